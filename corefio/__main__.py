@@ -1,0 +1,3 @@
+from corefio.cli.app import main
+
+main()

@@ -1,0 +1,1 @@
+"""Looking at documents: statistics, merging, the HTML view and the pronominalization study."""

@@ -1,0 +1,92 @@
+"""Results to stdout; notes, losses and progress to stderr."""
+
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, TypeVar
+
+from corefio.errors import one_line
+
+if TYPE_CHECKING:
+    from corefio import Document, Loss
+
+_Item = TypeVar("_Item")
+_UNLIMITED_WIDTH = 10_000
+
+
+def note(message: str) -> None:
+    print(one_line(message), file=sys.stderr)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def print_table(
+    header: Sequence[str], rows: Iterable[Sequence[str]], *, title: str | None = None, text_columns: int = 1
+) -> None:
+    """The first `text_columns` are aligned left and the rest right. Cells are text, never markup."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for place, name in enumerate(header):
+        table.add_column(Text(one_line(name)), justify="left" if place < text_columns else "right", overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(one_line(cell)) for cell in row))
+    console = Console(width=None if sys.stdout.isatty() else _UNLIMITED_WIDTH, highlight=False)
+    with console.capture() as capture:
+        if title:
+            console.print(Text(one_line(title), style="bold"))
+        console.print(table)
+    print("\n".join(line.rstrip() for line in capture.get().splitlines()))
+
+
+def progress(items: Iterable[_Item], doing: str, total: int | None = None) -> Iterator[_Item]:
+    """Count the items as they pass, on a terminal only."""
+    if not sys.stderr.isatty():
+        yield from items
+        return
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress, SpinnerColumn, TimeElapsedColumn
+
+    columns = (SpinnerColumn(), doing, MofNCompleteColumn() if total else "{task.completed:,}", TimeElapsedColumn())
+    console = Console(stderr=True, soft_wrap=True)
+    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(doing, total=total)
+        for item in items:
+            yield item
+            bar.advance(task)
+
+
+def print_losses(losses: Sequence["Loss"], format: str) -> None:
+    if losses:
+        note(f"Lost in {format}, which cannot hold them:")
+    for loss in losses:
+        note(f"  {loss}")
+
+
+def write_documents(
+    documents: Iterable["Document"], destination: str, format: str | None, *, strict: bool = False, doing: str
+) -> None:
+    """Write with progress, then report the losses and what was written."""
+    from corefio import LossError, write
+    from corefio.formats.writing import output_format
+
+    name = output_format(destination, format).name
+    count = 0
+
+    def counting() -> Iterator["Document"]:
+        nonlocal count
+        for document in progress(documents, doing):
+            count += 1
+            yield document
+
+    try:
+        print_losses(write(counting(), destination, name, strict=strict), name)
+    except LossError as error:
+        print_losses(error.losses, name)
+        raise
+    if destination != "-":
+        note(f"Wrote {counted(count, 'document')} to {destination} as {name}.")

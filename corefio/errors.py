@@ -1,0 +1,85 @@
+"""What goes wrong, said the same way everywhere: `FILE:LINE: cause; remedy`."""
+
+import warnings
+from collections.abc import Iterable
+from dataclasses import dataclass
+from difflib import get_close_matches
+from os import PathLike
+from typing import Any, Literal, Self
+
+__all__ = ["CorefioError", "CorefioWarning", "Problem", "UsageError"]
+
+_VISIBLE_CONTROLS = {code: repr(chr(code))[1:-1] for code in (*range(32), *range(127, 160), 0x2028, 0x2029)}
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """One fault, with its place if it has one."""
+
+    cause: str
+    remedy: str
+    file: str | None = None
+    line: int | None = None
+    severity: Literal["error", "warning"] = "error"
+
+    def __str__(self) -> str:
+        place = "" if self.file is None else f"{self.file}: " if self.line is None else f"{self.file}:{self.line}: "
+        label = "warning: " if self.severity == "warning" else ""
+        return one_line(f"{place}{label}{self.cause}; {self.remedy}")
+
+
+class CorefioError(Exception):
+    """Bad input or a refusal. `problems` holds every fault that was found before giving up."""
+
+    def __init__(self, cause: str, remedy: str, file: str | PathLike[str] | None = None, line: int | None = None):
+        super().__init__(cause, remedy)
+        self.problems: tuple[Problem, ...] = (Problem(cause, remedy, None if file is None else str(file), line),)
+
+    @classmethod
+    def of(cls, problems: Iterable[Problem]) -> Self:
+        first, *others = problems
+        error = cls(first.cause, first.remedy)
+        error.problems = (first, *others)
+        return error
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.problems))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self.of, (self.problems,)
+
+
+class UsageError(CorefioError):
+    """The request itself is wrong, whatever the input: an unknown name, or settings that do not go together."""
+
+
+class CorefioWarning(UserWarning):
+    """Something was read or done, but the user should know how."""
+
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem)
+        self.problem = problem
+
+
+def warn(cause: str, remedy: str, file: str | PathLike[str] | None = None, line: int | None = None) -> None:
+    problem = Problem(cause, remedy, None if file is None else str(file), line, "warning")
+    warnings.warn(CorefioWarning(problem), stacklevel=2)
+
+
+def unknown_name(what: str, name: str, known: Iterable[str]) -> UsageError:
+    """An unknown name, answered with the known ones."""
+    names = list(known)
+    guess = "".join(f"did you mean {close}? " for close in get_close_matches(name, names, n=1))
+    return UsageError(f"there is no {what} named {name!r}", f"{guess}choose from {', '.join(names)}")
+
+
+def missing_extra(purpose: str, package: str, extra: str) -> CorefioError:
+    return CorefioError(
+        f"{purpose} needs {package}, which is not installed",
+        f'run: pip install "{package}" (or, in a clone of corefio, pip install ".[{extra}]")',
+    )
+
+
+def one_line(message: str) -> str:
+    """Messages quote users' text, which must neither break the line nor drive the terminal."""
+    return message.translate(_VISIBLE_CONTROLS).encode("utf-8", "backslashreplace").decode()

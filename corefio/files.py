@@ -1,0 +1,118 @@
+"""Output that appears whole or not at all."""
+
+import gzip
+import os
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory, TemporaryFile
+from typing import IO
+
+from corefio.errors import CorefioError
+
+StrPath = str | os.PathLike[str]
+STANDARD_STREAM = "-"
+
+
+@contextmanager
+def whole_file(destination: StrPath) -> Iterator[IO[bytes]]:
+    """A stream whose bytes reach `destination` (a path, gzipped if it ends in .gz, or `-`) only if the block ends well."""
+    path = Path(destination)
+    with _as_refusal(destination), ExitStack() as stack:
+        if path.is_dir():
+            raise CorefioError("this is a folder", "name a file to write", destination)
+        is_stream = destination == STANDARD_STREAM or (path.exists() and not path.is_file())
+        stream = stack.enter_context(_spooled(destination) if is_stream else _replacing(path.resolve()))
+        if path.suffix.lower() == ".gz":
+            # No name or time in the header, so that equal content gives equal bytes.
+            stream = stack.enter_context(gzip.GzipFile("", "wb", 6, stream, mtime=0))  # type: ignore[arg-type]
+        yield stream
+
+
+@contextmanager
+def whole_folder(destination: StrPath) -> Iterator[Path]:
+    """An empty folder whose files join those of `destination` only if the block ends well."""
+    folder = Path(destination).resolve()
+    with _as_refusal(destination):
+        if folder.exists() and not folder.is_dir():
+            raise CorefioError("this is a file, and the output needs a folder", "name a folder", destination)
+        with _scratch_near(folder) as scratch:
+            staged = Path(scratch, "new")
+            staged.mkdir()
+            yield staged
+            if folder.exists():
+                _move_into(staged, folder, Path(scratch))
+            else:
+                folder.parent.mkdir(parents=True, exist_ok=True)
+                staged.rename(folder)
+
+
+@contextmanager
+def _as_refusal(destination: StrPath) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        cause = f"cannot write here ({error.strerror or error})"
+        raise CorefioError(cause, "free some space or choose another place", destination) from error
+
+
+def _scratch_near(path: Path) -> TemporaryDirectory[str]:
+    """A hidden folder on the same file system, where a rename is atomic."""
+    return TemporaryDirectory(prefix=".corefio-", dir=next(up for up in (path, *path.parents) if up.is_dir()))
+
+
+@contextmanager
+def _replacing(path: Path) -> Iterator[IO[bytes]]:
+    with _scratch_near(path) as scratch:
+        staged = Path(scratch, "new")
+        with staged.open("wb") as stream:
+            yield stream
+        if path.exists():
+            shutil.copymode(path, staged)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        staged.replace(path)
+
+
+@contextmanager
+def _spooled(destination: StrPath) -> Iterator[IO[bytes]]:
+    """Standard output, a pipe or a device cannot be renamed over, so it gets a copy at the end."""
+    with TemporaryFile() as spool, ExitStack() as stack:
+        yield spool
+        spool.seek(0)
+        sys.stdout.flush()
+        sink = (
+            sys.stdout.buffer if destination == STANDARD_STREAM else stack.enter_context(Path(destination).open("wb"))
+        )
+        shutil.copyfileobj(spool, sink)
+        sink.flush()
+
+
+def _move_into(staged: Path, folder: Path, attic: Path) -> None:
+    """Move every staged file to its place; on any failure, put back what was there."""
+    with ExitStack() as undo:
+        for number, source in enumerate(sorted(staged.rglob("*"))):
+            target = folder / source.relative_to(staged)
+            if target.exists() and target.is_dir() != source.is_dir():
+                raise CorefioError("this is in the way of the output", "move it, or write elsewhere", target)
+            if source.is_dir():
+                if not target.exists():
+                    target.mkdir()
+                    undo.callback(target.rmdir)
+                continue
+            if target.exists():
+                shutil.copymode(target, source)
+                undo.callback(_put_back, attic / str(number), target)
+                target.rename(attic / str(number))
+            else:
+                undo.callback(target.unlink, missing_ok=True)
+            source.replace(target)
+        undo.pop_all()
+
+
+def _put_back(saved: Path, target: Path) -> None:
+    if os.path.lexists(saved):
+        saved.replace(target)

@@ -1,0 +1,89 @@
+"""Which files to read, and in which format."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from corefio.errors import CorefioError, UsageError, warn
+from corefio.formats.base import Format
+from corefio.formats.source import Source, plain_name
+from corefio.formats.table import all_formats, format_named
+
+_BACKUP_ENDINGS = ("~", ".bak", ".orig", ".swp")
+_PLAIN_TEXT = "text"
+
+
+def discover(source: Source, format: str | None) -> Iterator[tuple[Source, Format]]:
+    """The file, or the readable files below the folder in sorted order."""
+    wanted = format_named(format) if format else None
+    if wanted and not wanted.parse:
+        raise UsageError(f"{wanted.name} is only written, never read", "name another format with --from")
+    if source.path.is_dir():
+        yield from _search(source, wanted)
+    elif found := wanted or detect(source):
+        yield source, found
+    else:
+        source.piece(source.head()).check_decoded()
+        raise CorefioError("neither its name nor its content tells the format", "name it with --from", source.label, 1)
+
+
+def detect(source: Source) -> Format | None:
+    """Content settles it, the name choosing among formats that all recognise it; failing that, the name alone."""
+    head = source.head()
+    by_content = by_name = None
+    for format in all_formats(first=suffix_of(source.path)[1:]):
+        if not format.parse:
+            continue
+        is_named = suffix_of(source.path) in format.suffixes
+        if format.recognises(head):
+            if is_named:
+                return format
+            by_content = by_content or format
+        elif is_named:
+            by_name = by_name or format
+    return by_content or by_name
+
+
+def suffix_of(path: Path) -> str:
+    return plain_name(path).suffix.lower()
+
+
+def _search(folder: Source, wanted: Format | None) -> Iterator[tuple[Source, Format]]:
+    files = [path for path in _walk(folder.path, frozenset()) if path.is_file() or not path.exists()]
+    found: dict[Path, Format] = {}
+    for path in files:
+        if not path.name.lower().endswith(_BACKUP_ENDINGS) and (format := _format_in_folder(folder, path, wanted)):
+            found[path] = format
+    found = {path: format for path, format in found.items() if format.name != _PLAIN_TEXT} or found
+    if not found:
+        cause = f"no {wanted.name} file is in this folder" if wanted else "no file of a known format is in this folder"
+        raise CorefioError(cause, "check the path, or name the files themselves", folder.label)
+    companions = {suffix for format in found.values() for suffix in format.companions}
+    if passed := [path for path in files if path not in found and suffix_of(path) not in companions]:
+        cause = f"passed over {len(passed)} of its files, such as {passed[0].relative_to(folder.path)}"
+        warn(cause, "to read one, name it, with --from if need be", folder.label)
+    for path, format in found.items():
+        yield folder.beside(path), format
+
+
+def _format_in_folder(folder: Source, path: Path, wanted: Format | None) -> Format | None:
+    try:
+        format = detect(replace(folder, path=path))
+    except CorefioError:
+        # Unreadable: if its name says that it is data, the reader will say why, in its turn.
+        format = next((each for each in all_formats() if each.parse and suffix_of(path) in each.suffixes), None)
+    if wanted and format is not wanted:
+        return wanted if suffix_of(path) in wanted.suffixes else None
+    return format
+
+
+def _walk(folder: Path, above: frozenset[Path]) -> Iterator[Path]:
+    """Hidden entries are left out. Links to folders are followed, but not round in a circle."""
+    if (real := folder.resolve()) in above:
+        return
+    try:
+        entries = sorted(path for path in folder.iterdir() if not path.name.startswith("."))
+    except OSError as error:
+        raise CorefioError(f"cannot list this folder ({error.strerror})", "check its permissions", folder) from error
+    for path in entries:
+        yield from _walk(path, above | {real}) if path.is_dir() else [path]

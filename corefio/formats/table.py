@@ -1,0 +1,52 @@
+"""The formats by name. Each is imported when it is first wanted."""
+
+from collections.abc import Iterator
+from functools import cache
+from pkgutil import resolve_name
+
+from corefio.errors import CorefioError, unknown_name
+from corefio.formats.base import Format
+
+ENTRY_POINT_GROUP = "corefio.formats"
+
+# Where a file's name does not tell, the first of these to recognise its content reads it.
+_BUILT_IN = {
+    "conll": "corefio.formats.conll:FORMAT",
+    "conllu": "corefio.formats.conllu:FORMAT",
+    "json": "corefio.formats.json:FORMAT",
+    "jsonlines": "corefio.formats.jsonlines:FORMAT",
+    "ontonotes": "corefio.formats.ontonotes:FORMAT",
+    "muc": "corefio.formats.muc:FORMAT",
+    "ptb": "corefio.formats.ptb:FORMAT",
+    "mmax": "corefio.formats.mmax:FORMAT",
+    "brat": "corefio.formats.brat:FORMAT",
+    "text": "corefio.formats.text:FORMAT",
+    "resolved-text": "corefio.analysis.resolved_text:FORMAT",
+}
+
+
+def format_named(name: str) -> Format:
+    name = name.lower()
+    reference = _BUILT_IN.get(name) or _plug_ins().get(name)
+    if reference is None:
+        raise unknown_name("format", name, [*_BUILT_IN, *_plug_ins()])
+    try:
+        found = resolve_name(reference)
+    except (ImportError, AttributeError) as error:
+        raise CorefioError(f"the format {name} does not load ({error})", "reinstall or remove its package") from error
+    if not isinstance(found, Format):
+        raise CorefioError(f"{reference} is not a Format", "point the entry point at a corefio.formats.Format")
+    return found
+
+
+def all_formats(first: str = "") -> Iterator[Format]:
+    """Every format, starting with the one named `first` if there is one."""
+    yield from map(format_named, sorted(_BUILT_IN, key=lambda name: name != first))
+    yield from (format_named(name) for name in _plug_ins() if name not in _BUILT_IN)
+
+
+@cache
+def _plug_ins() -> dict[str, str]:
+    from importlib.metadata import entry_points
+
+    return {entry.name.lower(): entry.value for entry in entry_points(group=ENTRY_POINT_GROUP)}

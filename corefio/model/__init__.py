@@ -1,0 +1,44 @@
+"""The typed model that every format, resolver and metric meets."""
+
+from corefio.model.coreference import (
+    APPOSITION_ONLY,
+    END_CUT,
+    START_CUT,
+    Chain,
+    Link,
+    LinkKind,
+    Markable,
+    connected_groups,
+)
+from corefio.model.document import Document
+from corefio.model.layers import ARGUMENTS, NAMED_ENTITIES, Annotation, Markup
+from corefio.model.span import Span, joined, spans_of
+from corefio.model.tokens import ROOT, MultiwordToken, Sentence, Token, Tokens, Zero
+from corefio.model.trees import Node, Tree
+
+__all__ = [
+    "APPOSITION_ONLY",
+    "ARGUMENTS",
+    "END_CUT",
+    "NAMED_ENTITIES",
+    "ROOT",
+    "START_CUT",
+    "Annotation",
+    "Chain",
+    "Document",
+    "Link",
+    "LinkKind",
+    "Markable",
+    "Markup",
+    "MultiwordToken",
+    "Node",
+    "Sentence",
+    "Span",
+    "Token",
+    "Tokens",
+    "Tree",
+    "Zero",
+    "connected_groups",
+    "joined",
+    "spans_of",
+]

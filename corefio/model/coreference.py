@@ -1,0 +1,98 @@
+"""Markables, the chains that they form, and the other links between them."""
+
+import dataclasses
+from collections.abc import Hashable, Iterable, Mapping
+from enum import StrEnum
+from typing import Any, Self, TypeVar
+
+from pydantic.dataclasses import dataclass
+
+from corefio.model.record import RECORD
+from corefio.model.span import Span
+
+START_CUT = "s_off"
+"""Attribute: how many characters of the markable's first word lie outside it."""
+END_CUT = "e_off"
+"""Attribute: how many characters of the markable's last word lie outside it."""
+APPOSITION_ONLY = "apposition_only"
+"""Attribute, "yes" on a markable that is there only to carry an apposition link, as in OntoNotes."""
+
+
+@dataclass(frozen=True, slots=True, config=RECORD)
+class Markable:
+    """An annotated mention.
+
+    `spans` are in text order with a gap between each two. `zeros` index the document's zeros; a markable may have
+    those alone. Its head, if recorded, is the word `head` or the zero `head_zero`. `minimal` lists alternatives for
+    the least that a response must cover, each of which may have gaps.
+    """
+
+    id: str
+    spans: tuple[Span, ...]
+    zeros: tuple[int, ...] = ()
+    head: int | None = None
+    head_zero: int | None = None
+    minimal: tuple[tuple[Span, ...], ...] = ()
+    optional: bool = False
+    attributes: Mapping[str, str] = dataclasses.field(default_factory=dict, hash=False)
+
+    @property
+    def words(self) -> list[int]:
+        return [word for start, end in self.spans for word in range(start, end)]
+
+    def replace(self, **changes: Any) -> Self:
+        return dataclasses.replace(self, **changes)
+
+
+@dataclass(frozen=True, slots=True, config=RECORD)
+class Chain:
+    """The ids of the markables that name one entity. A singleton is a chain of one."""
+
+    id: str
+    members: tuple[str, ...]
+
+    def __len__(self) -> int:
+        return len(self.members)
+
+
+class LinkKind(StrEnum):
+    ANTECEDENT = "antecedent"
+    BRIDGING = "bridging"
+    SPLIT_ANTECEDENT = "split_antecedent"
+    APPOSITION = "apposition"
+    PREDICATION = "predication"
+    OTHER = "other"
+
+
+@dataclass(frozen=True, slots=True, config=RECORD)
+class Link:
+    """A relation that is not chain membership, from the anaphor (or attribute) `source` to the markable `target`.
+
+    `label` refines the kind, as "part" does bridging, or names a link of the kind OTHER.
+    """
+
+    kind: LinkKind
+    source: str
+    target: str
+    label: str = ""
+
+
+_Item = TypeVar("_Item", bound=Hashable)
+
+
+def connected_groups(items: Iterable[_Item], pairs: Iterable[tuple[_Item, _Item]]) -> list[list[_Item]]:
+    """The groups that `pairs` join `items` into, all in the order of `items`: how pointers become chains."""
+    leader = {item: item for item in items}
+
+    def find(item: _Item) -> _Item:
+        while leader[item] != item:
+            leader[item] = leader[leader[item]]
+            item = leader[item]
+        return item
+
+    for one, other in pairs:
+        leader[find(one)] = find(other)
+    groups: dict[_Item, list[_Item]] = {}
+    for item in leader:
+        groups.setdefault(find(item), []).append(item)
+    return list(groups.values())

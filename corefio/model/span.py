@@ -1,0 +1,27 @@
+"""Stretches of words."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+
+class Span(NamedTuple):
+    """Word offsets through the document, the end exclusive."""
+
+    start: int
+    end: int
+
+
+def joined(spans: Iterable[tuple[int, int]]) -> tuple[Span, ...]:
+    """The same words as spans in text order, those that touch or overlap made one."""
+    result: list[Span] = []
+    for start, end in sorted(spans):
+        if result and start <= result[-1].end:
+            result[-1] = Span(result[-1].start, max(end, result[-1].end))
+        else:
+            result.append(Span(start, end))
+    return tuple(result)
+
+
+def spans_of(words: Iterable[int]) -> tuple[Span, ...]:
+    """The fewest spans that cover exactly these word offsets."""
+    return joined((word, word + 1) for word in words)

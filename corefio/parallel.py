@@ -1,0 +1,133 @@
+"""One function over many items: here, in several processes, or on a Dask cluster. Results keep their order."""
+
+import pickle
+import warnings
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain, islice
+from typing import Any, TypeVar
+
+from corefio.errors import CorefioError, UsageError, missing_extra
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+
+_BATCH = 4
+_BATCHES_IN_FLIGHT_PER_WORKER = 3
+_CONNECT_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class Workers:
+    """Where work runs: in `jobs` processes (-1 for one a core), or on the Dask scheduler at `cluster`."""
+
+    jobs: int = 1
+    cluster: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.jobs < 1 and self.jobs != -1:
+            raise UsageError(f"{self.jobs} is not a number of jobs", "give 1 or more, or -1 for one a core")
+
+    def map(self, function: Callable[[_Item], _Result], items: Iterable[_Item]) -> Iterator[_Result]:
+        """Like `map`, with a bounded number of items in flight. Warnings and errors surface here, in order."""
+        if self.jobs == 1 and self.cluster is None:
+            return map(function, items)
+        return self._elsewhere(function, items)
+
+    def _elsewhere(self, function: Callable[[_Item], _Result], items: Iterable[_Item]) -> Iterator[_Result]:
+        import cloudpickle
+
+        # Pickled once: the function may hold a whole model, which each worker then unpacks once.
+        task = cloudpickle.dumps(function)
+        late_errors: list[CorefioError] = []
+        batches = _batches(items, late_errors)
+        done = _on_cluster(task, batches, self.cluster) if self.cluster else _in_processes(task, batches, self.jobs)
+        for outcome in chain.from_iterable(done):
+            for message in outcome.warnings:
+                warnings.warn(message, stacklevel=2)
+            if outcome.error:
+                raise outcome.error
+            yield outcome.result
+        if late_errors:
+            raise late_errors[0]
+
+
+@dataclass
+class _Outcome:
+    result: Any
+    error: CorefioError | None
+    warnings: list[Warning | str]
+
+
+def _batches(items: Iterable[_Item], errors: list[CorefioError]) -> Iterator[list[_Item]]:
+    """Reading runs ahead of the work, so its error waits until the items before it are done."""
+
+    def until_error() -> Iterator[_Item]:
+        try:
+            yield from items
+        except CorefioError as error:
+            errors.append(error)
+
+    remaining = until_error()
+    while batch := list(islice(remaining, _BATCH)):
+        yield batch
+
+
+@lru_cache(maxsize=1)
+def _unpacked(task: bytes) -> Any:
+    return pickle.loads(task)
+
+
+def _run(task: bytes, batch: list[Any]) -> list[_Outcome]:
+    outcomes = []
+    for item in batch:
+        result = error = None
+        with warnings.catch_warnings(record=True) as caught:
+            try:
+                result = _unpacked(task)(item)
+            except CorefioError as failure:
+                error = failure
+        outcomes.append(_Outcome(result, error, [warning.message for warning in caught]))
+    return outcomes
+
+
+def _in_order(submit: Callable[[list[Any]], Any], batches: Iterator[list[Any]], workers: int) -> Iterator[Any]:
+    in_flight = deque(map(submit, islice(batches, workers * _BATCHES_IN_FLIGHT_PER_WORKER)))
+    while in_flight:
+        result = in_flight.popleft().result()
+        in_flight.extend(map(submit, islice(batches, 1)))
+        yield result
+
+
+def _in_processes(task: bytes, batches: Iterator[list[Any]], jobs: int) -> Iterator[list[_Outcome]]:
+    from joblib import effective_n_jobs
+    from joblib.externals.loky import BrokenProcessPool, get_reusable_executor
+
+    # joblib's executor rather than its Parallel, which reads ahead without bound when the consumer is the slower side.
+    workers = effective_n_jobs(jobs)
+    executor = get_reusable_executor(workers, env={"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"})
+    try:
+        yield from _in_order(lambda batch: executor.submit(_run, task, batch), batches, workers)
+    except BrokenProcessPool as error:
+        raise CorefioError("a worker process died, perhaps for lack of memory", "try fewer --jobs") from error
+
+
+def _on_cluster(task: bytes, batches: Iterator[list[Any]], address: str) -> Iterator[list[_Outcome]]:
+    try:
+        from distributed import Client, KilledWorker
+    except ImportError:
+        raise missing_extra("--cluster", "dask[distributed]", "cluster") from None
+    try:
+        client: Any = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise CorefioError(f"no Dask scheduler answers at {address}", "start one, or check the address") from error
+    with client:
+        # A task's result, unlike scattered data, is made again when the worker that held it dies.
+        shared = client.submit(bytes, task)
+        workers = max(1, sum(client.nthreads().values()))
+        try:
+            yield from _in_order(lambda batch: client.submit(_run, shared, batch, pure=False), batches, workers)
+        except KilledWorker as error:
+            raise CorefioError("several workers died on the same documents", "give them more memory") from error

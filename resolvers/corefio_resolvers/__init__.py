@@ -1,0 +1,1 @@
+"""The built-in resolvers: plug-ins like anyone's, written against `corefio.sdk`."""
