@@ -1,0 +1,96 @@
+"""What the benchmarks share: the corpora, whole processes timed, and a table of targets."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryFile
+
+from corefio.cli.printing import print_table
+
+Command = Sequence[str | Path]
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    cpu_seconds: float
+    megabytes: float
+    output: str
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.2f} s, {self.megabytes:.0f} MB"
+
+
+@dataclass(frozen=True)
+class Result:
+    """A measured `figure`, which should be at least `floor` or at most `ceiling`."""
+
+    work: str
+    ours: str
+    peer: str
+    figure: float
+    floor: float | None = None
+    ceiling: float | None = None
+
+    def cells(self) -> list[str]:
+        cells = [self.work, self.ours, self.peer, f"{self.figure:.2f}"]
+        if self.floor is not None:
+            return [*cells, f">= {self.floor:.3g}", "met" if self.figure >= self.floor else "MISSED"]
+        if self.ceiling is not None:
+            return [*cells, f"<= {self.ceiling:.3g}", "met" if self.figure <= self.ceiling else "MISSED"]
+        return [*cells, "", ""]
+
+
+def shared() -> Path:
+    return Path(os.environ.get("COREFIO_SHARED") or sys.exit("set COREFIO_SHARED to the folder of corpora")).resolve()
+
+
+def corefio(*arguments: str | Path) -> Command:
+    return [Path(sys.executable).with_name("corefio"), *arguments]
+
+
+def python(code: str, *arguments: str | Path) -> Command:
+    return [sys.executable, "-c", code, *arguments]
+
+
+def udapi_round_trip(source: Path, destination: Path) -> Command:
+    """udapi reading and writing a folder of CoNLL-U, a file at a time, with its coreference loaded."""
+    code = """
+import pathlib, sys, udapi
+with open(sys.argv[2], "w", encoding="utf-8") as output:
+    for path in sorted(pathlib.Path(sys.argv[1]).glob("*.conllu")):
+        document = udapi.Document(str(path))
+        document.coref_entities
+        output.write(document.to_conllu_string())
+"""
+    return python(code, source, destination)
+
+
+def run(command: Command) -> Run:
+    """One whole process: wall time, CPU time and peak memory."""
+    with TemporaryFile("w+") as output, TemporaryFile("w+") as errors:
+        start = time.perf_counter()
+        process = subprocess.Popen(command, stdout=output, stderr=errors)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+        process.returncode = os.waitstatus_to_exitcode(status)
+        output.seek(0)
+        errors.seek(0)
+        if process.returncode:
+            sys.exit(f"failed: {' '.join(map(str, command))}\n{errors.read()}")
+        return Run(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, output.read())
+
+
+def race(*commands: Command, rounds: int = 3) -> list[Run]:
+    """The quickest run of each command. They take turns, so that a busy spell slows all alike."""
+    runs = [[run(command) for command in commands] for _ in range(rounds)]
+    return [min(each, key=lambda done: done.seconds) for each in zip(*runs, strict=True)]
+
+
+def report(results: Iterable[Result]) -> None:
+    header = ["work", "corefio", "beside", "figure", "target", ""]
+    print_table(header, [result.cells() for result in results], text_columns=3)
