@@ -1,0 +1,65 @@
+"""What we append to the label of a phrase, in the manner of a function tag: `NP-SBJ-COREF:e4@0:2`.
+
+A mark is `-KEY:value`, then perhaps `@` and ranges of leaves. Leaves are words and traces alike, counted from the
+phrase's first, the end exclusive; without ranges a mark means the whole phrase. So a mention need not be a constituent
+or end in its sentence, and neither the brackets nor the tags change.
+"""
+
+import re
+from enum import StrEnum
+from typing import NamedTuple
+from urllib.parse import unquote
+
+TRACE_TAG = "-NONE-"
+NO_TAG = "_"
+FLAT = "flat"
+"""The value of TREE on a tree that only holds the words of an unparsed sentence."""
+ABSENT = "absent"
+"""The value of TREE on a bracket that only holds the name of a document without sentences."""
+
+BANNER = "ptb.banner"
+"""Convention: the `*x*` lines that opened the file."""
+SPELLINGS = "ptb.spellings"
+"""Convention: the words that the file escaped more than it had to, as it wrote them, parted by line breaks."""
+
+
+class Key(StrEnum):
+    DOC = "DOC"
+    PART = "PART"
+    TREE = "TREE"
+    COREF = "COREF"
+    WORD = "WORD"
+    TAG = "TAG"
+
+
+MARK_START = re.compile(f"-(?:{'|'.join(Key)}):")
+_RANGE = "[0-9]{1,9}:[0-9]{1,9}"
+_MARK = re.compile(rf"([A-Z]+):([^@]*)(?:@({_RANGE}(?:,{_RANGE})*))?")
+_NEEDS_QUOTING = re.compile(r"[^\w./]")
+
+
+class Mark(NamedTuple):
+    key: Key
+    value: str
+    ranges: tuple[tuple[int, int], ...] = ()
+
+    def __str__(self) -> str:
+        value = _NEEDS_QUOTING.sub(lambda found: "%" + found[0].encode().hex("%").upper(), self.value)
+        ranges = ",".join(f"{start}:{end}" for start, end in self.ranges)
+        return f"-{self.key}:{value}@{ranges}" if ranges else f"-{self.key}:{value}"
+
+
+def split_label(label: str) -> tuple[str, list[Mark]]:
+    """The label as the Treebank has it, and its marks. Raises ValueError if one is misspelled."""
+    found = MARK_START.search(label)
+    if not found:
+        return label, []
+    return label[: found.start()], [_parsed(text) for text in label[found.start() + 1 :].split("-")]
+
+
+def _parsed(text: str) -> Mark:
+    found = _MARK.fullmatch(text)
+    if not found:
+        raise ValueError(text)
+    edges = [int(edge) for edge in re.split("[:,]", found[3])] if found[3] else []
+    return Mark(Key(found[1]), unquote(found[2], errors="strict"), tuple(zip(edges[::2], edges[1::2], strict=True)))

@@ -1,0 +1,208 @@
+"""From a document to Treebank brackets, a tree a line."""
+
+import re
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import accumulate, repeat
+
+from corefio.formats.base import Writer
+from corefio.formats.limits import MAX_NESTING
+from corefio.formats.losses import Aspect, Losses
+from corefio.formats.ptb.marks import ABSENT, BANNER, FLAT, MARK_START, NO_TAG, SPELLINGS, TRACE_TAG, Key, Mark
+from corefio.formats.treebank_escapes import escape, unescape
+from corefio.model import Document, Markable, Tree, Zero, joined
+
+_SHAPE_ITEM = re.compile(r"\([^ ()]*+|\)| [*0]")
+_NOT_IN_A_LEAF = re.compile(r"[\s\0]")
+_NOT_IN_A_LABEL = re.compile(rf"\0|{MARK_START.pattern}")
+_LONE_LEAF = ("( *)", "( 0)")
+
+
+class TreebankWriter(Writer):
+    """Marks each document's name on its first tree, except where that would be all that changes in a plain file."""
+
+    def __init__(self) -> None:
+        self._is_first = True
+        self._held: tuple[str, str] = ("", "")
+        """A first document as it is written if it stays alone in its file, and as it is if others follow."""
+
+    def render(self, document: Document, stem: str, losses: Losses) -> str:
+        page = _Page(document, losses)
+        is_first, self._is_first = self._is_first, False
+        if not is_first:
+            first, self._held = self._held[1], ("", "")
+            return first + page.text(named=True)
+        banner = _banner(document)
+        if document.part or not document.sentences:
+            return banner + page.text(named=True)
+        if document.name_is_stem and document.name != stem and not page.has_marks:
+            self._held = banner + page.text(named=False), banner + page.text(named=True)
+            return ""
+        return banner + page.text(named=document.name != stem)
+
+    def finish(self) -> str:
+        alone, self._held, self._is_first = self._held[0], ("", ""), True
+        return alone
+
+
+def _banner(document: Document) -> str:
+    return "".join(f"{line}\n" for line in document.conventions.get(BANNER, "").splitlines() if line.startswith("*x*"))
+
+
+@dataclass(slots=True)
+class _Phrase:
+    """The leaves from `first` to `end`, whose label ends the page's item number `item`."""
+
+    item: int
+    parent: "_Phrase | None"
+    first: int
+    end: int = 0
+    marks: list[Mark] = field(default_factory=list)
+
+
+class _Page:
+    """A document's trees as a list of strings, to which marks are added. Leaves are numbered through the document."""
+
+    def __init__(self, document: Document, losses: Losses) -> None:
+        self._document, self._losses = document, losses
+        self._spellings = _source_spellings(document)
+        self._items: list[str] = []
+        self._phrases: list[_Phrase] = []
+        self._tops: list[_Phrase] = []
+        self._parent_of_leaf: list[_Phrase] = []
+        self._word_leaves: list[int] = []
+        self._trace_leaves: list[int] = []
+        for shape, is_flat in _shapes(document, losses):
+            self._add_tree(shape)
+            if is_flat:
+                self._tops[-1].marks.append(Mark(Key.TREE, FLAT if document.sentences else ABSENT))
+        for markable in sorted(document.markables, key=document.text_order):
+            self._mark(Key.COREF, document.chain_of(markable).id, self._leaves_of(markable))
+
+    @property
+    def has_marks(self) -> bool:
+        return any(phrase.marks for phrase in self._phrases)
+
+    def text(self, *, named: bool) -> str:
+        items = list(self._items)
+        if named:
+            part = [Mark(Key.PART, str(self._document.part))] if self._document.part else []
+            items[self._tops[0].item] += "".join(map(str, [Mark(Key.DOC, self._document.name), *part]))
+        for phrase in self._phrases:
+            if phrase.marks:
+                items[phrase.item] += "".join(map(str, phrase.marks))
+        return "".join(items)
+
+    def _add_tree(self, shape: str) -> None:
+        items, first_phrase = self._items, len(self._phrases)
+        above: _Phrase | None = None
+        for item in _SHAPE_ITEM.findall(shape):
+            if item[0] == "(":
+                items.append(f" {item}" if above else item)
+                above = _Phrase(len(items) - 1, above, len(self._parent_of_leaf))
+                self._phrases.append(above)
+                continue
+            assert above, "a tree opens before all else"
+            if item == ")":
+                items.append(item)
+                above.end, above = len(self._parent_of_leaf), above.parent
+            else:
+                self._add_leaf(above, is_trace=item == " 0")
+        items.append("\n")
+        self._tops.append(self._top(shape, self._phrases[first_phrase:]))
+
+    def _top(self, shape: str, phrases: list[_Phrase]) -> _Phrase:
+        """The highest phrase to take marks. Readers strip an unlabelled outer bracket, so it has to stay unlabelled."""
+        outer = phrases[0]
+        if shape in _LONE_LEAF:
+            outer.item += 1
+        elif shape.startswith("( (") and (phrases[1].first, phrases[1].end) == (outer.first, outer.end):
+            phrases[1].parent = None
+            return phrases[1]
+        return outer
+
+    def _add_leaf(self, parent: _Phrase, *, is_trace: bool) -> None:
+        leaf, tokens = len(self._parent_of_leaf), self._document.tokens
+        self._parent_of_leaf.append(parent)
+        offset = ((leaf - parent.first, leaf - parent.first + 1),)
+        if is_trace:
+            form, written_tag = self._next_trace().form, TRACE_TAG
+            self._trace_leaves.append(leaf)
+        else:
+            word = len(self._word_leaves)
+            form, tag = tokens.form[word], tokens.xpos[word] if tokens.xpos else ""
+            written_tag = _written_tag(tag)
+            self._word_leaves.append(leaf)
+            if tag and (written_tag != tag or tag == NO_TAG):
+                parent.marks.append(Mark(Key.TAG, tag, offset))
+        written = self._spellings.get(form) or _written_word(form)
+        if unescape(written) != form:
+            parent.marks.append(Mark(Key.WORD, form, offset))
+        self._items += (f" ({written_tag}", f" {written})")
+
+    def _next_trace(self) -> Zero:
+        trace = self._document.zeros[len(self._trace_leaves)]
+        kept = Zero(len(self._word_leaves), trace.sentence, "trace", trace.ordinal, trace.form, xpos=trace.xpos)
+        if trace != kept or trace.xpos not in ("", TRACE_TAG):
+            self._losses.add(Aspect.TRACES, f"the fields of {trace.form or 'a trace'} in sentence {trace.sentence + 1}")
+        return trace
+
+    def _leaves_of(self, markable: Markable) -> tuple[tuple[int, int], ...]:
+        """A trace that lies among a markable's words is one of its leaves only if it lists that trace."""
+        traces = self._trace_leaves
+        ranges = [(traces[zero], traces[zero] + 1) for zero in markable.zeros]
+        for span in markable.spans:
+            start, end = self._word_leaves[span.start], self._word_leaves[span.end - 1] + 1
+            inner = traces[bisect_left(traces, start) : bisect_left(traces, end)]
+            stretches = zip((start, *(trace + 1 for trace in inner)), (*inner, end), strict=True)
+            ranges += [(first, last) for first, last in stretches if first < last]
+        return joined(ranges)
+
+    def _mark(self, key: Key, value: str, ranges: tuple[tuple[int, int], ...]) -> None:
+        """On the lowest phrase that holds all the leaves, or else at the top of the tree in which they start."""
+        phrase = self._parent_of_leaf[ranges[0][0]]
+        while phrase.parent and phrase.end < ranges[-1][1]:
+            phrase = phrase.parent
+        is_whole = ranges == ((phrase.first, phrase.end),)
+        offsets = () if is_whole else tuple((start - phrase.first, end - phrase.first) for start, end in ranges)
+        phrase.marks.append(Mark(key, value, offsets))
+
+
+def _shapes(document: Document, losses: Losses) -> Iterator[tuple[str, bool]]:
+    """Each sentence's tree in the model's notation, and whether it is a flat one of our making."""
+    if not document.sentences:
+        yield "(TOP)", True
+    traces = Counter((zero.sentence, zero.position) for zero in document.zeros)
+    for number, (sentence, tree) in enumerate(zip(document.sentences, document.trees or repeat(None), strict=False)):
+        if tree and (shape := _writable(tree, losses)):
+            yield shape, False
+        else:
+            gaps = (" 0" * traces[number, position] for position in range(sentence.start, sentence.end + 1))
+            yield f"(TOP{' *'.join(gaps)})", True
+
+
+def _writable(tree: Tree, losses: Losses) -> str | None:
+    """The tree with no label that would pass for a mark; None if it is too deep to be read again."""
+    shape = _NOT_IN_A_LABEL.sub("_", tree.brackets)
+    depths = accumulate((character == "(") - (character == ")") for character in shape)
+    is_too_deep = shape.count("(") > MAX_NESTING and max(depths) > MAX_NESTING
+    if is_too_deep or shape != tree.brackets:
+        losses.add(Aspect.TREES, tree.brackets)
+    return None if is_too_deep else shape
+
+
+def _source_spellings(document: Document) -> dict[str, str]:
+    spellings = document.conventions.get(SPELLINGS, "").split("\n")
+    return {unescape(written): written for written in spellings if written == _written_word(written)}
+
+
+def _written_word(form: str) -> str:
+    return _NOT_IN_A_LEAF.sub("_", escape(form)) or "_"
+
+
+@cache
+def _written_tag(tag: str) -> str:
+    return NO_TAG if tag == TRACE_TAG else _NOT_IN_A_LABEL.sub("_", _written_word(tag))
