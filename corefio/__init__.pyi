@@ -21,3 +21,6 @@ from .model import Tokens as Tokens
 from .model import Tree as Tree
 from .model import Zero as Zero
 from .parallel import Workers as Workers
+from .scoring import Score as Score
+from .scoring import score as score
+from .scoring import score_clusters as score_clusters

@@ -1,0 +1,180 @@
+"""One line of positions for several annotations of a text, so that their mentions compare as sets of numbers.
+
+Where the words are as many on each side, a position is a word. Otherwise it is a piece: the text is cut wherever any
+side ends a word. Every zero of any side has a position too.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from corefio.errors import warn
+from corefio.model import END_CUT, START_CUT, Document, Markable, spans_of
+from corefio.scoring.characters import common_spelling, same_word
+from corefio.scoring.stretches import Spans
+
+# What stands at one offset comes in this order.
+_ZERO_AFTER_A_WORD, _ZERO_OPENING_A_SENTENCE, _TEXT = range(3)
+_Place = tuple[int, int, int]
+
+
+@dataclass(frozen=True, slots=True)
+class _Offsets:
+    """Where each word starts and ends, counted in words or in characters."""
+
+    starts: Sequence[int]
+    ends: Sequence[int]
+    in_characters: bool = False
+
+    def before(self, word: int) -> int:
+        return self.ends[word - 1] if word else 0
+
+    def of(self, spans: Spans) -> list[tuple[int, int]]:
+        return [(self.starts[start], self.ends[end - 1]) for start, end in spans]
+
+    def of_markable(self, markable: Markable) -> list[tuple[int, int]]:
+        stretches = self.of(markable.spans)
+        if self.in_characters and stretches and markable.attributes:
+            start = stretches[0][0] + _cut(markable, START_CUT)
+            end = stretches[-1][1] - _cut(markable, END_CUT)
+            return [(max(first, start), min(last, end)) for first, last in stretches] if start < end else stretches
+        return stretches
+
+
+class Placement:
+    """Where one document's words and zeros are on the line. This plain one serves where positions are its words."""
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+
+    def of_words(self, spans: Spans) -> Spans:
+        return spans
+
+    def of_word(self, word: int) -> Spans:
+        return ((word, word + 1),)
+
+    def of_markable(self, markable: Markable) -> Spans:
+        return markable.spans
+
+    def of_zero(self, zero: int) -> Spans:
+        raise IndexError(zero)
+
+    def zeros_of(self, markable: Markable) -> Sequence[int]:
+        """The markable's zeros that count as part of it."""
+        return ()
+
+    def words_at(self, spans: Spans) -> list[int]:
+        """The document's words that lie at these positions, in whole or in part."""
+        return [word for start, end in spans for word in range(start, end)]
+
+
+class _SharedPlacement(Placement):
+    def __init__(self, document: Document, offsets: _Offsets, line: "_Line", counts_empty_nodes: bool) -> None:
+        super().__init__(document)
+        self._offsets = offsets
+        self._line = line
+        self._counts_empty_nodes = counts_empty_nodes
+        self._zeros = [line.position[place] for place in _zero_places(document, offsets)]
+
+    def of_words(self, spans: Spans) -> Spans:
+        return spans_of(self._line.text_within(self._offsets.of(spans)))
+
+    def of_word(self, word: int) -> Spans:
+        return self.of_words(((word, word + 1),))
+
+    def of_markable(self, markable: Markable) -> Spans:
+        text = self._line.text_within(self._offsets.of_markable(markable))
+        return spans_of([*text, *(self._zeros[zero] for zero in self.zeros_of(markable))])
+
+    def of_zero(self, zero: int) -> Spans:
+        return ((self._zeros[zero], self._zeros[zero] + 1),)
+
+    def zeros_of(self, markable: Markable) -> Sequence[int]:
+        if not markable.spans:
+            return markable.zeros
+        zeros = self.document.zeros
+        return [zero for zero in markable.zeros if self._counts_empty_nodes and zeros[zero].kind == "empty"]
+
+    def words_at(self, spans: Spans) -> list[int]:
+        places = (place for start, end in spans for place in self._line.places[start:end])
+        starts, ends = self._offsets.starts, self._offsets.ends
+        found = (range(bisect_right(ends, at), bisect_right(starts, at)) for at, kind, _ in places if kind == _TEXT)
+        return sorted(set().union(*found))
+
+
+class _Line:
+    def __init__(self, cuts: Iterable[int], zeros: Iterable[_Place]) -> None:
+        self._cuts = sorted(set(cuts))
+        self.places = sorted({*zeros, *((cut, _TEXT, 0) for cut in self._cuts)})
+        self.position = {place: position for position, place in enumerate(self.places)}
+        self._text = [self.position[cut, _TEXT, 0] for cut in self._cuts]
+
+    def text_within(self, stretches: Iterable[tuple[int, int]]) -> list[int]:
+        found = []
+        for start, end in stretches:
+            # A word of no characters takes the piece that follows it, so that no mention is empty.
+            found += self._text[bisect_left(self._cuts, start) : bisect_left(self._cuts, max(end, start + 1))]
+        return found
+
+
+def align(documents: Sequence[Document]) -> list[Placement]:
+    """A placement for each document; the first is the key. Refuses documents that are not one text."""
+    count = len(documents[0].tokens)
+    if all(len(document.tokens) == count for document in documents):
+        for other in documents[1:]:
+            _warn_of_other_words(documents[0], other)
+        if not any(document.zeros for document in documents):
+            return [Placement(document) for document in documents]
+        offsets = [_Offsets(range(count), range(1, count + 1))] * len(documents)
+    else:
+        offsets = [_Offsets(each.starts, each.ends, in_characters=True) for each in common_spelling(documents)]
+    sides = list(zip(documents, offsets, strict=True))
+    line = _Line(
+        cuts=(cut for side in sides for cut in _cuts(*side)),
+        zeros=(place for side in sides for place in _zero_places(*side)),
+    )
+    counts_empty_nodes = all(map(_can_hold_empty_nodes, documents))
+    return [_SharedPlacement(*side, line, counts_empty_nodes) for side in sides]
+
+
+def _can_hold_empty_nodes(document: Document) -> bool:
+    """A side that came through a format without them is not blamed for leaving them out of its mentions."""
+    is_conllu = any(name.startswith("conllu.") for name in document.conventions)
+    return is_conllu or any(zero.kind == "empty" for zero in document.zeros)
+
+
+def _cuts(document: Document, offsets: _Offsets) -> Iterable[int]:
+    yield from offsets.starts
+    if offsets.in_characters:
+        yield from (edge for each in document.markables for stretch in offsets.of_markable(each) for edge in stretch)
+
+
+def _zero_places(document: Document, offsets: _Offsets) -> list[_Place]:
+    """An empty node is told from its neighbours by its id, and a trace by its order."""
+    places = []
+    seen: Counter[tuple[int, int]] = Counter()
+    for zero in document.zeros:
+        opens_sentence = zero.position == document.sentences[zero.sentence].start
+        gap = offsets.before(zero.position), _ZERO_OPENING_A_SENTENCE if opens_sentence else _ZERO_AFTER_A_WORD
+        seen[gap] = max(seen[gap] + 1, zero.ordinal if zero.kind == "empty" else 0)
+        places.append((*gap, seen[gap]))
+    return places
+
+
+def _cut(markable: Markable, name: str) -> int:
+    value = markable.attributes.get(name, "")
+    return int(value) if value.isdecimal() else 0
+
+
+def _warn_of_other_words(key: Document, response: Document) -> None:
+    if key.tokens.form == response.tokens.form:
+        return
+    words = enumerate(zip(key.tokens.form, response.tokens.form, strict=True), 1)
+    if differing := [(number, one, other) for number, (one, other) in words if not same_word(one, other)]:
+        number, one, other = differing[0]
+        warn(
+            f"the words of {key.full_name} differ in {len(differing):,} of {len(key.tokens):,} places, first at word "
+            f"{number}, where the key has {one!r} and the response {other!r}",
+            "mentions are paired by position, so check that both are the same text",
+        )

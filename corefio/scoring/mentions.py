@@ -1,0 +1,130 @@
+"""One side's markables as the mentions that are scored."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from corefio.errors import CorefioError, warn
+from corefio.model import APPOSITION_ONLY, Document, Markable, Zero
+from corefio.scoring.alignment import Placement
+from corefio.scoring.heads import HeadFinder, has_syntax
+from corefio.scoring.settings import Settings
+from corefio.scoring.stretches import Spans, length
+
+
+@dataclass(slots=True, eq=False)
+class Mention:
+    """A markable on the line of positions that both sides share. `chain` indexes its document's chains.
+
+    `zero` is the zero that heads it, if one does. `head` is filled in only where matching needs it.
+    """
+
+    markable: Markable
+    chain: int
+    spans: Spans
+    zero: Zero | None = None
+    head: Spans = ()
+
+    def order(self) -> tuple[int, int, int]:
+        return self.spans[0][0], self.spans[-1][1], length(self.spans)
+
+
+class SyntaxHeads:
+    """The head of any side's mention, by the syntax of one."""
+
+    def __init__(self, parsed: Placement) -> None:
+        self._parsed = parsed
+        self._finder = HeadFinder(parsed.document)
+
+    def head(self, mention: Mention) -> Spans:
+        words = self._parsed.words_at(mention.spans)
+        return self._parsed.of_word(self._finder.head(words)) if words else mention.spans
+
+
+def mentions_of(side: Placement, role: str, key: Placement, settings: Settings) -> list[Mention]:
+    """The mentions chain by chain, less the repeated ones and, if so set, the singletons."""
+    mentions = _placed(side)
+    if settings.match != "exact":
+        _find_heads(mentions, side, key, settings)
+    mentions = _without_repeats(mentions, side.document, role, by_head=settings.match == "head")
+    if not settings.singletons:
+        sizes = Counter(mention.chain for mention in mentions)
+        mentions = [mention for mention in mentions if sizes[mention.chain] > 1]
+    if settings.heads == "recorded" and any(_lacks_needed_head(each, side is key, settings) for each in mentions):
+        warn(
+            f"the {role} has mentions with no recorded head, for which the first word is taken, as officially",
+            "--heads syntax derives the heads of both sides from the key's syntax",
+        )
+    return mentions
+
+
+def recorded_head(mention: Mention, side: Placement) -> Spans:
+    """With none recorded, the first word or zero."""
+    markable = mention.markable
+    if (zero := _heading_zero(markable, side)) is not None:
+        return side.of_zero(zero)
+    return side.of_word(markable.spans[0].start if markable.head is None else markable.head)
+
+
+def _placed(side: Placement) -> list[Mention]:
+    document = side.document
+    markables = {each.id: each for each in document.markables if APPOSITION_ONLY not in each.attributes}
+    mentions = [
+        Mention(markable, number, side.of_markable(markable))
+        for number, chain in enumerate(document.chains)
+        for id in chain.members
+        if (markable := markables.get(id))
+    ]
+    if document.zeros:
+        for mention in mentions:
+            if (zero := _heading_zero(mention.markable, side)) is not None:
+                mention.zero = document.zeros[zero]
+    return mentions
+
+
+def _heading_zero(markable: Markable, side: Placement) -> int | None:
+    zeros = side.zeros_of(markable)
+    if not zeros or markable.head is not None:
+        return None
+    if markable.head_zero in zeros:
+        return markable.head_zero
+    comes_first = not markable.spans or side.document.zeros[zeros[0]].position <= markable.spans[0].start
+    return zeros[0] if comes_first else None
+
+
+def _find_heads(mentions: list[Mention], side: Placement, key: Placement, settings: Settings) -> None:
+    if settings.heads == "syntax" and mentions and key.document.tokens and not has_syntax(key.document):
+        raise CorefioError(
+            f"--heads syntax needs dependencies or trees, and the key has none in {key.document.full_name}",
+            "add them with corefio annotate, or use --heads recorded",
+        )
+    syntax = SyntaxHeads(key) if settings.heads == "syntax" else None
+    for mention in mentions:
+        if syntax and mention.markable.spans and mention.markable.head_zero is None:
+            mention.head, mention.zero = syntax.head(mention), None
+        else:
+            mention.head = recorded_head(mention, side)
+
+
+def _lacks_needed_head(mention: Mention, is_key: bool, settings: Settings) -> bool:
+    markable = mention.markable
+    is_needed = settings.match == "head" or (
+        is_key and (settings.match == "partial" or (settings.match == "min" and not markable.minimal))
+    )
+    return is_needed and markable.head is None and markable.head_zero is None and length(markable.spans) > 1
+
+
+def _without_repeats(mentions: list[Mention], document: Document, role: str, by_head: bool) -> list[Mention]:
+    firsts: dict[object, Mention] = {}
+    repeats = [
+        mention
+        for mention in mentions
+        if firsts.setdefault((mention.spans, mention.head) if by_head else mention.spans, mention) is not mention
+    ]
+    if repeats:
+        example = repeats[0].markable
+        warn(
+            f"the {role} repeats {len(repeats):,} of its mentions in {document.full_name}, such as "
+            f"{document.text_of(example)!r} at word {document.bounds(example).start + 1}",
+            "each counts once, in the chain that starts first",
+        )
+    return list(firsts.values())

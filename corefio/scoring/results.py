@@ -1,0 +1,146 @@
+"""Scores as counts, which add up over documents and are divided only when asked."""
+
+from collections.abc import Iterable, Mapping
+from functools import reduce
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, computed_field
+
+from corefio.errors import UsageError
+
+CONLL_METRICS = ("muc", "bcub", "ceafe")
+
+
+class Report(BaseModel):
+    """What every result is: immutable, and JSON through `model_dump_json`."""
+
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+
+class Counts(Report):
+    """One metric's numerators and denominators. A zero denominator gives 0."""
+
+    recall_numerator: float = 0
+    recall_denominator: int = 0
+    precision_numerator: float = 0
+    precision_denominator: int = 0
+
+    @classmethod
+    def of(cls, recall: tuple[float, int], precision: tuple[float, int]) -> Self:
+        return cls(
+            recall_numerator=recall[0],
+            recall_denominator=recall[1],
+            precision_numerator=precision[0],
+            precision_denominator=precision[1],
+        )
+
+    @classmethod
+    def shared(cls, correct: float, in_key: int, in_response: int) -> Self:
+        """For a metric whose recall and precision have one numerator."""
+        return cls.of((correct, in_key), (correct, in_response))
+
+    @computed_field
+    @property
+    def recall(self) -> float:
+        return _ratio(self.recall_numerator, self.recall_denominator)
+
+    @computed_field
+    @property
+    def precision(self) -> float:
+        return _ratio(self.precision_numerator, self.precision_denominator)
+
+    @computed_field
+    @property
+    def f1(self) -> float:
+        return _ratio(2 * self.precision * self.recall, self.precision + self.recall)
+
+    def __add__(self, other: Self) -> Self:
+        return type(self)(**{name: count + getattr(other, name) for name, count in self})
+
+
+class BlancCounts(Report):
+    """BLANC's two halves. Each figure is the mean of the halves' own, less a half of which the key has none."""
+
+    links: Counts
+    non_links: Counts
+
+    @computed_field
+    @property
+    def recall(self) -> float:
+        return _mean([half.recall for half in self._halves()])
+
+    @computed_field
+    @property
+    def precision(self) -> float:
+        return _mean([half.precision for half in self._halves()])
+
+    @computed_field
+    @property
+    def f1(self) -> float:
+        return _mean([half.f1 for half in self._halves()])
+
+    def __add__(self, other: Self) -> Self:
+        return type(self)(links=self.links + other.links, non_links=self.non_links + other.non_links)
+
+    def _halves(self) -> list[Counts]:
+        return [half for half in (self.links, self.non_links) if half.recall_denominator]
+
+
+Metrics = Mapping[str, Counts | BlancCounts]
+
+
+class _Scored(Report):
+    metrics: Metrics
+
+    @computed_field
+    @property
+    def conll(self) -> float:
+        """The mean F1 of MUC, B³ and CEAF-e."""
+        return _mean([self.metrics[name].f1 for name in CONLL_METRICS])
+
+
+class DocumentScore(_Scored):
+    name: str = ""
+    part: int = 0
+
+
+class Score(_Scored):
+    """The micro-average over `documents`, which are in the key's order. Scores with one signature add up."""
+
+    signature: str
+    documents: tuple[DocumentScore, ...] = ()
+
+    def __add__(self, other: "Score") -> "Score":
+        if self.signature != other.signature:
+            raise UsageError(f"cannot add {other.signature} to {self.signature}", "score both with the same settings")
+        metrics = total([self.metrics, other.metrics])
+        # Not validated again, which in a long loop would go over the same documents each time.
+        return Score.model_construct(
+            signature=self.signature, metrics=metrics, documents=self.documents + other.documents
+        )
+
+    def __radd__(self, start: Literal[0]) -> "Score":
+        """Lets `sum` start from 0."""
+        return self if start == 0 else NotImplemented
+
+    def __repr__(self) -> str:
+        figures = ", ".join(f"{name} {self.metrics[name].f1:.2%}" for name in CONLL_METRICS)
+        return f"<Score: conll {self.conll:.2%} ({figures}) {self.signature}>"
+
+    __str__ = __repr__
+
+
+def total(each: Iterable[Metrics]) -> Metrics:
+    return reduce(_added, each)
+
+
+def _added(one: Mapping[str, Any], other: Mapping[str, Any]) -> Metrics:
+    return {name: counts + other[name] for name, counts in one.items() if name in other}
+
+
+def _ratio(numerator: float, denominator: float) -> float:
+    return numerator / denominator if denominator else 0.0
+
+
+def _mean(values: list[float]) -> float:
+    return _ratio(sum(values), len(values))
