@@ -1,0 +1,30 @@
+from typing import Annotated
+
+from typer import Option
+
+from corefio.cli.options import Destination, Reading, Sources, Strict, ToFormat, reads
+from corefio.cli.printing import write_documents
+
+
+@reads
+def annotate(
+    reading: Reading,
+    sources: Sources,
+    destination: Destination,
+    spacy: Annotated[str, Option(metavar="MODEL", help="A spaCy pipeline's name, such as en_core_web_sm, or folder.")],
+    to: ToFormat = None,
+    replace: Annotated[
+        bool, Option("--replace", help="Overwrite the tags, dependencies and named entities that the input has.")
+    ] = False,
+    strict: Strict = False,
+) -> None:
+    """Add lemmas, tags, Universal Dependencies and named entities, with spaCy.
+
+    A corpus keeps its own words, sentences and annotation. Plain text gets spaCy's words and sentences.
+
+    Example: corefio annotate story.txt -o story.conllu --spacy en_core_web_sm
+    """
+    from corefio.spacy import Annotator
+
+    annotated = reading.corpus(sources).map(Annotator(spacy, replace=replace, whole_mentions=True))
+    write_documents(annotated, destination, to, strict=strict, doing="Annotating")

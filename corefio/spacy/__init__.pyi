@@ -1,0 +1,3 @@
+from .annotator import Annotator as Annotator
+from .conversion import from_spacy as from_spacy
+from .conversion import to_spacy as to_spacy

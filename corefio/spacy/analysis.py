@@ -1,0 +1,98 @@
+"""What spaCy found in some words, gathered as columns of our model."""
+
+from collections.abc import Collection, Sequence
+from sys import intern
+
+from spacy.tokens import Doc, Token
+
+from corefio.model import ROOT, Annotation, Span
+from corefio.spacy.ud import Word, to_universal
+
+
+class Analysis:
+    """Columns that grow by a `Doc` at a time, so that a long text never is one. Offsets count through all of them.
+
+    `labels` are the relations that the parser knows, which tell its scheme.
+    """
+
+    def __init__(self, labels: Collection[str]) -> None:
+        self._labels = labels
+        self.lemma: list[str] = []
+        self.upos: list[str] = []
+        self.xpos: list[str] = []
+        self.feats: list[str] = []
+        self.head: list[int | None] = []
+        self.deprel: list[str] = []
+        self.sentence_starts: list[int] = []
+        self.entities: list[Annotation] = []
+
+    def __len__(self) -> int:
+        return len(self.head)
+
+    def add(self, doc: Doc, end: int | None = None) -> dict[int, int]:
+        """Take the tokens before `end`, which starts a sentence, less white space. Returns the word of each token."""
+        tokens = [token for token in doc[:end] if not token.is_space]
+        offsets = {token.i: offset for offset, token in enumerate(tokens, len(self))}
+        has_sentences = doc.has_annotation("SENT_START")
+        for sentence in doc.sents if has_sentences else [doc[:]]:
+            if kept := [token for token in sentence if token.i in offsets]:
+                self._add_sentence(kept, offsets)
+        for entity in doc.ents:
+            if span := span_of(range(entity.start, entity.end), offsets):
+                self.entities.append(Annotation((span,), entity.label_))
+        return offsets
+
+    def join_trees(self, start: int, end: int) -> None:
+        """Make one tree of the words of a sentence in which the parser saw several."""
+        roots = [word for word in range(start, end) if self.head[word] == ROOT]
+        main = next((root for root in roots if self.upos[root] != "PUNCT"), roots[0] if roots else start)
+        if len(roots) > 1 and self.upos[end - 1] == "PUNCT" and self.head[end - 1] in roots:
+            self.head[end - 1] = main
+        for root in roots:
+            if root != main:
+                self.head[root] = main
+                self.deprel[root] = "punct" if self.upos[root] == "PUNCT" else "parataxis"
+
+    def _add_sentence(self, tokens: Sequence[Token], offsets: dict[int, int]) -> None:
+        start = len(self)
+        words = {token.i: _word(token, offsets[token.i]) for token in tokens}
+        is_parsed = all(token.dep_ for token in tokens)
+        if is_parsed:
+            for token in tokens:
+                words[token.i].attach(next((words[above.i] for above in token.ancestors if above.i in words), None))
+            for tree in _trees(list(words.values())):
+                to_universal(tree, tokens[0].lang_, self._labels)
+        for word in words.values():
+            self.lemma.append(intern(word.lemma))
+            self.upos.append(intern(word.upos))
+            self.xpos.append(intern(word.xpos))
+            self.feats.append(intern("|".join(f"{name}={word.features[name]}" for name in _in_order(word.features))))
+            self.head.append(word.head.index if word.head else ROOT if is_parsed else None)
+            self.deprel.append(intern(word.relation))
+        self.sentence_starts.append(start)
+        self.join_trees(start, len(self))
+
+
+def span_of(tokens: range, offsets: dict[int, int]) -> Span | None:
+    """The words that these tokens became, if any did."""
+    words = [offsets[token] for token in tokens if token in offsets]
+    return Span(words[0], words[-1] + 1) if words else None
+
+
+def _word(token: Token, offset: int) -> Word:
+    features = token.morph.to_dict()
+    return Word(offset, token.text, token.lemma_, token.pos_, token.tag_, features, token.dep_, token.ent_type_)
+
+
+def _trees(words: list[Word]) -> list[list[Word]]:
+    """A sentence has several trees where its root was white space."""
+    by_root: dict[Word, list[Word]] = {}
+    for word in words:
+        *_, root = word.lineage()
+        by_root.setdefault(root, []).append(word)
+    return list(by_root.values())
+
+
+def _in_order(names: Collection[str]) -> list[str]:
+    """CoNLL-U sorts features without regard to case, and spaCy with it."""
+    return sorted(names, key=str.lower)

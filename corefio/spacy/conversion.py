@@ -1,0 +1,116 @@
+"""Our documents as spaCy's, and back. Chains are span groups, named as spaCy's own coreference component names them."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+import spacy
+from spacy.tokens import Doc
+from spacy.tokens import Span as SpacySpan
+from spacy.vocab import Vocab
+
+from corefio.model import NAMED_ENTITIES, ROOT, Document, Sentence, Tokens
+from corefio.spacy.analysis import Analysis, span_of
+
+CHAIN_PREFIX = "coref_clusters"
+_UNIVERSAL_MARK = "corefio_relations_kept"
+_ANY_LANGUAGE = "xx"
+
+
+def from_spacy(doc: Doc, name: str = "document", *, prefix: str = CHAIN_PREFIX) -> Document:
+    """The `Doc` as a document, with Universal Dependencies, and the span groups `PREFIX_1`, `PREFIX_2`… as chains.
+
+    spaCy's white space tokens are not words, so the word offsets may be lower than the token indices.
+    """
+    # What `to_spacy` made has the relations of its source, which no scheme of spaCy's describes.
+    labels = ["root"] if doc.user_data.get(_UNIVERSAL_MARK) else {token.dep_ for token in doc}
+    analysis = Analysis(labels)
+    offsets = analysis.add(doc)
+    tokens = Tokens.from_text(doc.text, [(doc[place].idx, doc[place].idx + len(doc[place])) for place in offsets])
+    columns = {column: getattr(analysis, column) for column in ("lemma", "upos", "xpos", "feats", "head", "deprel")}
+    document = Document(
+        name=name,
+        language=doc.lang_ if doc.lang_ not in ("", _ANY_LANGUAGE) else None,
+        text=doc.text,
+        tokens=tokens.replace(**columns),
+        sentences=tuple(Sentence(*edges) for edges in pairwise([*analysis.sentence_starts, len(analysis)])),
+        layers={NAMED_ENTITIES: tuple(analysis.entities)} if analysis.entities else {},
+    )
+    groups = (doc.spans[key] for key in _chain_keys(doc, prefix))
+    return document.with_chains(
+        [span for member in group if (span := span_of(range(member.start, member.end), offsets))] for group in groups
+    )
+
+
+def to_spacy(document: Document, vocab: Vocab | None = None, *, prefix: str = CHAIN_PREFIX) -> Doc:
+    """The document as a `Doc` with a token for each word. Give a pipeline's `vocab` to run that pipeline on it.
+
+    spaCy has no place for zeros, links or attributes. A mention with gaps becomes its outer bounds, and of named
+    entities that overlap, the longest is kept.
+    """
+    tokens = document.tokens
+    starts = {sentence.start for sentence in document.sentences}
+    heads = _heads(document)
+    doc = Doc(
+        vocab if vocab is not None else _vocab(document.language),
+        words=[form or "_" for form in tokens.form],
+        spaces=[token.space_after and token.index + 1 < len(tokens) for token in tokens],
+        lemmas=_listed(tokens.lemma),
+        pos=_listed(tokens.upos and [tag if tag in spacy.parts_of_speech.IDS else "" for tag in tokens.upos]),
+        tags=_listed(tokens.xpos),
+        morphs=_listed(tokens.feats and [cell if _FEATURES.fullmatch(cell) else "" for cell in tokens.feats]),
+        heads=heads,
+        deps=heads and [_relation(token.deprel, token.head) for token in tokens],
+        sent_starts=None if heads else [word in starts for word in range(len(tokens))],
+    )
+    doc.user_data[_UNIVERSAL_MARK] = bool(heads)
+    if entities := document.layers.get(NAMED_ENTITIES):
+        spans = (SpacySpan(doc, each.spans[0].start, each.spans[-1].end, each.label or "ENTITY") for each in entities)
+        doc.set_ents(spacy.util.filter_spans(spans))
+    put_chains(document, doc, range(len(doc)), prefix)
+    return doc
+
+
+def put_chains(document: Document, doc: Doc, places: Sequence[int], prefix: str) -> None:
+    """Replace the chains of `doc` with the document's. `places` has the token of each word."""
+    for key in _chain_keys(doc, prefix):
+        del doc.spans[key]
+    chains = ([document.bounds(member) for member in document.members(chain)] for chain in document.chains)
+    groups = ([doc[places[start] : places[end - 1] + 1] for start, end in chain if start < end] for chain in chains)
+    for number, group in enumerate(filter(None, groups), 1):
+        doc.spans[f"{prefix}_{number}"] = group
+
+
+_FEATURES = re.compile(r"[^=|]+=[^=|]+(\|[^=|]+=[^=|]+)*")
+
+
+def _chain_keys(doc: Doc, prefix: str) -> list[str]:
+    return [key for key in doc.spans if re.fullmatch(rf"{re.escape(prefix)}_\d+", key)]
+
+
+def _vocab(language: str | None) -> Vocab:
+    try:
+        return spacy.blank(language or _ANY_LANGUAGE).vocab
+    except ImportError:
+        return spacy.blank(_ANY_LANGUAGE).vocab
+
+
+def _listed(column: Sequence[str] | None) -> list[str] | None:
+    return list(column) if column else None
+
+
+def _heads(document: Document) -> list[int] | None:
+    """spaCy takes each tree for a sentence, so a word with no head, or a second root, hangs on the first root."""
+    if not document.tokens.head:
+        return None
+    heads: list[int] = []
+    for sentence in document.sentences:
+        own = document.tokens.head[sentence.start : sentence.end]
+        if own:
+            root = sentence.start + own.index(ROOT if ROOT in own else None)
+            heads += [root if head is None or head == ROOT else head for head in own]
+    return heads
+
+
+def _relation(relation: str, head: int | None) -> str:
+    return "ROOT" if head == ROOT else relation or "dep"

@@ -1,0 +1,72 @@
+"""Running a spaCy pipeline over a text of any length, a window at a time."""
+
+import re
+import shlex
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+import spacy
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from corefio.errors import CorefioError
+from corefio.spacy.analysis import Analysis
+
+_WINDOW_WORDS = 2_000
+"""The parser needs memory in line with its input, some 10 kB a word, and is no faster on more."""
+_PASSAGE = re.compile(r"\S.{0,20000}(?<=\S)(?!\S)|\S{1,20000}", re.DOTALL)
+_TREEBANK_SPELLINGS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
+_STRAIGHT_QUOTES = str.maketrans("‘’“”„", '\'\'"""')
+
+
+@cache
+def load_pipeline(model: str) -> Language:
+    """The installed pipeline of this name, or the one saved in this folder. A process loads it once."""
+    try:
+        nlp = spacy.load(model)
+    except OSError as error:
+        remedy = f"run: python -m spacy download {shlex.quote(model)}"
+        raise CorefioError(f"the spaCy pipeline {model} is not installed", remedy) from error
+    except (ValueError, ImportError, AttributeError, TypeError) as error:
+        cause = f"{model} does not load as a spaCy pipeline ({str(error).strip().partition(chr(10))[0]})"
+        raise CorefioError(cause, "name a pipeline such as en_core_web_sm, or install what it needs") from error
+    if not _parser_labels(nlp):
+        raise CorefioError(f"the spaCy pipeline {model} has no parser", "use one that has, such as en_core_web_sm")
+    return nlp
+
+
+def word_offsets(nlp: Language, text: str) -> Iterator[tuple[int, int]]:
+    """Where the pipeline's tokens stand in the text. White space is no word, and would only mislead the parser."""
+    for passage in _PASSAGE.finditer(text):
+        for token in nlp.make_doc(passage[0]):
+            if not token.is_space:
+                yield passage.start() + token.idx, passage.start() + token.idx + len(token)
+
+
+def analyse(nlp: Language, forms: Sequence[str], spaces: Sequence[bool], starts: Sequence[bool | None]) -> Analysis:
+    """`starts` says of each word whether a sentence starts there; None leaves that to the parser."""
+    analysis = Analysis(_parser_labels(nlp))
+    while (first := len(analysis)) < len(forms):
+        window = slice(first, first + _WINDOW_WORDS)
+        doc = nlp(_unparsed(nlp, forms[window], spaces[window], starts[window]))
+        if len(doc) != len(forms[window]):
+            raise CorefioError("the spaCy pipeline merges or splits words", "use one without such a component")
+        # The window may have cut its last sentence short, so the next one starts with that.
+        is_cut = window.stop < len(forms)
+        analysis.add(doc, doc[-1].sent.start or None if is_cut else None)
+    return analysis
+
+
+def _unparsed(nlp: Language, forms: Sequence[str], spaces: Sequence[bool], starts: Sequence[bool | None]) -> Doc:
+    words = [_TREEBANK_SPELLINGS.get(form, form.strip().translate(_STRAIGHT_QUOTES) or "_") for form in forms]
+    doc = Doc(nlp.vocab, words, list(spaces), sent_starts=[True, *starts[1:]])
+    # The models read each word's normal form, and only the tokenizer knows that "n't" is "not" and "wo" is "will".
+    norms = {(token.idx, token.orth): token.norm_ for token in nlp.make_doc(doc.text)}
+    for token in doc:
+        token.norm_ = norms.get((token.idx, token.orth), token.norm_)
+    return doc
+
+
+def _parser_labels(nlp: Language) -> set[str]:
+    parsers = (pipe for name, pipe in nlp.pipeline if "token.dep" in nlp.get_pipe_meta(name).assigns)
+    return {label for parser in parsers for label in getattr(parser, "labels", ["root"])}
