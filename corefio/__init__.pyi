@@ -22,5 +22,10 @@ from .model import Tree as Tree
 from .model import Zero as Zero
 from .parallel import Workers as Workers
 from .scoring import Score as Score
+from .scoring import agree as agree
+from .scoring import compare as compare
 from .scoring import score as score
 from .scoring import score_clusters as score_clusters
+from .sdk.loading import load_resolver as load_resolver
+from .sdk.resolving import resolve as resolve
+from .sdk.training import train as train

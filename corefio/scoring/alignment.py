@@ -43,10 +43,14 @@ class _Offsets:
 
 
 class Placement:
-    """Where one document's words and zeros are on the line. This plain one serves where positions are its words."""
+    """Where one document's words and zeros are on the line. This plain one serves where positions are its words.
 
-    def __init__(self, document: Document) -> None:
+    `role` is what messages call the side, such as "the key".
+    """
+
+    def __init__(self, document: Document, role: str) -> None:
         self.document = document
+        self.role = role
 
     def of_words(self, spans: Spans) -> Spans:
         return spans
@@ -70,8 +74,10 @@ class Placement:
 
 
 class _SharedPlacement(Placement):
-    def __init__(self, document: Document, offsets: _Offsets, line: "_Line", counts_empty_nodes: bool) -> None:
-        super().__init__(document)
+    def __init__(
+        self, document: Document, offsets: _Offsets, role: str, line: "_Line", counts_empty_nodes: bool
+    ) -> None:
+        super().__init__(document, role)
         self._offsets = offsets
         self._line = line
         self._counts_empty_nodes = counts_empty_nodes
@@ -118,24 +124,25 @@ class _Line:
         return found
 
 
-def align(documents: Sequence[Document]) -> list[Placement]:
-    """A placement for each document; the first is the key. Refuses documents that are not one text."""
+def align(documents: Sequence[Document], roles: Sequence[str]) -> list[Placement]:
+    """A placement for each document. Refuses documents that are not one text."""
     count = len(documents[0].tokens)
     if all(len(document.tokens) == count for document in documents):
-        for other in documents[1:]:
-            _warn_of_other_words(documents[0], other)
+        plain = [Placement(document, role) for document, role in zip(documents, roles, strict=True)]
+        for other in plain[1:]:
+            _warn_of_other_words(plain[0], other)
         if not any(document.zeros for document in documents):
-            return [Placement(document) for document in documents]
+            return plain
         offsets = [_Offsets(range(count), range(1, count + 1))] * len(documents)
     else:
-        offsets = [_Offsets(each.starts, each.ends, in_characters=True) for each in common_spelling(documents)]
+        offsets = [_Offsets(each.starts, each.ends, in_characters=True) for each in common_spelling(documents, roles)]
     sides = list(zip(documents, offsets, strict=True))
     line = _Line(
         cuts=(cut for side in sides for cut in _cuts(*side)),
         zeros=(place for side in sides for place in _zero_places(*side)),
     )
     counts_empty_nodes = all(map(_can_hold_empty_nodes, documents))
-    return [_SharedPlacement(*side, line, counts_empty_nodes) for side in sides]
+    return [_SharedPlacement(*side, role, line, counts_empty_nodes) for side, role in zip(sides, roles, strict=True)]
 
 
 def _can_hold_empty_nodes(document: Document) -> bool:
@@ -167,7 +174,8 @@ def _cut(markable: Markable, name: str) -> int:
     return int(value) if value.isdecimal() else 0
 
 
-def _warn_of_other_words(key: Document, response: Document) -> None:
+def _warn_of_other_words(first: Placement, second: Placement) -> None:
+    key, response = first.document, second.document
     if key.tokens.form == response.tokens.form:
         return
     words = enumerate(zip(key.tokens.form, response.tokens.form, strict=True), 1)
@@ -175,6 +183,6 @@ def _warn_of_other_words(key: Document, response: Document) -> None:
         number, one, other = differing[0]
         warn(
             f"the words of {key.full_name} differ in {len(differing):,} of {len(key.tokens):,} places, first at word "
-            f"{number}, where the key has {one!r} and the response {other!r}",
+            f"{number}, where {first.role} has {one!r} and {second.role} {other!r}",
             "mentions are paired by position, so check that both are the same text",
         )

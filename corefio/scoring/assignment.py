@@ -33,7 +33,7 @@ def best_pairs(weights: Weights) -> list[tuple[int, int]]:
 
 
 class _Market:
-    """Every row holds a column that gives it the most profit, weight less price; a column that is free costs nothing."""
+    """Every row holds the column that gives it the most profit, weight less price. Free columns cost nothing."""
 
     def __init__(self, rows: Mapping[int, Mapping[int, float]]) -> None:
         self.rows = rows

@@ -4,8 +4,8 @@ import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
-from os.path import commonprefix
+from itertools import accumulate, takewhile
+from operator import eq
 
 from corefio.errors import CorefioError
 from corefio.model import Document
@@ -38,22 +38,22 @@ class Spelling:
     ends: list[int]
 
 
-def common_spelling(documents: Sequence[Document]) -> list[Spelling]:
+def common_spelling(documents: Sequence[Document], roles: Sequence[str]) -> list[Spelling]:
     """Each document spelled so that all have the same text. If there is no such way, the refusal shows why."""
-    nearest: list[tuple[int, Document, Spelling, Spelling]] = []
+    nearest: list[tuple[int, int, Spelling, Spelling]] = []
     for spell in (_as_written, _unescaped):
         first, *others = [_spellings(document, spell) for document in documents]
         for wanted in first:
             found = [max(each, key=lambda other: _agreement(wanted, other)) for each in others]
-            differing = [each for each in zip(documents[1:], found, strict=True) if each[1].text != wanted.text]
+            differing = [(side, other) for side, other in enumerate(found, 1) if other.text != wanted.text]
             if not differing:
                 return [wanted, *found]
-            document, other = differing[0]
-            nearest.append((_agreement(wanted, other), document, wanted, other))
-    offset, document, wanted, other = max(nearest, key=lambda attempt: attempt[0])
+            side, other = differing[0]
+            nearest.append((_agreement(wanted, other), side, wanted, other))
+    offset, side, wanted, other = max(nearest, key=lambda attempt: attempt[0])
     raise CorefioError(
-        f"the texts of {documents[0].full_name} differ: the key has {_around(documents[0], wanted, offset)} where the "
-        f"response has {_around(document, other, offset)}",
+        f"the texts of {documents[0].full_name} differ: {roles[0]} has {_around(documents[0], wanted, offset)} where "
+        f"{roles[side]} has {_around(documents[side], other, offset)}",
         "give both sides the same text; only its tokens and spacing may differ",
     )
 
@@ -94,7 +94,9 @@ def _spelled(forms: Sequence[str]) -> Spelling:
 
 def _agreement(one: Spelling, other: Spelling) -> int:
     """The offset of the first difference, or one beyond the end if there is none."""
-    return len(one.text) + 1 if one.text == other.text else len(commonprefix([one.text, other.text]))
+    if one.text == other.text:
+        return len(one.text) + 1
+    return sum(takewhile(bool, map(eq, one.text, other.text)))
 
 
 def _around(document: Document, spelling: Spelling, offset: int) -> str:

@@ -52,7 +52,7 @@ class HeadFinder:
         return node.start
 
     def _head_child(self, node: Node, children: list[Node]) -> Node:
-        """In a noun phrase its last noun, else its first noun phrase; in a clause, down the verb phrases to the verb."""
+        """In a noun phrase its last noun, else its first noun phrase; in a clause, its verb phrase or verb."""
         tags = {child.start: self._document.tokens[child.start].xpos for child in children if child.is_leaf}
         words = [child for child in children if child.is_leaf and not self._is_punctuation(child.start)]
         phrases = [child for child in children if not child.is_leaf]

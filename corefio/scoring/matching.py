@@ -35,18 +35,19 @@ class Matching:
 
     def unpaired(self) -> tuple[list[Mention], list[Mention]]:
         taken = set(self.pairs.values())
-        return [each for each in self.key if each not in self.pairs], [
-            each for each in self.response if each not in taken
-        ]
+        key = [mention for mention in self.key if mention not in self.pairs]
+        return key, [mention for mention in self.response if mention not in taken]
 
 
-def match_documents(key: Document, response: Document | None, settings: Settings) -> Matching:
+def match_documents(
+    key: Document, response: Document | None, settings: Settings, role: str = "the response"
+) -> Matching:
     """A response that is missing has no mentions."""
     if response is None:
         response = key.replace(markables=(), chains=(), links=())
-    key_side, response_side = align([key, response])
-    key_mentions = mentions_of(key_side, "key", key_side, settings)
-    response_mentions = mentions_of(response_side, "response", key_side, settings)
+    key_side, response_side = align([key, response], ["the key", role])
+    key_mentions = mentions_of(key_side, key_side, settings)
+    response_mentions = mentions_of(response_side, key_side, settings)
     return match(Matching(key_side, response_side, key_mentions, response_mentions, {}), settings)
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from corefio.errors import CorefioError, warn
-from corefio.model import APPOSITION_ONLY, Document, Markable, Zero
+from corefio.model import APPOSITION_ONLY, Markable, Zero
 from corefio.scoring.alignment import Placement
 from corefio.scoring.heads import HeadFinder, has_syntax
 from corefio.scoring.settings import Settings
@@ -40,18 +40,18 @@ class SyntaxHeads:
         return self._parsed.of_word(self._finder.head(words)) if words else mention.spans
 
 
-def mentions_of(side: Placement, role: str, key: Placement, settings: Settings) -> list[Mention]:
+def mentions_of(side: Placement, key: Placement, settings: Settings) -> list[Mention]:
     """The mentions chain by chain, less the repeated ones and, if so set, the singletons."""
     mentions = _placed(side)
     if settings.match != "exact":
         _find_heads(mentions, side, key, settings)
-    mentions = _without_repeats(mentions, side.document, role, by_head=settings.match == "head")
+    mentions = _without_repeats(mentions, side, by_head=settings.match == "head")
     if not settings.singletons:
         sizes = Counter(mention.chain for mention in mentions)
         mentions = [mention for mention in mentions if sizes[mention.chain] > 1]
     if settings.heads == "recorded" and any(_lacks_needed_head(each, side is key, settings) for each in mentions):
         warn(
-            f"the {role} has mentions with no recorded head, for which the first word is taken, as officially",
+            f"{side.role} has mentions with no recorded head, for which the first word is taken, as officially",
             "--heads syntax derives the heads of both sides from the key's syntax",
         )
     return mentions
@@ -94,7 +94,7 @@ def _heading_zero(markable: Markable, side: Placement) -> int | None:
 def _find_heads(mentions: list[Mention], side: Placement, key: Placement, settings: Settings) -> None:
     if settings.heads == "syntax" and mentions and key.document.tokens and not has_syntax(key.document):
         raise CorefioError(
-            f"--heads syntax needs dependencies or trees, and the key has none in {key.document.full_name}",
+            f"--heads syntax needs dependencies or trees, and {key.role} has none in {key.document.full_name}",
             "add them with corefio annotate, or use --heads recorded",
         )
     syntax = SyntaxHeads(key) if settings.heads == "syntax" else None
@@ -113,7 +113,7 @@ def _lacks_needed_head(mention: Mention, is_key: bool, settings: Settings) -> bo
     return is_needed and markable.head is None and markable.head_zero is None and length(markable.spans) > 1
 
 
-def _without_repeats(mentions: list[Mention], document: Document, role: str, by_head: bool) -> list[Mention]:
+def _without_repeats(mentions: list[Mention], side: Placement, by_head: bool) -> list[Mention]:
     firsts: dict[object, Mention] = {}
     repeats = [
         mention
@@ -121,9 +121,9 @@ def _without_repeats(mentions: list[Mention], document: Document, role: str, by_
         if firsts.setdefault((mention.spans, mention.head) if by_head else mention.spans, mention) is not mention
     ]
     if repeats:
-        example = repeats[0].markable
+        document, example = side.document, repeats[0].markable
         warn(
-            f"the {role} repeats {len(repeats):,} of its mentions in {document.full_name}, such as "
+            f"{side.role} repeats {len(repeats):,} of its mentions in {document.full_name}, such as "
             f"{document.text_of(example)!r} at word {document.bounds(example).start + 1}",
             "each counts once, in the chain that starts first",
         )

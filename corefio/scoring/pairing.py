@@ -3,7 +3,7 @@
 import pickle
 import re
 from collections import deque
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count, zip_longest
 from os import SEEK_END
@@ -34,11 +34,11 @@ class Group:
 
 @dataclass(frozen=True, slots=True)
 class Pair:
-    """A document of the key, its place there, and what each response has for it."""
+    """A document of the key, its place there, and what each response has for it, by what messages call that."""
 
     number: int
     key: Document
-    responses: tuple[Document | None, ...]
+    responses: Mapping[str, Document | None]
 
 
 def pairs(key: Documents, *responses: Documents) -> Iterator[Pair]:
@@ -52,7 +52,7 @@ def pairs(key: Documents, *responses: Documents) -> Iterator[Pair]:
             elif first is not None and other is None:
                 warn(f"the document {first.full_name} is missing from {role}", "it counts as having no mentions")
         if first is not None:
-            yield Pair(group.number, first, tuple(others))
+            yield Pair(group.number, first, dict(zip(roles, others, strict=True)))
 
 
 def groups(corpora: Sequence[Documents]) -> Iterator[Group]:
@@ -65,9 +65,8 @@ def groups(corpora: Sequence[Documents]) -> Iterator[Group]:
 
 
 def _each(documents: Documents) -> Iterator[Document]:
-    for document in (
-        [documents] if isinstance(documents, Document) or not isinstance(documents, Iterable) else documents
-    ):
+    is_one = isinstance(documents, Document) or not isinstance(documents, Iterable)
+    for document in [documents] if is_one else documents:
         if not isinstance(document, Document):
             remedy = "read files with corefio.read, and score plain clusters with corefio.score_clusters"
             raise UsageError(f"scoring takes documents, and got a {type(document).__name__}", remedy)

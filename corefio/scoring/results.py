@@ -6,7 +6,7 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, computed_field
 
-from corefio.errors import UsageError
+from corefio.errors import UsageError, unknown_name
 
 CONLL_METRICS = ("muc", "bcub", "ceafe")
 
@@ -89,7 +89,7 @@ class BlancCounts(Report):
 Metrics = Mapping[str, Counts | BlancCounts]
 
 
-class _Scored(Report):
+class Scored(Report):
     metrics: Metrics
 
     @computed_field
@@ -98,13 +98,19 @@ class _Scored(Report):
         """The mean F1 of MUC, B³ and CEAF-e."""
         return _mean([self.metrics[name].f1 for name in CONLL_METRICS])
 
+    def f1(self, metric: str) -> float:
+        """The F1 of a metric by its name, which may be "conll"."""
+        if metric != "conll" and metric not in self.metrics:
+            raise unknown_name("metric", metric, [*self.metrics, "conll"])
+        return self.conll if metric == "conll" else self.metrics[metric].f1
 
-class DocumentScore(_Scored):
+
+class DocumentScore(Scored):
     name: str = ""
     part: int = 0
 
 
-class Score(_Scored):
+class Score(Scored):
     """The micro-average over `documents`, which are in the key's order. Scores with one signature add up."""
 
     signature: str

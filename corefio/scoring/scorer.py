@@ -52,4 +52,5 @@ def corpus_score(documents: Iterable[DocumentScore], settings: Settings) -> Scor
 
 
 def _of_pair(function: Callable[[Matching], _Result], settings: Settings, pair: Pair) -> tuple[int, list[_Result]]:
-    return pair.number, [function(match_documents(pair.key, response, settings)) for response in pair.responses]
+    matchings = (match_documents(pair.key, response, settings, role) for role, response in pair.responses.items())
+    return pair.number, [function(match) for match in matchings]

@@ -38,3 +38,8 @@ def chain_metrics(overlaps: Overlaps) -> Metrics:
 
 def all_metrics(matching: Matching) -> Metrics:
     return {**chain_metrics(matching.overlaps()), **{name: metric(matching) for name, metric in _OVER_MENTIONS.items()}}
+
+
+def shown_metrics(metrics: Metrics) -> Metrics:
+    """For tables: where neither side has an anaphoric zero, a score of 0 for them would only alarm."""
+    return {name: counts for name, counts in metrics.items() if name != "zero" or counts != Counts()}

@@ -8,7 +8,7 @@ from corefio.scoring.results import Counts
 
 
 def zero(matching: Matching) -> Counts:
-    """Of the zeros that are not first in their chain, those whose partner's chain holds an earlier mention of theirs."""
+    """Of the zeros that are not first in their chain, those that the response links to an earlier mention of it."""
     key_anaphors = set(_anaphoric_zeros(matching.key))
     response_anaphors = set(_anaphoric_zeros(matching.response))
     right = wrong = 0
@@ -32,4 +32,4 @@ def _anaphoric_zeros(mentions: Sequence[Mention]) -> Iterator[Mention]:
 
 
 def _firsts(mentions: Sequence[Mention]) -> dict[int, Mention]:
-    return {mention.chain: mention for mention in reversed(sorted(mentions, key=Mention.order))}
+    return {mention.chain: mention for mention in sorted(mentions, key=Mention.order)[::-1]}

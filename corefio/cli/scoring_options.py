@@ -1,0 +1,80 @@
+"""What the commands that score have in common."""
+
+from dataclasses import replace
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated, cast
+
+from typer import Argument, Option
+
+from corefio.cli.options import Reading
+from corefio.errors import UsageError
+
+if TYPE_CHECKING:
+    from corefio import Corpus
+    from corefio.scoring import Options
+
+
+class MatchName(StrEnum):
+    EXACT = "exact"
+    HEAD = "head"
+    PARTIAL = "partial"
+    MIN = "min"
+
+
+class PresetName(StrEnum):
+    CONLL = "conll"
+    COREFUD = "corefud"
+
+
+class HeadsName(StrEnum):
+    RECORDED = "recorded"
+    SYNTAX = "syntax"
+
+
+Key = Annotated[str, Argument(metavar="KEY", help="The gold annotation: a file, a folder, or -.")]
+Preset = Annotated[
+    PresetName, Option(help="conll: exact match, with singletons. corefud: head match, without singletons.")
+]
+Match = Annotated[MatchName | None, Option(help="When two mentions are the same one.  [default: by the preset]")]
+Singletons = Annotated[
+    bool | None,
+    Option(
+        "--singletons/--no-singletons",
+        help="Whether chains of one mention count.  [default: by the preset]",
+        show_default=False,
+    ),
+]
+Heads = Annotated[HeadsName, Option(help="Take heads as the files record them, or from the key's syntax.")]
+KeyFormat = Annotated[str | None, Option("--key-from", metavar="F", help="As --from, for the key alone.")]
+ResponseFormat = Annotated[str | None, Option("--response-from", metavar="F", help="As --from, for a response alone.")]
+Samples = Annotated[int, Option(metavar="N", min=1, help="How often to resample the documents.")]
+Seed = Annotated[int, Option(metavar="N", min=0, help="The same seed gives the same figures.")]
+Confidence = Annotated[float, Option(metavar="P", help="The confidence of intervals, between 0 and 1.")]
+
+
+def options(preset: PresetName, match: MatchName | None, singletons: bool | None, heads: HeadsName) -> "Options":
+    chosen = {"preset": preset.value, "match": match and match.value, "singletons": singletons, "heads": heads.value}
+    return cast("Options", chosen)
+
+
+def corpora(
+    reading: Reading, key: str, responses: list[str], key_format: str | None, response_format: str | None
+) -> list["Corpus"]:
+    """The key, then each response. Systems in the e2e line leave the gold in `clusters`, beside their own."""
+    check_one_pipe([key, *responses])
+    as_key = replace(reading, from_format=key_format or reading.from_format)
+    as_response = replace(
+        reading,
+        from_format=response_format or reading.from_format,
+        read_option=["clusters=predicted", *(reading.read_option or ())],
+    )
+    return [as_key.corpus(key), *map(as_response.corpus, responses)]
+
+
+def check_one_pipe(sources: list[str]) -> None:
+    if sources.count("-") > 1:
+        raise UsageError("standard input can be read only once", "give - for one side, and files for the rest")
+
+
+def percent(fraction: float) -> str:
+    return f"{100 * fraction:.2f}"
