@@ -1,6 +1,7 @@
 """Fitting a document to what a format holds, and counting what that costs."""
 
 from collections.abc import Iterable, Set
+from dataclasses import replace
 from heapq import heappop, heappush
 
 from corefio.formats.inventory import INVENTORY, describe
@@ -121,3 +122,23 @@ def _across_sentences(document: Document) -> list[Markable]:
             else sentence_of[markable.spans[0][0]] != sentence_of[markable.spans[-1][1] - 1]
         )
     ]
+
+
+def without_wordless_sentences(document: Document, losses: Losses) -> Document:
+    """For formats in which a sentence is its rows of words. Zeros that stood in such a sentence go with it."""
+    kept = [place for place, sentence in enumerate(document.sentences) if sentence.end > sentence.start]
+    if len(kept) == len(document.sentences):
+        return document
+    losses.add(Aspect.SENTENCES, "a sentence with no words", len(document.sentences) - len(kept))
+    renumbered = {old: new for new, old in enumerate(kept)}
+    for zero in document.zeros:
+        if zero.sentence not in renumbered:
+            losses.add(Aspect.TRACES if zero.kind == "trace" else Aspect.EMPTY_NODES, zero.form)
+    trees = document.trees
+    zeros = [place for place, zero in enumerate(document.zeros) if zero.sentence in renumbered]
+    document = keep_zeros(document.replace(trees=()), zeros, losses)
+    return document.replace(
+        sentences=[document.sentences[place] for place in kept],
+        trees=[trees[place] for place in kept] if trees else (),
+        zeros=[replace(zero, sentence=renumbered[zero.sentence]) for zero in document.zeros],
+    )

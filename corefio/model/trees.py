@@ -67,11 +67,18 @@ class Tree:
     brackets: str
 
     def __post_init__(self) -> None:
-        brackets = self.brackets.encode().translate(None, _ALL_BUT_BRACKETS)
-        depths = list(accumulate(map(_DEPTH_CHANGE.__getitem__, brackets)))
+        depths = self._depths()
         closes_last = self.brackets.endswith(")") and depths[-1] == 0 and depths.count(0) == 1
         if not (closes_last and _WELL_SPELLED.fullmatch(self.brackets)):
             raise ValueError(f"{self.brackets[:60]!r} is not one tree of the form (S (NP *) (VP * 0))")
+
+    def _depths(self) -> list[int]:
+        brackets = self.brackets.encode().translate(None, _ALL_BUT_BRACKETS)
+        return list(accumulate(map(_DEPTH_CHANGE.__getitem__, brackets)))
+
+    @property
+    def depth(self) -> int:
+        return max(self._depths())
 
     @property
     def word_count(self) -> int:

@@ -1,0 +1,192 @@
+"""From a table of cells to a document."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from corefio.formats.conll.brackets import BLANK, LabelledSpan, UnbalancedError, read_mentions, read_spans, read_tree
+from corefio.formats.conll.layouts import Layout, find_layout
+from corefio.formats.conll.table import BEGIN, Table, read_table
+from corefio.formats.limits import MAX_NESTING
+from corefio.formats.rows import Cells, break_cycles, head_offsets, lemmas_with_marks
+from corefio.formats.source import Piece, Report, Source
+from corefio.formats.treebank_escapes import unescape
+from corefio.model import (
+    ARGUMENTS,
+    NAMED_ENTITIES,
+    Annotation,
+    Chain,
+    Document,
+    Markable,
+    MultiwordToken,
+    Sentence,
+    Span,
+    Tokens,
+    Tree,
+)
+
+HEADER_CONVENTION = "conll.header"
+SPELLINGS_CONVENTION = "conll.spellings"
+
+_HEADER = re.compile(
+    r"\((.*)\)\s*(?:;\s*)?(?:part\s*(\d{1,9})|[^()]*)|(.*?)\s*(?:;\s*(?:part\s*(\d{1,9}))?)?", re.IGNORECASE
+)
+_ROW = re.compile(r"^[ \t\ufeff]*[^#\s\ufeff]", re.MULTILINE)
+_LONGEST_HEADER = 2000
+
+
+def split(source: Source) -> Iterator[Piece]:
+    sections = ((line, text) for line, text in source.sections(BEGIN) if BEGIN.match(text) or _ROW.search(text))
+    for number, (line, text) in enumerate(sections, 1):
+        yield source.piece(text, line, number)
+
+
+def name_and_part(header: str) -> tuple[str, int]:
+    """From what follows `#begin document`. The name is "" if the header gives none of use."""
+    found = _HEADER.fullmatch(header.strip()) if len(header) < _LONGEST_HEADER else None
+    name, part = (found[1] or found[3] or "", int(found[2] or found[4] or 0)) if found else (header, 0)
+    return name.strip() if name.strip("_ ") else "", part
+
+
+def parse(piece: Piece, report: Report) -> Document:
+    table = read_table(piece, report)
+    report.check()
+    name, part = name_and_part(table.header or "")
+    fields = _Columns(table, report).fields() if table.rows else {"conventions": {}}
+    fields["conventions"][HEADER_CONVENTION] = table.header or ""
+    return Document(name=name or piece.default_name, part=part, name_is_stem=not name, **fields)
+
+
+class _Columns:
+    def __init__(self, table: Table, report: Report) -> None:
+        self.table, self.report = table, report
+        self.columns: list[tuple[str, ...]] = list(zip(*table.rows, strict=False))
+        self.layout: Layout = find_layout(table, self.columns, report)
+        self.cells = Cells(*BLANK)
+
+    def fields(self) -> dict[str, Any]:
+        table, layout = self.table, self.layout
+        mentions = read_mentions([row[-1] for row in table.rows], table.lines, self.report)
+        self.report.check()
+        written = self.columns[layout.word] if len(self.columns) > 1 else ("_",) * len(table.rows)
+        escaped = {word: plain for word in set(written) if (plain := unescape(word)) != word}
+        forms = Cells()
+        forms.update(escaped)
+        spellings = {plain: word for word, plain in sorted(escaped.items())}
+        layers = {NAMED_ENTITIES: self._entities(), ARGUMENTS: self._arguments()}
+        return {
+            "tokens": self._tokens(forms.column(written)),
+            "sentences": table.sentences,
+            "multiword_tokens": self._multiword_tokens(),
+            "trees": [self._tree(sentence) for sentence in table.sentences] if self._has(layout.parse_bit) else (),
+            "layers": {name: annotations for name, annotations in layers.items() if annotations},
+            "conventions": {SPELLINGS_CONVENTION: json.dumps(spellings)} if spellings else {},
+            **_coreference(mentions),
+        }
+
+    def _has(self, place: int | None) -> bool:
+        """Whether the column is there and says anything."""
+        return place is not None and not (BLANK | {"*"}).issuperset(self.columns[place])
+
+    def _tokens(self, forms: tuple[str, ...]) -> Tokens:
+        chosen = {}
+        for name, places in self.layout.columns.items():
+            if filled := [place for place in places if not BLANK.issuperset(self.columns[place])]:
+                chosen[name] = filled[0]
+        columns: dict[str, Any] = {name: self.cells.column(self.columns[place]) for name, place in chosen.items()}
+        if "lemma" in columns:
+            columns["lemma"] = lemmas_with_marks(columns["lemma"], forms, "-_")
+        if "head" in columns:
+            columns["head"] = head_offsets(columns["head"], self.table.sentences, self._bad_head)
+            break_cycles(columns["head"], self._bad_head)
+        if self.layout.arguments is None:
+            columns["misc"] = self._misc(columns.get("misc"), {*chosen.values(), self.layout.entities})
+        return Tokens(form=forms, **columns)
+
+    def _misc(self, misc: Sequence[str] | None, used: set[int | None]) -> list[str] | None:
+        """Columns that mean nothing to us go into MISC, so that they are carried along or reported as lost."""
+        first = self.layout.word + 1
+        rows = self.table.rows
+        if max(map(len, rows)) <= first + 1:
+            return None
+        copies = {place for place in range(first, len(self.columns)) if self.columns[place] == self.columns[place - 1]}
+        unread = [place for place in range(first, max(map(len, rows))) if place not in used | copies]
+        unread = [place for place in unread if place >= len(self.columns) or self._has(place)]
+        silent = BLANK | {"*"}
+        return [
+            "|".join(
+                [own] * bool(own)
+                + [
+                    f"Column{place + 1}={row[place].replace('|', '%7C')}"
+                    for place in unread
+                    if place < len(row) - 1 and row[place] not in silent
+                ]
+            )
+            for own, row in zip(misc or [""] * len(rows), rows, strict=True)
+        ]
+
+    def _multiword_tokens(self) -> list[MultiwordToken]:
+        tokens = []
+        for start, row in self.table.ranges.items():
+            first, last = map(int, row[0].split("-"))
+            if len(row) > 2 and row[-1] not in BLANK:
+                line = self.table.lines[min(start, len(self.table.lines) - 1)] - 1
+                self.report.error(line, "a multiword token's row has coreference", "move it to the token's words")
+            tokens.append(MultiwordToken(start, start + last - first + 1, "".join(row[1:2])))
+        return tokens
+
+    def _tree(self, sentence: Sentence) -> Tree | None:
+        bits = self.columns[self.layout.parse_bit or 0][sentence.start : sentence.end]
+        line = self.table.lines[min(sentence.start, len(self.table.lines) - 1)]
+        try:
+            tree = read_tree(bits)
+        except ValueError:
+            self.report.warn(line, "this sentence's parse bits make no tree, and are left out", "balance the brackets")
+            return None
+        if tree and tree.brackets.count("(") > MAX_NESTING and tree.depth > MAX_NESTING:
+            raise self.report.fatal(line, f"the tree is nested more than {MAX_NESTING} deep", "flatten it")
+        return tree
+
+    def _entities(self) -> list[Annotation]:
+        place = self.layout.entities
+        spans = self._spans(self.columns[place or 0], 0, "named entities") if self._has(place) else []
+        return [Annotation((Span(start, end),), label) for start, end, label in spans]
+
+    def _arguments(self) -> list[Annotation]:
+        first, rows = self.layout.arguments, self.table.rows
+        if first is None or (
+            max(map(len, rows)) == len(self.columns) and not any(map(self._has, range(first, len(self.columns) - 1)))
+        ):
+            return []
+        return [
+            Annotation((Span(start, end),), label, attributes={"predicate": str(predicate)})
+            for sentence in self.table.sentences
+            for predicate, cells in enumerate(
+                zip(*(row[first:-1] for row in rows[sentence.start : sentence.end]), strict=False)
+            )
+            for start, end, label in self._spans(cells, sentence.start, "a predicate's arguments")
+        ]
+
+    def _spans(self, cells: Sequence[str], offset: int, what: str) -> list[LabelledSpan]:
+        try:
+            return [(offset + start, offset + end, label) for start, end, label in read_spans(cells)]
+        except UnbalancedError as error:
+            cause = f"the brackets of {what} do not balance, so that column is left out"
+            self.report.warn(self.table.lines[offset + error.place], cause, "write (X* and *), or (X) for one word")
+            return []
+
+    def _bad_head(self, word: int, cause: str) -> None:
+        self.report.warn(self.table.lines[word], f"{cause}; it is left out", "correct the head column")
+
+
+def _coreference(mentions: list[LabelledSpan]) -> dict[str, Any]:
+    """A label that is more than a number says something, such as GUM's entity type, so it is kept as an attribute."""
+    markables = []
+    members = defaultdict(list)
+    for number, (start, end, label) in enumerate(mentions, 1):
+        id, spans = f"m{number}", (Span(start, end),)
+        markables.append(Markable(id, spans) if label.isdecimal() else Markable(id, spans, attributes={"label": label}))
+        members[label].append(id)
+    return {"markables": markables, "chains": [Chain(label, tuple(ids)) for label, ids in members.items()]}

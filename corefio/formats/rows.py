@@ -1,0 +1,70 @@
+"""What the two column formats share: rows turned into columns, and ids turned into offsets."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from corefio.model import ROOT, Sentence, Tokens
+from corefio.model.validation import words_without_root
+
+Fault = Callable[[int, str], object]
+"""Takes the offset of a word and what is wrong with it."""
+
+
+class Cells(dict[str, str]):
+    """Keeps one copy of each distinct cell of a document, and reads the placeholders as empty."""
+
+    def __init__(self, *placeholders: str) -> None:
+        super().__init__(dict.fromkeys(placeholders, ""))
+
+    def column(self, cells: Sequence[str]) -> tuple[str, ...]:
+        return tuple(map(self.setdefault, cells, cells))
+
+
+_HEAD_NUMBERS = {str(number): number for number in range(1000)}
+
+
+def head_offsets(cells: Sequence[str], sentences: Iterable[Sentence], fault: Fault) -> list[int | None]:
+    """HEAD cells, which count from 1 in each sentence, as offsets through the document."""
+    heads: list[int | None] = []
+    for sentence in sentences:
+        start, length = sentence.start, sentence.end - sentence.start
+        own = cells[start : sentence.end]
+        numbers = list(map(_HEAD_NUMBERS.get, own))
+        if None in numbers or max(numbers, default=0) > length:  # type: ignore[type-var,operator]
+            numbers = [_head_number(cell, length, start + place, fault) for place, cell in enumerate(own)]
+        before = start - 1
+        heads += [before + number if number else None if number is None else ROOT for number in numbers]
+    return heads
+
+
+def _head_number(cell: str, length: int, word: int, fault: Fault) -> int | None:
+    cell = cell.strip()
+    if cell.isdecimal() and len(cell) < 10 and int(cell) <= length:
+        return int(cell)
+    if cell not in ("_", "-", ""):
+        fault(word, f"the head {cell!r} is not one of the sentence's {length} words")
+    return None
+
+
+def break_cycles(heads: list[int | None], fault: Fault) -> None:
+    """Blank the heads that lead into a cycle, naming the first of each run of such words."""
+    last = None
+    for word in words_without_root(heads):
+        if word - 1 != last:
+            fault(word, "the heads run in a circle from this word on")
+        heads[word], last = None, word
+
+
+def lemmas_with_marks(lemmas: tuple[str, ...], forms: Sequence[str], marks: str) -> tuple[str, ...]:
+    """A mark such as `_` means no lemma. But where words have lemmas, a word that is such a mark is its own."""
+    if any(mark in forms for mark in marks) and any(lemmas):
+        own = set(marks)
+        return tuple(form if form in own and not lemma else lemma for form, lemma in zip(forms, lemmas, strict=True))
+    return lemmas
+
+
+def lemmas_less_marks(tokens: Tokens, marks: str) -> Sequence[str] | None:
+    """The lemmas less those that `lemmas_with_marks` gives back."""
+    lemmas, own = tokens.lemma, set(marks)
+    if lemmas and any(mark in lemmas for mark in marks) and set(lemmas) - own - {""}:
+        return ["" if form == lemma and form in own else lemma for form, lemma in zip(tokens.form, lemmas, strict=True)]
+    return lemmas
