@@ -58,13 +58,13 @@ def pairs(key: Documents, *responses: Documents) -> Iterator[Pair]:
 def groups(corpora: Sequence[Documents]) -> Iterator[Group]:
     """The documents by name and part; then as `name_part`; then, those that only their file names, in order."""
     numbers = count()
-    found: Iterator[Group] = (Group(next(numbers), (document,)) for document in _each(corpora[0]))
+    found: Iterator[Group] = (Group(next(numbers), (document,)) for document in each_document(corpora[0]))
     for width, corpus in enumerate(corpora[1:], 1):
-        found = _joined(found, _each(corpus), width, numbers)
+        found = _joined(found, each_document(corpus), width, numbers)
     return found
 
 
-def _each(documents: Documents) -> Iterator[Document]:
+def each_document(documents: Documents) -> Iterator[Document]:
     is_one = isinstance(documents, Document) or not isinstance(documents, Iterable)
     for document in [documents] if is_one else documents:
         if not isinstance(document, Document):
