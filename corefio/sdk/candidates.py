@@ -1,0 +1,136 @@
+"""Candidate mentions: the phrase of every noun, name and pronoun."""
+
+from collections.abc import Iterator
+
+from corefio.model import Markable
+from corefio.sdk.syntax.view import NOMINAL_TAGS, Syntax
+
+# What a noun takes as the predicate of a clause, or as a part of something larger: none of it is in its own phrase.
+_OUTSIDE = frozenset(
+    {"cop", "aux", "mark", "nsubj", "csubj", "expl", "obj", "iobj", "ccomp", "xcomp", "advcl", "obl", "cc", "punct"}
+    | {"parataxis", "discourse", "vocative", "dislocated", "orphan", "reparandum", "list", "case", "conj"}
+)
+_NOT_HEADS = frozenset({"flat", "flat:name", "fixed", "goeswith", "nmod:desc", "reparandum", "det", "nummod", "amod"})
+_ARGUMENTS = frozenset({"nsubj", "obj", "iobj", "obl", "nmod", "conj", "appos"})
+_DETACHABLE = frozenset({"appos", "acl", "dep", "advmod", "nmod:unmarked"})
+_BRACKETS = {"(": ")", "[": "]", "“": "”", "‘": "’", "-LRB-": "-RRB-", "``": "''", "„": "“", "«": "»"}
+_LONGEST = 100
+
+
+def candidate_spans(syntax: Syntax, *, variants: bool = False) -> Iterator[tuple[int, int] | Markable]:
+    """One span for each nominal head, one more if it leads a coordination, and each empty node that is a pronoun.
+
+    Corpora differ on whether a mention takes in its appositive, relative clause, adverb or possessive marker. With
+    `variants`, each head also has its spans without them, for a `MentionFilter` to choose from.
+    """
+    for word in range(len(syntax)):
+        if _is_head(syntax, word):
+            yield from _spans(syntax, word, variants)
+    for index, zero in enumerate(syntax.document.zeros):
+        if zero.kind == "empty" and zero.upos == "PRON" and len(syntax):
+            yield Markable("", (), (index,))
+
+
+def _is_head(syntax: Syntax, word: int) -> bool:
+    tag, relation = syntax.upos[word], syntax.deprel[word]
+    if tag in ("PRON", "DET"):
+        features = syntax.features[word]
+        if "Poss" in features or relation.endswith(":poss"):
+            return syntax.xpos[word] != "WP$"
+        is_relative = features.get("PronType") in ("Rel", "Int") or syntax.xpos[word].startswith(("W", "EX", "PREL"))
+        return not is_relative and relation not in _NOT_HEADS and not relation.startswith(("det:", "expl:p"))
+    if relation in _NOT_HEADS:
+        return False
+    if relation == "compound":
+        # Inside a longer name, or a common noun that only classifies another, is rarely a mention; "the Boston office" is.
+        return tag == "PROPN" and (syntax.source == "dependencies" or syntax.upos[word + 1 : word + 2] == ["NOUN"])
+    if tag in ("NUM", "SYM", "ADJ", "X"):
+        is_argument = relation.partition(":")[0] in _ARGUMENTS
+        return is_argument and (tag != "ADJ" or any(syntax.deprel[child] == "det" for child in syntax.children[word]))
+    return tag in NOMINAL_TAGS
+
+
+def _spans(syntax: Syntax, head: int, variants: bool) -> Iterator[tuple[int, int]]:
+    children = syntax.children[head]
+    if not children:
+        yield head, head + 1
+        return
+    starts, ends = syntax.extents
+    left, right, conjuncts = _own_dependents(syntax, head)
+    start = starts[left[-1]] if left else head
+    end = ends[right[-1]] if right else head + 1
+    bounds = [(start, end)]
+    if conjuncts:
+        bounds.append((start, max(end, ends[conjuncts[-1]])))
+    if variants:
+        cuts = [place for place, child in enumerate(right) if _is_detachable(syntax, child)]
+        bounds += [(start, ends[right[cut - 1]] if cut else head + 1) for cut in cuts]
+        if left and syntax.deprel[left[-1]] in ("advmod", "dep"):
+            bounds.append((starts[left[-2]] if len(left) > 1 else head, end))
+    for start, end in bounds:
+        yield _trimmed(syntax, start, end, head) if end - start <= _LONGEST else (head, head + 1)
+
+
+def _is_detachable(syntax: Syntax, child: int) -> bool:
+    relation = syntax.deprel[child]
+    return relation == "case" or relation in _DETACHABLE or relation.startswith("acl")
+
+
+def _own_dependents(syntax: Syntax, head: int) -> tuple[list[int], list[int], list[int]]:
+    """Those within the head's phrase on its left and on its right, the nearest first, and its nominal conjuncts."""
+    children, deprel = syntax.children[head], syntax.deprel
+    relations = [deprel[child].partition(":")[0] for child in children]
+    is_predicate = "cop" in relations or "nsubj" in relations
+    left: list[int] = []
+    right: list[int] = []
+    conjuncts: list[int] = []
+    is_closed = False
+    for child, relation in zip(children, relations, strict=True):
+        if relation == "punct":
+            continue
+        is_outside = relation in _OUTSIDE or (relation == "advmod" and is_predicate)
+        if child < head:
+            left = [] if is_outside else [child, *left]
+        elif relation == "conj":
+            is_closed = True
+            if syntax.upos[child] in NOMINAL_TAGS and not _has_subject(syntax, child):
+                conjuncts.append(child)
+        elif is_outside and relation != "case":
+            is_closed = True
+        elif not is_closed:
+            right.append(child)
+        elif conjuncts and not is_outside:
+            conjuncts.append(child)
+    return left, right, conjuncts
+
+
+def _has_subject(syntax: Syntax, word: int) -> bool:
+    return any(syntax.deprel[child] in ("cop", "nsubj") for child in syntax.children[word])
+
+
+def _trimmed(syntax: Syntax, start: int, end: int, head: int) -> tuple[int, int]:
+    """Without punctuation at its edges, except a bracket or quotation mark whose partner is inside."""
+    form, upos = syntax.form, syntax.upos
+    while start < head and upos[start] == "PUNCT":
+        start += 1
+    while end - 1 > head and upos[end - 1] == "PUNCT":
+        end -= 1
+    if end - start > 1:
+        words = list(form[start:end])
+        if start and _is_unmatched(words, _BRACKETS.get(form[start - 1], form[start - 1]), form[start - 1]):
+            start -= 1
+            words.append(form[start])
+        while end < len(form) and upos[end] == "PUNCT" and _is_unmatched(words, _opener(form[end]), form[end]):
+            words.append(form[end])
+            end += 1
+    return start, end
+
+
+def _opener(closer: str) -> str:
+    return next((opener for opener, each in _BRACKETS.items() if each == closer), closer)
+
+
+def _is_unmatched(words: list[str], mark: str, partner: str) -> bool:
+    if mark == partner:
+        return mark == '"' and words.count(mark) % 2 == 1
+    return words.count(mark) > words.count(partner)

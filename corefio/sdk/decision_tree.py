@@ -1,0 +1,145 @@
+"""A decision tree that scikit-learn grows, kept as plain arrays: readable, storable, and run without scikit-learn."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, fields
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from corefio.sdk.arrays import Booleans, Floats, Integers, checked_array
+
+_LEAF = -1
+
+
+class Condition(NamedTuple):
+    """That a column is above a threshold, or that it is not."""
+
+    column: int
+    threshold: float
+    above: bool
+    is_truth_value: bool
+
+    def holds(self, matrix: NDArray[Any]) -> Booleans:
+        return np.equal(matrix[:, self.column] > self.threshold, self.above)
+
+    def describe(self, columns: Sequence[str]) -> str:
+        name = columns[self.column]
+        if self.is_truth_value:
+            return name if self.above else f"not {name}"
+        return f"{name} {'>' if self.above else '<='} {self.threshold:.4g}"
+
+
+class Rule(NamedTuple):
+    """The path to one leaf, and the training pairs that took it."""
+
+    leaf: int
+    conditions: tuple[Condition, ...]
+    positives: int
+    negatives: int
+
+    def describe(self, columns: Sequence[str]) -> str:
+        conditions = " and ".join(condition.describe(columns) for condition in self.conditions) or "always"
+        return f"{conditions} ({self.positives:,} of {self.positives + self.negatives:,} corefer)"
+
+
+@dataclass(frozen=True, eq=False)
+class DecisionTree:
+    """One entry a node, parents first. A row goes `right` if its `column` is above the `threshold`, else `left`."""
+
+    column: Integers
+    threshold: Floats
+    left: Integers
+    right: Integers
+    positives: Integers
+    negatives: Integers
+    truth_values: Booleans
+    """For each column of the matrix, whether it held only 0 and 1."""
+
+    @classmethod
+    def fit(
+        cls,
+        matrix: NDArray[Any],
+        labels: ArrayLike,
+        *,
+        min_leaf: int = 1,
+        pruning: float = 0.0,
+        max_depth: int | None = None,
+        seed: int = 0,
+    ) -> Self:
+        """CART with the entropy criterion; `pruning` is the alpha of cost-complexity pruning."""
+        from sklearn.tree import DecisionTreeClassifier
+
+        truth = np.asarray(labels, bool)
+        learner = DecisionTreeClassifier(
+            criterion="entropy", min_samples_leaf=min_leaf, ccp_alpha=pruning, max_depth=max_depth, random_state=seed
+        )
+        tree = learner.fit(matrix, truth).tree_
+        sizes = tree.n_node_samples.astype(np.int64)
+        positives = np.rint(tree.value[:, 0, :] @ learner.classes_.astype(float) * sizes).astype(np.int64)
+        return cls(
+            np.maximum(tree.feature, 0).astype(np.int64),
+            tree.threshold.copy(),
+            tree.children_left.astype(np.int64),
+            tree.children_right.astype(np.int64),
+            positives,
+            sizes - positives,
+            np.array([((column == 0) | (column == 1)).all() for column in matrix.T]),
+        )
+
+    def leaves(self, matrix: NDArray[Any]) -> Integers:
+        """The node at which each row ends."""
+        nodes = np.zeros(len(matrix), np.int64)
+        rows = np.arange(len(matrix) if self.left[0] != _LEAF else 0)
+        while len(rows):
+            at = nodes[rows]
+            at = np.where(matrix[rows, self.column[at]] > self.threshold[at], self.right[at], self.left[at])
+            nodes[rows] = at
+            rows = rows[self.left[at] != _LEAF]
+        return nodes
+
+    @property
+    def shares(self) -> Floats:
+        """For each node, the share of positives, smoothed so that of two pure leaves the larger is the surer."""
+        return (self.positives + 0.5) / (self.positives + self.negatives + 1)
+
+    def probabilities(self, matrix: NDArray[Any]) -> Floats:
+        return self.shares[self.leaves(matrix)]
+
+    def rules(self) -> Iterator[Rule]:
+        """One for each leaf. Of several conditions that bound a column on one side, only the tightest stays."""
+        waiting: list[tuple[int, dict[tuple[int, bool], Condition]]] = [(0, {})]
+        while waiting:
+            node, path = waiting.pop()
+            if self.left[node] == _LEAF:
+                yield Rule(node, tuple(path.values()), int(self.positives[node]), int(self.negatives[node]))
+                continue
+            column, threshold = int(self.column[node]), float(self.threshold[node])
+            for child, above in ((self.left[node], False), (self.right[node], True)):
+                condition = Condition(column, threshold, above, bool(self.truth_values[column]))
+                waiting.append((int(child), {**path, (column, above): condition}))
+
+    def state(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    @classmethod
+    def from_state(cls, state: Mapping[str, Any], columns: int) -> Self:
+        """Raises ValueError unless it is a tree over a matrix of this many columns."""
+        threshold = checked_array(state["threshold"], "f", None)
+        size = len(threshold)
+        column, left, right, positives, negatives = (
+            checked_array(state[name], "i", size).astype(np.int64)
+            for name in ("column", "left", "right", "positives", "negatives")
+        )
+        inner = np.flatnonzero(left != _LEAF)
+        children = np.concatenate([left[inner], right[inner]])
+        if (
+            not size
+            or (children <= np.tile(inner, 2)).any()
+            or not np.array_equal(np.sort(children), np.arange(1, size))
+        ):
+            raise ValueError("the nodes do not form a tree")
+        if ((column < 0) | (column >= columns) | (positives < 0) | (negatives < 0)).any():
+            raise ValueError("a node has a negative count, or tests a feature that is not there")
+        truth_values = checked_array(state["truth_values"], "b", columns)
+        return cls(column, threshold, left, right, positives, negatives, truth_values)

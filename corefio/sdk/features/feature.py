@@ -1,0 +1,58 @@
+"""One feature."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Any, overload
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from corefio.errors import CorefioError
+from corefio.sdk.pairs import Pairs
+
+_Function = Callable[[Pairs], ArrayLike]
+
+
+@dataclass(frozen=True)
+class Feature:
+    """A number or truth value for each pair; or, given `values`, a member of that enumeration.
+
+    Raise `version` whenever the function's results change, so that models trained on the old one are refused.
+    """
+
+    name: str
+    function: _Function
+    version: int = 1
+    values: type[IntEnum] | None = None
+
+    def __call__(self, pairs: Pairs) -> NDArray[Any]:
+        result = np.asarray(self.function(pairs))
+        if result.shape != (len(pairs),) or result.dtype.kind not in "biuf":
+            code = getattr(self.function, "__code__", None)
+            raise CorefioError(
+                f"the feature {self.name} gave {result.dtype} of shape {result.shape} for {len(pairs)} pairs",
+                "return one number or truth value for each pair",
+                *((code.co_filename, code.co_firstlineno) if code else ()),
+            )
+        return result
+
+    @property
+    def columns(self) -> list[str]:
+        """Its name; or, for each of its values, `name=value`."""
+        return [f"{self.name}={value.name.lower()}" for value in self.values] if self.values else [self.name]
+
+
+@overload
+def feature(function: _Function, /) -> Feature: ...
+@overload
+def feature(*, version: int = 1, values: type[IntEnum] | None = None) -> Callable[[_Function], Feature]: ...
+def feature(
+    function: _Function | None = None, /, *, version: int = 1, values: type[IntEnum] | None = None
+) -> Feature | Callable[[_Function], Feature]:
+    """A decorator that makes a function of `Pairs` the feature of that name."""
+
+    def named(function: _Function) -> Feature:
+        return Feature(function.__name__, function, version, values)
+
+    return named(function) if function else named

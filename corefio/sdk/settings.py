@@ -1,0 +1,57 @@
+"""A resolver's settings, checked."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
+
+from corefio.errors import UsageError, unknown_name
+
+PRESET = "preset"
+
+
+class Settings(BaseModel):
+    """A base for settings. Any pydantic model will do; this one is frozen and takes descriptions from docstrings."""
+
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True, defer_build=True
+    )
+
+
+def _split(value: Any) -> Any:
+    return (
+        [name for name in value.replace("+", " ").replace(",", " ").split() if name != "none"]
+        if isinstance(value, str)
+        else value
+    )
+
+
+Names = Annotated[tuple[str, ...], BeforeValidator(_split)]
+"""The type of a setting that lists names: `a,b` or, since --grid keeps the comma for itself, `a+b`; or `none`."""
+
+
+def checked_settings(
+    schema: type[BaseModel], presets: Mapping[str, Mapping[str, object]], given: Mapping[str, object]
+) -> BaseModel:
+    """The defaults, overridden by the preset if one is named, overridden by the other values."""
+    values = {name if name in schema.model_fields else name.replace("-", "_"): value for name, value in given.items()}
+    if presets and PRESET in values:
+        preset = str(values.pop(PRESET))
+        if preset not in presets:
+            raise unknown_name("preset", preset, presets)
+        values = {**presets[preset], **values}
+    for name in values:
+        if not schema.model_fields:
+            raise UsageError(f"this resolver has no settings, so {name} cannot be set", "leave it out")
+        if name not in schema.model_fields:
+            raise unknown_name("setting", name, [*schema.model_fields, *[PRESET] * bool(presets)])
+    try:
+        return schema.model_validate(values)
+    except ValidationError as error:
+        first = error.errors()[0]
+        name = str(first["loc"][0]) if first["loc"] else ""
+        if first["type"] == "missing":
+            raise UsageError(f"the setting {name} has no default", f"give --set {name}=VALUE") from None
+        cause = f"{name} cannot be {values.get(name)!r}" if name else "these settings do not go together"
+        remedy = first["msg"].removeprefix("Value error, ").replace("Input should", "it should")
+        raise UsageError(cause, remedy) from None

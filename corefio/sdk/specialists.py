@@ -1,0 +1,167 @@
+"""The string specialists of the UMass MUC-6 system: patterns and small lists that find names, times and numbers.
+
+They run in order, and each claims its words for good: money, percentages, dates and times; organisations; persons;
+places. A name that nothing claimed then takes the class of a claimed name that it shortens.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from corefio.model import NAMED_ENTITIES, Annotation, Document, Span
+from corefio.sdk.properties import SemanticClass
+from corefio.sdk.syntax import Syntax
+
+Entity = tuple[int, int, SemanticClass]
+
+# Each word becomes one letter, so that a pattern over words is a regular expression.
+_WORD_LISTS = {"currencies": "c", "percent_words": "%", "months": "m", "weekdays": "w", "clock_words": "k"}
+_SHAPES = re.compile(
+    r"(?P<y>(1[0-9]|20)\d\ds?)|(?P<d>(0?[1-9]|[12]\d|3[01])(st|nd|rd|th|\.)?)|(?P<t>\d\d?:\d\d(:\d\d)?)"
+    r"|(?P<D>\d\d?[/.]\d\d?[/.]\d{2,4}|\d{4}-\d\d-\d\d)|(?P<P>[\d.,]+%)|(?P<M>[a-z]{0,2}[$€£¥][\d.,]+)"
+    r"|(?P<s>[a-z]{0,2}[$€£¥])|(?P<n>\d[\d.,/]*)"
+)
+_PATTERNS = (
+    (SemanticClass.MONEY, re.compile(r"s[ydn]{1,4}|M[ydn]?|[ydn]{1,4}(c|s(?![ydn]))")),
+    (SemanticClass.PERCENT, re.compile(r"[ydn]{1,4}%|P")),
+    (SemanticClass.TIME, re.compile(r"[td]k{1,2}|t")),
+    (SemanticClass.DATE, re.compile(r"(w,?)?(dm(,?y)?|md(,?y)?|m(,?y)?)|[wyD]")),
+)
+_CORPUS_LABELS = {
+    **{str(each).upper(): each for each in SemanticClass},
+    **dict.fromkeys(("PER", "PERS"), SemanticClass.PERSON),
+    **dict.fromkeys(("ORG", "ORGANISATION"), SemanticClass.ORGANIZATION),
+    **dict.fromkeys(("LOC", "GPE", "FAC", "PLACE"), SemanticClass.LOCATION),
+    **dict.fromkeys(("PRODUCT", "WORK_OF_ART"), SemanticClass.OBJECT),
+    **dict.fromkeys(("EVENT", "LAW", "LANGUAGE"), SemanticClass.ABSTRACT),
+}
+
+
+def with_named_entities(document: Document) -> Document:
+    """The document with what the specialists find as its named entities, unless it has its own."""
+    if document.layers.get(NAMED_ENTITIES):
+        return document
+    found = [Annotation((Span(start, end),), kind.name) for start, end, kind in find_entities(Syntax(document))]
+    return document.replace(layers={**document.layers, NAMED_ENTITIES: found}) if found else document
+
+
+def entity_classes(syntax: Syntax) -> dict[int, SemanticClass]:
+    """The class of each word in a named entity: by the document's own layer if it has one, else by the specialists."""
+    entities = [
+        (start, end, kind)
+        for entity in syntax.document.layers.get(NAMED_ENTITIES, ())
+        if (kind := _CORPUS_LABELS.get(entity.label.upper()))
+        for start, end in entity.spans
+    ]
+    return {word: kind for start, end, kind in entities or find_entities(syntax) for word in range(start, end)}
+
+
+def find_entities(syntax: Syntax) -> list[Entity]:
+    letters = _letters(syntax)
+    found: list[Entity] = []
+    for start, end in syntax.sentences:
+        sentence = letters[start:end]
+        for kind, pattern in _PATTERNS:
+            found += [(start + match.start(), start + match.end(), kind) for match in pattern.finditer(sentence)]
+            sentence = pattern.sub(lambda match: " " * len(match[0]), sentence)
+    claimed = {word for start, end, _ in found for word in range(start, end)}
+    names = [_classified(syntax, start, end) for start, end in _names(syntax, claimed)]
+    return sorted([*found, *_with_short_names(syntax, names)])
+
+
+def _letters(syntax: Syntax) -> str:
+    letters = {word: letter for name, letter in _WORD_LISTS.items() for word in syntax.language.words(name)}
+    letters.update({word: "n" for word, tag in syntax.language.tags.items() if tag == "NUM"} | {",": ","})
+    letters.update({word: shape.lastgroup or " " for word in set(syntax.lower) if (shape := _SHAPES.fullmatch(word))})
+    # "may" and "march" are months only with a capital, and not as verbs.
+    return "".join(
+        " " if letter == "m" and (form.islower() or tag in ("AUX", "VERB")) else letter
+        for letter, form, tag in zip(
+            (letters.get(word, " ") for word in syntax.lower), syntax.form, syntax.upos, strict=True
+        )
+    )
+
+
+def _names(syntax: Syntax, claimed: set[int]) -> Iterator[tuple[int, int]]:
+    """Runs of proper nouns, with the capitalised adjectives before them and the likes of "of" inside them."""
+    language, lower, upos = syntax.language, syntax.lower, syntax.upos
+    end = 0
+    for start in [word for word, tag in enumerate(upos) if tag == "PROPN" and word not in claimed]:
+        if start < end:
+            continue
+        first, last = syntax.sentences[syntax.sentence[start]]
+        if start > max(first, end) and upos[start - 1] == "ADJ" and syntax.form[start - 1].istitle():
+            start -= start - 1 > first or lower[start - 1] in language.tags
+        end = start + 1
+        while end < last and end not in claimed:
+            if upos[end] == "PROPN":
+                end += 1
+            elif end + 1 < last and upos[end + 1] == "PROPN" and end + 1 not in claimed and _joins(syntax, end):
+                end += 2
+            else:
+                break
+        yield start, end
+
+
+def _joins(syntax: Syntax, word: int) -> bool:
+    language, lower = syntax.language, syntax.lower
+    if lower[word] == ",":
+        return lower[word + 1] in language.words("company_endings")
+    if lower[word] in language.tags and lower[word] != "&" and lower[word] in language.words("name_joiners"):
+        is_institution = language.classes.get(lower[word - 1]) in (SemanticClass.ORGANIZATION, SemanticClass.LOCATION)
+        return is_institution or lower[word - 1] in language.words("given_names")
+    return lower[word] == "-" or lower[word] in language.words("name_joiners")
+
+
+def _classified(syntax: Syntax, start: int, end: int) -> Entity:
+    language, words = syntax.language, syntax.lower[start:end]
+    classes = [language.classes.get(word) for word in words]
+    listed = language.words("company_endings"), language.words("organization_words")
+    if SemanticClass.ORGANIZATION in classes[-3:] or any(words[-1] in each for each in listed):
+        return start, end, SemanticClass.ORGANIZATION
+    is_place = classes[-1] == SemanticClass.LOCATION or (classes[0] == SemanticClass.LOCATION and len(words) > 1)
+    if not is_place and (person := _person(syntax, start, words)) is not None:
+        return person, end, SemanticClass.PERSON
+    follows_preposition = start > 0 and syntax.lower[start - 1] in language.words("place_prepositions")
+    if is_place or words[-1] in language.words("places") or follows_preposition:
+        return start, end, SemanticClass.LOCATION
+    return start, end, SemanticClass.UNKNOWN
+
+
+def _person(syntax: Syntax, start: int, words: Sequence[str]) -> int | None:
+    """Where the person's own name starts, if a title, a given name or a verb of speech shows that it is one."""
+    language = syntax.language
+    for place in range(len(words) - 1, -1 if start else 0, -1):
+        if syntax.lower[start + place - 1] in language.words("titles"):
+            return start + place
+    for place, word in enumerate(words):
+        if word in language.words("given_names"):
+            return start + place
+    end = start + len(words)
+    speaks = end < len(syntax) and syntax.lower[end] in language.words("speech_verbs")
+    return start if speaks and words[-1] not in language.words("places") else None
+
+
+def _with_short_names(syntax: Syntax, names: list[Entity]) -> Iterator[Entity]:
+    known: dict[str, SemanticClass] = {}
+    for start, end, kind in names:
+        words = syntax.lower[start:end]
+        if kind == SemanticClass.PERSON:
+            known.update(dict.fromkeys((words[0], words[-1]), kind))
+        elif kind == SemanticClass.ORGANIZATION and words[0] not in syntax.language.words("places"):
+            known.setdefault(words[0], kind)
+        if kind:
+            known.setdefault(" ".join(words), kind)
+            known.setdefault(acronym(syntax, start, end) or " ", kind)
+    for start, end, kind in names:
+        by_surname = known.get(syntax.lower[end - 1]) == SemanticClass.PERSON
+        if found := kind or known.get(" ".join(syntax.lower[start:end]), SemanticClass(by_surname)):
+            yield start, end, found
+
+
+def acronym(syntax: Syntax, start: int, end: int) -> str:
+    """ "gm", of both "General Motors Corp." and "G.M."; "" for a name that neither has nor is one."""
+    endings = syntax.language.words("company_endings")
+    words = [form for form in syntax.form[start:end] if form[:1].isupper() and form.lower() not in endings]
+    if len(words) == 1:
+        return words[0].replace(".", "").lower() if words[0].isupper() and len(words[0]) > 1 else ""
+    return "".join(word[0] for word in words).lower()

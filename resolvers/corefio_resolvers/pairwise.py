@@ -1,0 +1,119 @@
+"""A decision tree that classifies pairs of mentions.
+
+After RESOLVE (UMass at MUC-6, 1995), Soon, Ng and Lim (2001), and Ng and Cardie (2002). The tree is scikit-learn's
+CART with the entropy criterion and cost-complexity pruning, where the papers grow C4.5 or its successor.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
+
+from corefio import CorefioError, Document, Markable, sdk
+from corefio.sdk import DecisionTree, MentionFilter, Mentions, Pairs, Reason, Syntax, TrainingData, TrainingReport
+
+
+class Pairwise(sdk.TrainableResolver):
+    """A decision tree over pairs of mentions, after RESOLVE and Soon, Ng and Lim."""
+
+    class Settings(sdk.Settings):
+        features: sdk.Names = Field(("extended", "own"), min_length=1)
+        """Features, or their sets: resolve, soon, muller, extended, own, all. -name leaves one out."""
+        sampling: sdk.Sampling = "all"
+        """The pairs to learn from."""
+        filters: sdk.Names = ()
+        """Reasons to discard a pair: muller, or some of its five."""
+        near: int = Field(20, ge=1, le=1000)
+        """How many of the mentions just before it each one meets."""
+        far: int = Field(6, ge=0, le=1000)
+        """How many distant mentions it meets for each way of being alike."""
+        mention_threshold: float = Field(0.15, ge=0, le=1)
+        """The least likelihood of a predicted mention, by the learned filter."""
+        min_leaf: int = Field(40, ge=1, le=10**9)
+        """The fewest training pairs in a leaf."""
+        pruning: float = Field(2e-5, ge=0)
+        """The alpha of cost-complexity pruning."""
+        seed: int = Field(0, ge=0, lt=2**32)
+        """Settles ties between splits."""
+        linking: sdk.Linking = "best"
+        """Link to the closest or the best antecedent above the threshold, or to all of them."""
+        threshold: float | None = Field(None, ge=0, le=1)
+        """The probability above which a pair may be linked. By default, lower for gold mentions than for predicted."""
+
+    settings: Settings
+    resolving_settings = ("linking", "threshold")
+    presets: ClassVar = {
+        "resolve": {"features": "resolve", "linking": "closure", "threshold": 0.5, "min_leaf": 2, "pruning": 0},
+        "soon": {"features": "soon", "sampling": "soon", "linking": "closest", "threshold": 0.5, "min_leaf": 5},
+        "ng-cardie": {"features": "soon", "sampling": "soon", "linking": "best", "threshold": 0.5, "min_leaf": 5},
+        "muller": {"features": "muller", "sampling": "muller", "filters": "muller", "threshold": 0.5, "min_leaf": 2},
+    }
+
+    _filter: MentionFilter | None = None
+    _tree: DecisionTree
+
+    def candidates(self, syntax: Syntax) -> Iterable[tuple[int, int] | Markable]:
+        return sdk.candidate_spans(syntax, variants=self.trained_on != "gold")
+
+    def fit(self, data: TrainingData) -> TrainingReport:
+        settings = self.settings
+        if not data.given:
+            self._filter, data = MentionFilter.fit_and_apply(data, settings.mention_threshold)
+        sampled = [sdk.sample(self._pairs(each.mentions), each.entities, settings.sampling) for each in data]
+        labels = np.concatenate([sdk.corefer(pairs, each.entities) for pairs, each in zip(sampled, data, strict=True)])
+        if not labels.any():
+            raise CorefioError("no two of the mentions that were found corefer", "give more text, or --mentions gold")
+        matrix = np.concatenate([self.features.matrix(pairs) for pairs in sampled])
+        self._tree = DecisionTree.fit(
+            matrix, labels, min_leaf=settings.min_leaf, pruning=settings.pruning, seed=settings.seed
+        )
+        return TrainingReport(
+            facts={
+                "mentions": sum(len(each.mentions) for each in data),
+                "pairs": len(labels),
+                "coreferent pairs": int(labels.sum()),
+                "leaves": len(list(self._tree.rules())),
+            }
+        )
+
+    def resolve(self, document: Document, mentions: Mentions) -> sdk.Groups:
+        return sdk.linked_groups(self._links(mentions)[0])
+
+    def rules(self) -> Iterator[str]:
+        shares = self._tree.shares
+        for rule in sorted(self._tree.rules(), key=lambda rule: -shares[rule.leaf]):
+            yield f"{shares[rule.leaf]:.2f} if {rule.describe(self.features.columns)}"
+
+    def reasons(self, document: Document, mentions: Mentions) -> Iterator[Reason]:
+        links, leaves = self._links(mentions)
+        rules = {rule.leaf: rule for rule in self._tree.rules()}
+        for anaphor, antecedent, leaf in zip(links.anaphor, links.antecedent, leaves, strict=True):
+            yield Reason(
+                links.mentions[anaphor], links.mentions[antecedent], rules[leaf].describe(self.features.columns)
+            )
+
+    def state(self) -> dict[str, Any]:
+        return {"tree": self._tree.state(), "filter": self._filter.state() if self._filter else None}
+
+    def load_state(self, state: Mapping[str, Any]) -> None:
+        self._tree = DecisionTree.from_state(state["tree"], len(self.features.columns))
+        self._filter = MentionFilter.from_state(state["filter"]) if state["filter"] else None
+
+    def _pairs(self, mentions: Mentions) -> Pairs:
+        return sdk.filter_pairs(
+            sdk.candidate_pairs(mentions, self.settings.near, self.settings.far), self.settings.filters
+        )
+
+    def _links(self, mentions: Mentions) -> tuple[Pairs, NDArray[np.int64]]:
+        """The pairs to link, and the leaf that each reached."""
+        if self._filter:
+            mentions = self._filter.apply(mentions, self.settings.mention_threshold)
+        pairs = self._pairs(mentions)
+        leaves = np.concatenate([self._tree.leaves(self.features.matrix(batch)) for batch in pairs.batches()])
+        threshold = self.settings.threshold
+        if threshold is None:
+            threshold = 0.2 if mentions.given else 0.35
+        chosen = sdk.choose_links(pairs, self._tree.shares[leaves], self.settings.linking, threshold)
+        return pairs.select(chosen), leaves[chosen]
