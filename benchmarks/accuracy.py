@@ -1,0 +1,119 @@
+"""Each resolver trained on a corpus's train part and scored on its dev part: CoNLL F1, exact match, no singletons.
+
+    python -m benchmarks.accuracy [RESOLVER...] [--corpus NAME...] [--mentions gold|predicted] [--set KEY=VALUE]...
+
+"shipped" is the model in the wheel. On OntoGUM with predicted mentions, resolving the train part is also timed beside
+udapi reading and writing it.
+"""
+
+import json
+from argparse import ArgumentParser
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import product
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks.harness import Result, corefio, race, report, run, shared, udapi_round_trip
+
+RESOLVERS = ("sieve", "pairwise", "cotraining", "relaxation", "copa", "ranker", "shipped")
+MENTIONS = ("predicted", "gold")
+CORPORA = {"ontogum": "ontogum/conllu", "gum": "gum/conllu", "litbank": "litbank/conll", "gum-trees": "gum/ptb"}
+
+# On OntoGUM, with predicted and with gold mentions.
+_FLOORS = {
+    "sieve": (55, None),
+    "pairwise": (60, 74),
+    "cotraining": (52, 68),
+    "relaxation": (62, 75),
+    "copa": (54, 70),
+    "ranker": (70, 84),
+    "shipped": (70, 84),
+}
+_MOST_TIMES_UDAPI = {"sieve": 2, "pairwise": 2, "cotraining": 2, "relaxation": 3, "ranker": 3, "shipped": 3}
+_LABELLED_FOR_COTRAINING = 20
+
+Arguments = list[str | Path]
+
+
+@dataclass(frozen=True)
+class Trial:
+    resolver: str
+    corpus: str
+    mentions: str
+    settings: Sequence[str]
+    scratch: Path
+
+    def results(self, speed: bool) -> Iterator[Result]:
+        choice, training = self.trained()
+        response = self.scratch / "response.json"
+        run(corefio("resolve", self.part("dev"), "-o", response, "--mentions", self.mentions, *choice))
+        score = json.loads(run(corefio("score", self.part("dev"), response, "--no-singletons", "--json")).output)
+        floors = _FLOORS.get(self.resolver) if self.corpus == "ontogum" and not self.settings else None
+        work = f"{self.resolver} on {self.corpus}, {self.mentions} mentions: CoNLL F1"
+        yield Result(work, training, "", 100 * score["conll"], floor=floors and floors[MENTIONS.index(self.mentions)])
+        if speed and (self.corpus, self.mentions) == ("ontogum", "predicted"):
+            yield self._speed(choice)
+
+    def trained(self) -> tuple[Arguments, str]:
+        """The arguments that choose the resolver for `resolve`, and what training took."""
+        settings: Arguments = [part for setting in self.settings for part in ("--set", setting)]
+        if self.resolver == "shipped":
+            return settings, ""
+        if self.resolver == "sieve":
+            return ["--resolver", "sieve", *settings], ""
+        model = self.scratch / "trained.model"
+        options = ["-o", model, "--mentions", self.mentions, *settings]
+        done = run(corefio("train", self.resolver, *self._training_sources(), *options))
+        return ["--resolver", self.resolver, "--model", model], f"trained in {done} ({done.cpu_seconds:.0f} s of CPU)"
+
+    def part(self, name: str) -> Path:
+        path = shared() / "corpora" / CORPORA[self.corpus] / name
+        if self.corpus != "gum-trees":
+            return path
+        merged, chains = self.scratch / f"gum-trees-{name}.json", self.scratch / "chains.jsonlines"
+        if not merged.exists():
+            # By way of a format that holds no dependencies.
+            run(corefio("convert", shared() / "corpora" / CORPORA["gum"] / name, "-o", chains))
+            run(corefio("merge", path, chains, "-o", merged))
+        return merged
+
+    def _training_sources(self) -> Arguments:
+        train = self.part("train")
+        if self.resolver != "cotraining" or train.is_file():
+            return [train]
+        # Spread through the sorted names, and so over the genres.
+        files = sorted(train.iterdir())
+        labelled = [files[place * len(files) // _LABELLED_FOR_COTRAINING] for place in range(_LABELLED_FOR_COTRAINING)]
+        return [*labelled, *(part for file in files if file not in labelled for part in ("--unlabelled", file))]
+
+    def _speed(self, choice: Arguments) -> Result:
+        source, output = self.part("train"), self.scratch / "output.conllu"
+        ours, udapi = race(
+            corefio("resolve", source, "-o", output, *choice), udapi_round_trip(source, output), rounds=2
+        )
+        work = f"{self.resolver} resolving {self.corpus} train: CPU time over udapi's"
+        ceiling = _MOST_TIMES_UDAPI.get(self.resolver)
+        return Result(work, str(ours), f"udapi: {udapi}", ours.cpu_seconds / udapi.cpu_seconds, ceiling=ceiling)
+
+
+def results(
+    resolvers: Sequence[str] = RESOLVERS,
+    corpora: Sequence[str] = ("ontogum",),
+    mentions: Sequence[str] = MENTIONS,
+    settings: Sequence[str] = (),
+    speed: bool = True,
+) -> Iterator[Result]:
+    with TemporaryDirectory() as scratch:
+        for corpus, resolver, source in product(corpora, resolvers, mentions):
+            yield from Trial(resolver, corpus, source, settings, Path(scratch)).results(speed)
+
+
+if __name__ == "__main__":
+    parser = ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("resolvers", nargs="*", default=RESOLVERS, metavar="RESOLVER")
+    parser.add_argument("--corpus", dest="corpora", nargs="+", choices=CORPORA, default=["ontogum"])
+    parser.add_argument("--mentions", nargs="+", choices=MENTIONS, default=MENTIONS)
+    parser.add_argument("--set", dest="settings", action="append", default=[], metavar="KEY=VALUE")
+    parser.add_argument("--no-speed", dest="speed", action="store_false", help="leave out the race with udapi")
+    report(results(**vars(parser.parse_args())))
