@@ -178,7 +178,6 @@ def _checked_encoding(encoding: str | None) -> str:
 
 def _checked_options(options: Mapping[str, str]) -> dict[str, str]:
     for name in options:
-        known = [option for format in all_formats() for option in format.options]
-        if name not in known:
-            raise unknown_name("reader option", name, known)
+        if not any(name in format.options for format in all_formats()):
+            raise unknown_name("reader option", name, [known for format in all_formats() for known in format.options])
     return dict(options)
