@@ -1,0 +1,90 @@
+"""COREF elements to markables, and their pointers to chains."""
+
+from collections.abc import Sequence
+
+from corefio.formats.muc import minimal
+from corefio.formats.sgml import Scan, from_sgml_names
+from corefio.formats.tokenizing import Words
+from corefio.model import Chain, Link, LinkKind, Markable, Span, connected_groups
+
+KEPT_IDS = "muc.ids"
+"""Convention: the ids are a MUC file's own, though they are not numbers."""
+MIN_SPELLING = "muc.min."
+"""Convention, followed by an id: a MIN that differs from its words in white space alone."""
+
+
+class Mentions:
+    """The coreference of one document. `positions` gives the number of words before each tag.
+
+    A MIN, STATUS or TYPE that the model has no field for stays as an attribute of that name, in upper case.
+    """
+
+    def __init__(self, scan: Scan, positions: Sequence[int], words: Words, forms: Sequence[str]) -> None:
+        self.markables: list[Markable] = []
+        self.conventions: dict[str, str] = {}
+        self._scan, self._words, self._forms = scan, words, forms
+        self._tags: dict[str, int] = {}
+        self._pointers: dict[str, str] = {}
+        for start, end in scan.elements("COREF"):
+            self._add(start, positions[start], positions[end])
+        if not all(map(str.isdigit, self._tags)):
+            self.conventions[KEPT_IDS] = "kept"
+
+    def chains_and_links(self) -> tuple[list[Chain], list[Link]]:
+        pointers = []
+        for id, target in self._pointers.items():
+            if target in self._tags:
+                pointers.append((id, target))
+            else:
+                self._warn(self._tags[id], f'REF="{target}" names no ID, so it is passed over', "correct the REF")
+        groups = connected_groups(self._tags, pointers)
+        if len(self.markables) < len(self._tags):
+            kept = {markable.id for markable in self.markables}
+            groups = [members for group in groups if (members := [id for id in group if id in kept])]
+            pointers = [pointer for pointer in pointers if kept.issuperset(pointer)]
+        chains = [Chain(f"e{number}", tuple(group)) for number, group in enumerate(groups, 1)]
+        return chains, [Link(LinkKind.ANTECEDENT, source, target) for source, target in pointers]
+
+    def _add(self, tag: int, start: int, end: int) -> None:
+        given = self._scan.attributes(tag)
+        id = given.pop("ID", "").strip() or f"unnamed-{tag}"
+        if id in self._tags:
+            cause = f'ID="{id}" is already used on line {self._scan.line(self._tags[id])}'
+            self._scan.report.error(self._scan.line(tag), cause, "give each mention its own ID")
+            return
+        self._tags[id] = tag
+        if target := given.pop("REF", "").strip():
+            self._pointers[id] = target
+        if start == end:
+            self._warn(tag, "this COREF holds no word and is left out", "put words in it, or remove it")
+            return
+        kind, least = given.pop("TYPE", "IDENT"), given.pop("MIN", None)
+        status = given.pop("STATUS", None) if "STATUS" in given else given.pop("STAT", None)
+        attributes = from_sgml_names(given) if given else {}
+        optional = status is not None and status.strip().upper() == "OPT"
+        if status is not None and not optional:
+            attributes["STATUS"] = status
+        if kind != "IDENT" and kind.strip().upper() != "IDENT":
+            attributes["TYPE"] = kind
+            if target:
+                self._warn(tag, f'TYPE="{kind}" is read as identity, the only relation in MUC', "check the REF")
+        spans = () if least is None else self._minimal(least, id, start, end, attributes)
+        self.markables.append(Markable(id, (Span(start, end),), (), None, None, spans, optional, attributes))
+
+    def _minimal(self, value: str, id: str, start: int, end: int, attributes: dict[str, str]) -> minimal.Minimal:
+        forms = self._forms[start:end]
+        if value in forms:
+            word = start + forms.index(value)
+            return ((Span(word, word + 1),),)
+        spans = minimal.located(value, forms, start)
+        spelled = minimal.spelled(spans, self._words)
+        if not spans and value.strip():
+            self._warn(self._tags[id], f'MIN="{value[:60]}" is not in its mention', "correct the MIN")
+        if not spans or minimal.squeezed(spelled) != minimal.squeezed(value):
+            attributes["MIN"] = value
+        elif spelled != value:
+            self.conventions[MIN_SPELLING + id] = value
+        return spans
+
+    def _warn(self, tag: int, cause: str, remedy: str) -> None:
+        self._scan.report.warn(self._scan.line(tag), cause, remedy)

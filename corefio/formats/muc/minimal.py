@@ -1,0 +1,45 @@
+"""MIN: the least that a response must cover, given as a string to look for in the mention."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from itertools import accumulate
+
+from corefio.formats.tokenizing import Words
+from corefio.model import Span
+
+Minimal = tuple[tuple[Span, ...], ...]
+
+
+def squeezed(text: str) -> str:
+    return "".join(text.split())
+
+
+def spelled(minimal: Minimal, words: Words) -> str:
+    """MIN has no gaps, so an alternative with one is given from its first word to its last."""
+    texts = (words.text[words.starts[spans[0].start] : words.ends[spans[-1].end - 1]] for spans in minimal)
+    return "|".join(" ".join(text.split()) for text in texts)
+
+
+def located(value: str, forms: Sequence[str], first: int) -> Minimal:
+    """The words of each alternative that is among `forms`, which start at the word `first`."""
+    parts = [squeezed(form) for form in forms]
+    text, edges = "".join(parts), list(accumulate(map(len, parts), initial=0))
+    alternatives = [value] if squeezed(value) in text else dict.fromkeys(value.split("|"))
+    found = (_find(squeezed(alternative), text, edges) for alternative in alternatives)
+    return tuple((Span(first + span[0], first + span[1]),) for span in found if span)
+
+
+def _find(wanted: str, text: str, edges: list[int]) -> tuple[int, int] | None:
+    """As whole words if it can be; else inside words; else in another case."""
+    if not wanted:
+        return None
+    start = text.find(wanted)
+    if start >= 0:
+        for edge in edges[bisect_left(edges, start) :]:
+            last = bisect_left(edges, edge + len(wanted))
+            if last < len(edges) and edges[last] == edge + len(wanted) and text.startswith(wanted, edge):
+                start = edge
+                break
+    elif len(text.lower()) == len(text) and len(wanted.lower()) == len(wanted):
+        start = text.lower().find(wanted.lower())
+    return (bisect_right(edges, start) - 1, bisect_left(edges, start + len(wanted))) if start >= 0 else None

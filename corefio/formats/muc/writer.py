@@ -1,0 +1,138 @@
+"""From a document to MUC's SGML."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from math import inf
+from operator import itemgetter
+
+from corefio.formats.base import Writer
+from corefio.formats.fitting import crossing, drop
+from corefio.formats.layout import made_text, own_text
+from corefio.formats.losses import Aspect, Losses
+from corefio.formats.muc import frame, minimal, spellings
+from corefio.formats.muc.entities import entity_elements
+from corefio.formats.muc.mentions import KEPT_IDS, MIN_SPELLING
+from corefio.formats.muc.pointers import pointers
+from corefio.formats.muc.reader import ANNOTATION_TAGS, DOC_END, DOC_START, parse
+from corefio.formats.readback import read_back, report_changes
+from corefio.formats.sgml import TAG, WORD, Element, escape, tags_by_token, to_sgml_names
+from corefio.formats.tokenizing import Words, sentences_at
+from corefio.model import NAMED_ENTITIES, Document, Markable, Markup
+
+_RESERVED = ("ID", "TYPE", "REF", "MIN", "STATUS", "STAT")
+_CHECKED = (
+    Aspect.MINIMAL_SPANS,
+    Aspect.ATTRIBUTES,
+    Aspect.ANTECEDENTS,
+    Aspect.SENTENCES,
+    Aspect.SPACING,
+    Aspect.TEXT,
+    Aspect.MARKUP,
+    Aspect.NAMED_ENTITIES,
+)
+
+
+class MucWriter(Writer):
+    def render(self, document: Document, stem: str, losses: Losses) -> str:
+        crossed = crossing(markable.spans[0] for markable in document.markables)
+        document = drop(document, [document.markables[place] for place in crossed], Aspect.CROSSING_MENTIONS, losses)
+        page = own_text(document)
+        markup = _writable(document) if page else []
+        page = page or _made_text(document)
+        elements = [*_mentions(document, page), *entity_elements(document.layers.get(NAMED_ENTITIES, ()))]
+        if not markup:
+            elements[:0] = [Element(each.start, each.end, "s", {}) for each in document.sentences if each.start < each.end]
+        body = _body(document, page, markup, [*elements, *_marked_words(page, markup, elements)])
+        if not markup:
+            body = frame.BODY_START + body + frame.BODY_END
+        if not DOC_START.match(body):
+            body = frame.start(document.name, document.part) + body
+        if not (markup and DOC_END.fullmatch(markup[-1].tag)):
+            body += frame.END
+        report_changes(document, read_back(document, body, parse), _CHECKED, losses)
+        return body + "\n"
+
+
+def _made_text(document: Document) -> Words:
+    """Tags part the sentences, so no line need end where no space was."""
+    spaces = document.tokens.space_after
+    lines = [each.end for each in document.sentences if not spaces or spaces[each.end - 1]]
+    if len(lines) < len(document.sentences):
+        bare = Document(name=document.name, tokens=document.tokens.replace(head=None, start=None, end=None))
+        document = bare.replace(sentences=sentences_at(lines, len(document.tokens)))
+    return made_text(document)
+
+
+def _writable(document: Document) -> list[Markup]:
+    """The document's markup, less what would not read back as markup, and with a DOCNO that gives its name."""
+    markup = []
+    for place, item in enumerate(document.markup):
+        found = TAG.match(item.tag + " ")
+        is_tag = found and found[0] == item.tag and (found[2] or "").upper() not in ANNOTATION_TAGS
+        opens_late = DOC_START.search(item.tag, 0 if place or item.offset else 1)
+        closes_early = DOC_END.search(item.tag) and not (
+            DOC_END.fullmatch(item.tag) and item is document.markup[-1] and item.offset == len(document.text or "")
+        )
+        if is_tag and not (opens_late or closes_early or "\0" in item.tag or "\r" in item.tag):
+            markup.append(item)
+    named = frame.name_in("".join(item.tag for item in markup))
+    if markup and DOC_START.match(markup[0].tag) and named != (document.name, document.part):
+        markup = [item for item in markup if not (item.tag.upper().startswith("<DOCNO") and frame.name_in(item.tag))]
+        markup.insert(1, Markup(0, frame.name_field(document.name, document.part)))
+    return markup
+
+
+def _mentions(document: Document, page: Words) -> Iterator[Element]:
+    markables = sorted(document.markables, key=document.text_order)
+    ids = {markable.id: markable.id for markable in markables}
+    if not all(id.isdigit() or (KEPT_IDS in document.conventions and id and id == id.strip()) for id in ids):
+        ids = {id: str(number) for number, id in enumerate(ids, 1)}
+    antecedents = pointers(document)
+    for markable in markables:
+        others = dict(markable.attributes)
+        written = {"ID": ids[markable.id]}
+        if others.get("TYPE", "IDENT").strip().upper() != "IDENT":
+            written["TYPE"] = others.pop("TYPE")
+        if markable.id in antecedents:
+            written |= {"TYPE": written.get("TYPE", "IDENT"), "REF": ids[antecedents[markable.id]]}
+        if "MIN" in others or markable.minimal:
+            written["MIN"] = others.pop("MIN") if "MIN" in others else _min(document, markable, page)
+        if markable.optional:
+            written["STATUS"] = "OPT"
+        elif others.get("STATUS", "OPT").strip().upper() != "OPT":
+            written["STATUS"] = others.pop("STATUS")
+        yield Element(*markable.spans[0], "COREF", written | to_sgml_names(others, _RESERVED))
+
+
+def _min(document: Document, markable: Markable, page: Words) -> str:
+    ours = minimal.spelled(markable.minimal, page)
+    theirs = document.conventions.get(MIN_SPELLING + markable.id, ours)
+    return theirs if minimal.squeezed(theirs) == minimal.squeezed(ours) else ours
+
+
+def _marked_words(page: Words, markup: Sequence[Markup], elements: Sequence[Element]) -> Iterator[Element]:
+    """An element around each word that the tokeniser would not find."""
+    guess = Words.of(page.text)
+    edges = (edge for each in elements for edge in (page.starts[each.start], page.ends[each.end - 1]))
+    guess.cut([*edges, *(item.offset for item in markup)])
+    found = set(zip(guess.starts, guess.ends, strict=True))
+    offsets = enumerate(zip(page.starts, page.ends, strict=True))
+    return (Element(word, word + 1, WORD, {}) for word, span in offsets if span not in found)
+
+
+def _body(document: Document, page: Words, markup: Sequence[Markup], elements: Sequence[Element]) -> str:
+    before, after = tags_by_token(elements)
+    # Each is an offset, a rank among those at that offset, what to write, and how many characters it stands for.
+    insertions: list[tuple[int, float, str, int]] = [
+        *((item.offset, 3 * bisect_left(page.starts, item.offset), item.tag, 0) for item in markup),
+        *((page.starts[word], 3 * word + 1, tags, 0) for word, tags in before.items()),
+        *((page.ends[word], 3 * word + 2, tags, 0) for word, tags in after.items()),
+        *((offset, inf, spelling, 1) for offset, spelling in spellings.recorded(document.conventions, page.text)),
+    ]
+    if markup and DOC_END.fullmatch(markup[-1].tag):
+        insertions[len(markup) - 1] = (markup[-1].offset, inf, markup[-1].tag, 0)
+    parts, done = [], 0
+    for offset, _, written, width in sorted(insertions, key=itemgetter(0, 1)):
+        parts += escape(page.text[done:offset]), written
+        done = offset + width
+    return "".join(parts) + escape(page.text[done:])
