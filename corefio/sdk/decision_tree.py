@@ -65,14 +65,23 @@ class DecisionTree:
         min_leaf: int = 1,
         pruning: float = 0.0,
         max_depth: int | None = None,
+        columns_tried: float = 1.0,
         seed: int = 0,
     ) -> Self:
-        """CART with the entropy criterion; `pruning` is the alpha of cost-complexity pruning."""
+        """CART with the entropy criterion; `pruning` is the alpha of cost-complexity pruning.
+
+        Each split chooses among a random share of the columns, `columns_tried`.
+        """
         from sklearn.tree import DecisionTreeClassifier
 
         truth = np.asarray(labels, bool)
         learner = DecisionTreeClassifier(
-            criterion="entropy", min_samples_leaf=min_leaf, ccp_alpha=pruning, max_depth=max_depth, random_state=seed
+            criterion="entropy",
+            min_samples_leaf=min_leaf,
+            ccp_alpha=pruning,
+            max_depth=max_depth,
+            max_features=float(columns_tried),
+            random_state=seed,
         )
         tree = learner.fit(matrix, truth).tree_
         sizes = tree.n_node_samples.astype(np.int64)
