@@ -1,0 +1,15 @@
+import warnings
+
+import corefio
+
+READ_AND_WRITTEN = ["brat", "conll", "conllu", "json", "jsonlines", "mmax", "muc", "ontonotes", "ptb", "text"]
+_IN_FOLDERS = {"brat", "mmax", "text"}
+
+
+def round_trip(documents, format, folder):
+    """The documents read back, and the losses by kind. What we write must read without a warning."""
+    path = f"{folder}/{format}/" if format in _IN_FOLDERS else f"{folder}/story.{format}"
+    losses = corefio.write(documents, path, format)
+    with warnings.catch_warnings():
+        warnings.simplefilter("error", corefio.CorefioWarning)
+        return list(corefio.read(path, format)), {loss.kind: loss for loss in losses}
