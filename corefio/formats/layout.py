@@ -1,11 +1,16 @@
 """The text that an untokenised format writes for a document."""
 
+import re
+
+from corefio.formats.losses import Aspect, Losses
 from corefio.formats.plain_text import running_text
 from corefio.formats.tokenizing import Words
 from corefio.model import Document
 
+_UNREADABLE = re.compile(r"\0|\A\ufeff")
 
-def own_text(document: Document) -> Words | None:
+
+def own_text(document: Document, losses: Losses) -> Words | None:
     """The document's text, if that is its words and white space. Any other would read back as other words."""
     text, tokens = document.text, document.tokens
     if text is None:
@@ -13,7 +18,10 @@ def own_text(document: Document) -> Words | None:
     starts, ends = list(tokens.start or ()), list(tokens.end or ())
     forms = tuple(text[start:end] for start, end in zip(starts, ends, strict=True))
     between = "".join(text[end:start] for end, start in zip([0, *ends], [*starts, len(text)], strict=True))
-    return Words(text, starts, ends) if forms == tokens.form and not between.strip() else None
+    if forms == tokens.form and not between.strip():
+        return Words(text, starts, ends)
+    losses.add(Aspect.TEXT, text.strip())
+    return None
 
 
 def made_text(document: Document) -> Words:
@@ -21,10 +29,11 @@ def made_text(document: Document) -> Words:
     return Words(text, [start for start, _ in offsets], [end for _, end in offsets])
 
 
-def plain_page(document: Document) -> Words:
+def plain_page(document: Document, losses: Losses) -> Words:
     """For a format with no escapes. Readers refuse a NUL and drop a leading BOM, so those are replaced."""
-    page = own_text(document) or made_text(document)
-    page.text = page.text.replace("\0", "\ufffd")
-    if page.text.startswith("\ufeff"):
-        page.text = "\ufffd" + page.text[1:]
-    return page
+    page = own_text(document, losses) or made_text(document)
+    text = _UNREADABLE.sub("\ufffd", page.text)
+    if text != page.text:
+        for start, end in zip(page.starts, page.ends, strict=True):
+            losses.add(Aspect.WORDS, page.text[start:end], text[start:end] != page.text[start:end])
+    return Words(text, page.starts, page.ends)

@@ -53,8 +53,12 @@ def escape(text: str, unsafe: re.Pattern[str] = UNSAFE) -> str:
     return unsafe.sub(lambda found: _ESCAPES.get(found[0]) or f"&#{ord(found[0])};", text)
 
 
+def escape_value(text: str) -> str:
+    return escape(text, _UNSAFE_IN_VALUE)
+
+
 def start_tag(name: str, attributes: Mapping[str, str]) -> str:
-    values = "".join(f' {key}="{escape(value, _UNSAFE_IN_VALUE)}"' for key, value in attributes.items())
+    values = "".join(f' {key}="{escape_value(value)}"' for key, value in attributes.items())
     return f"<{name}{values}>"
 
 
@@ -117,7 +121,7 @@ class Scan:
         end_name = "/" + name
         pairs: list[tuple[int, int]] = []
         waiting: list[int] = []
-        for tag in [tag for tag, each in enumerate(self.names) if each == name or each == end_name]:
+        for tag in [tag for tag, each in enumerate(self.names) if each in (name, end_name)]:
             if self.names[tag] == name:
                 waiting.append(tag)
                 if len(waiting) > MAX_NESTING:

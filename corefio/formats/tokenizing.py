@@ -2,16 +2,20 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from operator import ne
 from typing import Self
 
+from corefio.errors import unknown_name
 from corefio.model import Sentence, Tokens
 
 GUESSED = {"tokens": "guessed"}
 """The `conventions` of a document whose words are our own guess."""
+
+TOKENS_OPTION = "tokens"
+OPTIONS = {TOKENS_OPTION: "`spaced` for text tokenised by spaces, a sentence a line; `raw` for any other"}
 
 _TITLES = "Mr Mrs Ms Messrs Mme Mlle Dr Prof Rev Hon St Mt Ft Gen Col Maj Capt Lt Sgt Adm Gov Sen Rep Pres vs cf"
 _ABBREVIATIONS = (
@@ -43,12 +47,13 @@ _ATTACHED_PUNCTUATION = re.compile(r"[^\W\d](?:,(?!\S)|\.[ \t]*+\r?$)", re.MULTI
 
 _CLOSERS = "\"'”’»)\\]」』"
 _SENTENCE_END = re.compile(
-    rf"[.?!…؟।](?<![.?!…].)[.?!…]*+[{_CLOSERS}]*+(?:\ (?:[”’)\]]|'')(?!\S))*+(?=\s++(\S)|\s*+\Z)|[。！？]++[{_CLOSERS}]*+"
+    rf"[.?!…؟।](?<![.?!…].)[.?!…]*+[{_CLOSERS}]*+(?:\ (?:[”’)\]]|'')(?!\S))*+(?=\s++(\S)|\s*+\Z)"
+    rf"|[。！？]++[{_CLOSERS}]*+"
 )
 _LINE_BREAK = re.compile(r"\n\s*+")
 _FINISHED_LINE = re.compile(rf"[.?!…؟।。！？:{_CLOSERS}][ \t\r]*+$", re.MULTILINE)
 _TITLE_WORDS = frozenset(f"{title}.".lower() for title in _TITLES.split()) | {"e.g.", "i.e."}
-_OPENING_WORDS = frozenset("The A An This That These It He She They We I But However In There His Her Its".split())
+_OPENING_WORD = re.compile("The|An?|This|That|These|Its?|Her?|She|They|We|I|But|However|In|There|His")
 
 
 @dataclass(slots=True)
@@ -114,26 +119,34 @@ class Words:
             return True
         # An abbreviation keeps its full stop, so only what follows can tell.
         form = self._form(word)
-        return len(form) > 2 and form.lower() not in _TITLE_WORDS and self._form(following) in _OPENING_WORDS
+        may_end = len(form) > 2 and form.lower() not in _TITLE_WORDS
+        return may_end and bool(_OPENING_WORD.fullmatch(self._form(following)))
 
     def _form(self, word: int) -> str:
         start = self.starts[word]
         return self.text[start : min(self.ends[word], start + 20)]
 
 
+def squeezed(text: str) -> str:
+    return "".join(text.split())
+
+
 def sentences_at(starts: Iterable[int], word_count: int) -> list[Sentence]:
     return [Sentence(start, end) for start, end in pairwise(sorted({0, *starts, word_count}))]
 
 
-def segment(text: str, spans: Sequence[tuple[int, int]] = (), spaced: bool | None = None) -> tuple[Words, list[Sentence]]:
-    """The words and sentences of a plain text, with a word's edge at the edges of each of `spans`."""
-    spaced = is_spaced(text) if spaced is None else spaced
+def segment(text: str, edges: Iterable[int], options: Mapping[str, str]) -> tuple[Words, list[Sentence]]:
+    """The words and sentences of a plain text, with a word's edge at each of `edges`."""
+    told = options.get(TOKENS_OPTION)
+    if told not in (None, "spaced", "raw"):
+        raise unknown_name("kind of tokens", told or "", ("spaced", "raw"))
+    spaced = told == "spaced" if told else _is_spaced(text)
     words = Words.of(text, spaced=spaced)
-    words.cut(edge for span in spans for edge in span)
+    words.cut(edges)
     lines = set(words.line_starts())
     guessed = set(words.sentence_starts(0, len(text)))
     line_count = len(lines | {0, len(words.starts)}) - 1
-    if spaced and line_count > 2 * len(guessed - lines):
+    if spaced and (told or line_count > 2 * len(guessed - lines)):
         return words, sentences_at(lines, len(words.starts))
     # In text wrapped to a width, few lines happen to end where a sentence does.
     if 2 * len(_FINISHED_LINE.findall(text)) > line_count:
@@ -141,6 +154,6 @@ def segment(text: str, spans: Sequence[tuple[int, int]] = (), spaced: bool | Non
     return words, sentences_at(guessed, len(words.starts))
 
 
-def is_spaced(text: str) -> bool:
+def _is_spaced(text: str) -> bool:
     """Whether commas and full stops stand apart, as only a tokeniser leaves them."""
     return len(_LOOSE_PUNCTUATION.findall(text)) > 10 * len(_ATTACHED_PUNCTUATION.findall(text))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from corefio.formats.muc import minimal
 from corefio.formats.sgml import Scan, from_sgml_names
-from corefio.formats.tokenizing import Words
+from corefio.formats.tokenizing import Words, squeezed
 from corefio.model import Chain, Link, LinkKind, Markable, Span, connected_groups
 
 KEPT_IDS = "muc.ids"
@@ -80,7 +80,7 @@ class Mentions:
         spelled = minimal.spelled(spans, self._words)
         if not spans and value.strip():
             self._warn(self._tags[id], f'MIN="{value[:60]}" is not in its mention', "correct the MIN")
-        if not spans or minimal.squeezed(spelled) != minimal.squeezed(value):
+        if not spans or squeezed(spelled) != squeezed(value):
             attributes["MIN"] = value
         elif spelled != value:
             self.conventions[MIN_SPELLING + id] = value

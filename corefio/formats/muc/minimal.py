@@ -4,14 +4,10 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import accumulate
 
-from corefio.formats.tokenizing import Words
+from corefio.formats.tokenizing import Words, squeezed
 from corefio.model import Span
 
 Minimal = tuple[tuple[Span, ...], ...]
-
-
-def squeezed(text: str) -> str:
-    return "".join(text.split())
 
 
 def spelled(minimal: Minimal, words: Words) -> str:

@@ -52,9 +52,9 @@ def parse(piece: Piece, report: Report) -> Document:
     words, positions = _words(scan, "".join(texts), offsets)
     tokens = words.tokens()
     mentions = Mentions(scan, positions, words, tokens.form)
-    chains, links = mentions.chains_and_links()
     names = entities.read_entities(scan, positions)
     report.check()
+    chains, links = mentions.chains_and_links()
     return Document(
         name=named[0] if named else piece.default_name,
         part=named[1] if named else 0,
@@ -118,7 +118,9 @@ def _sentence_starts(
     for tag in structure:
         name = scan.names[tag]
         if name not in ("S", "P") and _LOOKS_LIKE_WORDS.fullmatch(scan.bodies[tag] or ""):
-            scan.report.warn(scan.line(tag), f"{scan.tags[tag][:60]} is read as a tag", "if it is text, write < as &lt;")
+            scan.report.warn(
+                scan.line(tag), f"{scan.tags[tag][:60]} is read as a tag", "if it is text, write < as &lt;"
+            )
         if name in _INLINE_TAGS or (in_sentence and name not in ("S", "/S", "P", "/P", "/TXT", "/TEXT")):
             continue
         if not in_sentence and offsets[tag] > done + 1:

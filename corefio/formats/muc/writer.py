@@ -16,7 +16,7 @@ from corefio.formats.muc.pointers import pointers
 from corefio.formats.muc.reader import ANNOTATION_TAGS, DOC_END, DOC_START, parse
 from corefio.formats.readback import read_back, report_changes
 from corefio.formats.sgml import TAG, WORD, Element, escape, tags_by_token, to_sgml_names
-from corefio.formats.tokenizing import Words, sentences_at
+from corefio.formats.tokenizing import Words, sentences_at, squeezed
 from corefio.model import NAMED_ENTITIES, Document, Markable, Markup
 
 _RESERVED = ("ID", "TYPE", "REF", "MIN", "STATUS", "STAT")
@@ -26,7 +26,6 @@ _CHECKED = (
     Aspect.ANTECEDENTS,
     Aspect.SENTENCES,
     Aspect.SPACING,
-    Aspect.TEXT,
     Aspect.MARKUP,
     Aspect.NAMED_ENTITIES,
 )
@@ -36,12 +35,13 @@ class MucWriter(Writer):
     def render(self, document: Document, stem: str, losses: Losses) -> str:
         crossed = crossing(markable.spans[0] for markable in document.markables)
         document = drop(document, [document.markables[place] for place in crossed], Aspect.CROSSING_MENTIONS, losses)
-        page = own_text(document)
+        page = own_text(document, losses)
         markup = _writable(document) if page else []
         page = page or _made_text(document)
         elements = [*_mentions(document, page), *entity_elements(document.layers.get(NAMED_ENTITIES, ()))]
         if not markup:
-            elements[:0] = [Element(each.start, each.end, "s", {}) for each in document.sentences if each.start < each.end]
+            sentences = (each for each in document.sentences if each.start < each.end)
+            elements[:0] = [Element(each.start, each.end, "s", {}) for each in sentences]
         body = _body(document, page, markup, [*elements, *_marked_words(page, markup, elements)])
         if not markup:
             body = frame.BODY_START + body + frame.BODY_END
@@ -107,7 +107,7 @@ def _mentions(document: Document, page: Words) -> Iterator[Element]:
 def _min(document: Document, markable: Markable, page: Words) -> str:
     ours = minimal.spelled(markable.minimal, page)
     theirs = document.conventions.get(MIN_SPELLING + markable.id, ours)
-    return theirs if minimal.squeezed(theirs) == minimal.squeezed(ours) else ours
+    return theirs if squeezed(theirs) == squeezed(ours) else ours
 
 
 def _marked_words(page: Words, markup: Sequence[Markup], elements: Sequence[Element]) -> Iterator[Element]:

@@ -1,0 +1,40 @@
+"""brat's standoff: `x.ann` annotates `x.txt` by character offsets."""
+
+import re
+
+from corefio.formats import tokenizing
+from corefio.formats.base import Format
+from corefio.formats.brat.reader import parse, split
+from corefio.formats.brat.relations import IDENTITY_OPTION
+from corefio.formats.brat.writer import BratWriter
+from corefio.formats.losses import Aspect
+from corefio.formats.readback import LINK_ASPECTS
+
+__all__ = ["FORMAT"]
+
+FORMAT = Format(
+    name="brat",
+    description="brat standoff: .ann with .txt",
+    suffixes=(".ann",),
+    holds=frozenset(
+        {
+            Aspect.MENTIONS,
+            Aspect.CROSSING_MENTIONS,
+            Aspect.CROSS_SENTENCE_MENTIONS,
+            Aspect.APPOSITION_MARKABLES,
+            Aspect.GAPS,
+            Aspect.ATTRIBUTES,
+            *LINK_ASPECTS.values(),
+            Aspect.DOCUMENTS,
+            Aspect.WORDS,
+            Aspect.SPACING,
+            Aspect.TEXT,
+        }
+    ),
+    recognises=re.compile(r"\s*+T\d++\t\S++ \d++ \d++[\t;]").match,
+    split=split,
+    parse=parse,
+    writer=BratWriter,
+    companions=(".txt", ".conf"),
+    options={IDENTITY_OPTION: "the relation types that make chains, parted by commas", **tokenizing.OPTIONS},
+)

@@ -1,0 +1,41 @@
+"""annotation.conf, without which brat shows every type as an error and lets none be added."""
+
+from corefio.formats.brat.reader import PLAIN_TYPE
+from corefio.formats.brat.relations import SET_TYPE
+
+FILE_NAME = "annotation.conf"
+
+_ANY_PAIR = "Arg1:<ENTITY>, Arg2:<ENTITY>"
+
+
+class Configuration:
+    """The types and attributes that a folder's files use."""
+
+    def __init__(self) -> None:
+        self._types: dict[str, set[str]] = {"T": {PLAIN_TYPE}, "R": set(), "*": {SET_TYPE}}
+        self._values: dict[str, set[str]] = {}
+
+    def add(self, annotations: str) -> None:
+        for line in annotations.split("\n"):
+            match line.split(maxsplit=3):
+                case [id, type, *_] if id[0] in self._types:
+                    self._types[id[0]].add(type)
+                case [id, name, _, *value] if id[0] in "AM":
+                    self._values.setdefault(name, set()).update(value)
+
+    def text(self) -> str:
+        lines = [
+            "[entities]",
+            *sorted(self._types["T"]),
+            "\n[relations]",
+            f"<OVERLAP>\t{_ANY_PAIR}, <OVL-TYPE>:<ANY>",
+            *(f"{type}\t{_ANY_PAIR}" for type in sorted(self._types["R"])),
+            *(f"{type}\t{_ANY_PAIR}, <REL-TYPE>:symmetric-transitive" for type in sorted(self._types["*"])),
+            "\n[events]",
+            "\n[attributes]",
+            *(
+                f"{name}\tArg:<ENTITY>" + f", Value:{'|'.join(sorted(values))}" * bool(values)
+                for name, values in sorted(self._values.items())
+            ),
+        ]
+        return "\n".join(lines) + "\n"

@@ -1,0 +1,101 @@
+"""The lines of an .ann file, checked and sorted by what they do."""
+
+import re
+from typing import NamedTuple
+
+from corefio.formats.escaping import hex_unescaped
+from corefio.formats.source import Report
+
+NOTE = "note"
+NOTE_TYPE = "AnnotatorNotes"
+
+_OFFSETS = r"\d{1,12}[ ]++\d{1,12}"
+# A tab that an editor has turned into spaces is as good, except in the quoted text, which is not read.
+_GRAMMAR = {
+    "T": (rf"(\S++)\s++({_OFFSETS}(?:\ *+;\ *+{_OFFSETS})*+)(?:\s(.*))?", "T1→Type START END→text"),
+    "R": (r"(\S++)\s++([^\s:]++):(\S++)\s++([^\s:]++):(\S++)(?:\s.*)?", "R1→Type Arg1:T2 Arg2:T1"),
+    "*": (r"(\S++)\s++(\S[^\t]*+)(?:\t.*)?", "*→Type T1 T2"),
+    "E": (r"([^\s:]++):(\S++)(.*)", "E1→Type:T1 Role:T2"),
+    "A": (r"(\S++)\s++(\S++)(.*)", "A1→Name T1 Value"),
+    "M": (r"(\S++)\s++(\S++)(.*)", "M1→Name T1"),
+    "N": (r"(\S++)\s++(\S++)\s++(\S++)(?:\s.*)?", "N1→Reference T1 Resource:ID→name"),
+    "#": (r"(\S++)\s++(\S++)\s?(.*)", "#1→AnnotatorNotes T1→note"),
+}
+_PATTERNS = {kind: re.compile(rf"(\S++)\s++{pattern}", re.ASCII) for kind, (pattern, _) in _GRAMMAR.items()}
+
+
+class Bound(NamedTuple):
+    """A T line: the stretches of characters that it marks, and the text that it quotes for them."""
+
+    line: int
+    id: str
+    type: str
+    stretches: tuple[tuple[int, int], ...]
+    quoted: str
+
+
+class Relation(NamedTuple):
+    """An R line, from its first id to its second, or a set."""
+
+    line: int
+    type: str
+    ids: list[str]
+    is_set: bool
+
+
+class Remark(NamedTuple):
+    """What an A, M, N, E or # line says about `target`."""
+
+    line: int
+    target: str
+    name: str
+    value: str
+
+
+class Lines:
+    """`stands_for` leads from an event to its trigger, and from a relation to its first argument."""
+
+    def __init__(self, text: str, report: Report) -> None:
+        self.bounds: list[Bound] = []
+        self.relations: list[Relation] = []
+        self.remarks: list[Remark] = []
+        self.stands_for: dict[str, str] = {}
+        defined: dict[str, int] = {}
+        for number, line in enumerate(text.split("\n"), 1):
+            if not (line := line.lstrip().rstrip(" \t")):
+                continue
+            kind = line[0]
+            if kind not in _PATTERNS:
+                report.error(number, f"{line[:30]!r} is no brat line", f"start it with one of {' '.join(_GRAMMAR)}")
+            elif not (found := _PATTERNS[kind].fullmatch(line)):
+                report.error(
+                    number, f"this {kind} line is malformed", f"write it as {_GRAMMAR[kind][1]}, → being a tab"
+                )
+            elif kind in "TER" and defined.setdefault(found[1], number) != number:
+                cause = f"{found[1]} is already used on line {defined[found[1]]}"
+                report.error(number, cause, "give each line its own id")
+            else:
+                self._add(number, kind, *found.groups(""))
+
+    def _add(self, line: int, kind: str, id: str, type: str, *fields: str) -> None:
+        match kind:
+            case "T":
+                stretches = sorted((int(start), int(end)) for start, end in map(str.split, fields[0].split(";")))
+                self.bounds.append(Bound(line, id, type, tuple(stretches), fields[1]))
+            case "R":
+                is_reversed = fields[0].lower() in ("arg2", "antecedent") or fields[2].lower() in (
+                    "anaphor",
+                    "anaphora",
+                )
+                ids = [fields[3], fields[1]] if is_reversed else [fields[1], fields[3]]
+                self.relations.append(Relation(line, type, ids, is_set=False))
+                self.stands_for[id] = ids[0]
+            case "*":
+                self.relations.append(Relation(line, type, fields[0].split(), is_set=True))
+            case "E":
+                self.stands_for[id] = fields[0]
+                self.remarks.append(Remark(line, id, "event", " ".join([type, *fields[1].split()])))
+            case "#":
+                self.remarks.append(Remark(line, fields[0], NOTE if type == NOTE_TYPE else type, fields[1]))
+            case _:
+                self.remarks.append(Remark(line, fields[0], hex_unescaped(type), hex_unescaped(fields[1].strip(" \t"))))

@@ -1,0 +1,46 @@
+"""The tokens of a line: words in the Treebank's spelling, and traces among them."""
+
+import re
+
+from corefio.formats.sgml import TAG, decode
+from corefio.formats.treebank_escapes import unescape
+
+TRACE_TAG = "-NONE-"
+NULL = "0"
+"""The null complementiser, or the number."""
+# A no-break space is part of a word.
+LEAF = re.compile(r"[^ \t\n]+")
+TRACE = re.compile(r"\*(?:(?:PRO|pro|T|OP|U|\?|EXP|ICH|RNR|PPA|NOT|0)\*)?(?:[-=]\d+)*+", re.ASCII)
+
+_BRACKETS = {"(": "-LRB-", ")": "-RRB-", "[": "-LSB-", "]": "-RSB-", "{": "-LCB-", "}": "-RCB-"}
+_ESCAPES = {**_BRACKETS, "<": "-LAB-", ">": "-RAB-", "&": "-AMP-", "*": "\\*"}
+_ESCAPING = str.maketrans(_ESCAPES)
+_OWN_MEANINGS = {_ESCAPES[character]: character for character in "<>&"}
+_OWN_ESCAPE = re.compile("|".join(_OWN_MEANINGS))
+_NULL_IN_A_TREE = re.compile(r"\(([^\s()]++)\s++0\s*+\)")
+_BEFORE_A_NUMBER = frozenset({"", "$", "#", "-", "--", "–", ":", "/", "=", "to", "from", "of", "at", "between"})
+_AFTER_A_NUMBER = frozenset({"", "%", "percent", "degrees", "-", "--", "–", ":", "/", ".", ",", "to"})
+
+
+def word(leaf: str) -> str:
+    return _OWN_ESCAPE.sub(lambda found: _OWN_MEANINGS[found[0]], unescape(decode(leaf)))
+
+
+def spelling(form: str) -> str | None:
+    """How a word is written, if any plain leaf reads back as it."""
+    leaf = form.translate(_ESCAPING)
+    return leaf if LEAF.fullmatch(leaf) and word(leaf) == form and not {"\0", "\r"} & set(leaf) else None
+
+
+def seems_a_trace(before: str, after: str) -> bool:
+    """Whether a `0` between these leaves of its line stands for an unspoken "that"."""
+    return before not in _BEFORE_A_NUMBER and after not in _AFTER_A_NUMBER
+
+
+def zeros_in(sgml: str) -> int:
+    return LEAF.findall(TAG.sub(" ", sgml)).count(NULL)
+
+
+def zeros_of_trees(brackets: str) -> list[bool]:
+    """For each `0`, whether it is a trace."""
+    return [tag == TRACE_TAG for tag in _NULL_IN_A_TREE.findall(brackets)]

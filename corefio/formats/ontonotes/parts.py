@@ -1,0 +1,41 @@
+"""Cutting a file into its parts, each a document."""
+
+import json
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from corefio.errors import CorefioError
+from corefio.formats.ontonotes.leaves import zeros_in, zeros_of_trees
+from corefio.formats.sgml import TAG
+from corefio.formats.source import Piece, Source, plain_name
+
+_START = re.compile(r"<(?:DOC|TEXT)(?=[\s>])", re.IGNORECASE)
+_DOC_TAG = re.compile(r"<DOC[\s>]", re.IGNORECASE)
+_DOC_END = re.compile(r"</DOC\s*+>", re.IGNORECASE)
+
+
+def split(source: Source) -> Iterator[Piece]:
+    """A piece for each TEXT, or DOC without one. Its context has the DOC's tag, and which of its `0`s are traces."""
+    are_traces = _from_trees(source)
+    doc_tag, number = "", 0
+    for line, text in source.sections(_START):
+        if _DOC_TAG.match(text):
+            if not (found := TAG.match(text)):
+                raise CorefioError("this DOC tag is broken", "check its quotes and its >", source.label, line)
+            doc_tag = found[0]
+        if text[:5].upper() == "<TEXT" or TAG.sub("", text).strip():
+            number += 1
+            flags = list(islice(are_traces, zeros_in(text))) if are_traces else None
+            yield source.piece(text, line, number, json.dumps([doc_tag, flags]))
+        if _DOC_END.search(text):
+            doc_tag = ""
+
+
+def _from_trees(source: Source) -> Iterator[bool] | None:
+    """Only the .parse file tells the trace `0` from the number. One of another text is of no use."""
+    path = plain_name(source.path).with_suffix(".parse")
+    if path == source.path or not path.is_file():
+        return None
+    flags = zeros_of_trees(source.beside(path).text())
+    return iter(flags) if len(flags) == zeros_in(source.text()) else None

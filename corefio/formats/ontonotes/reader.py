@@ -1,0 +1,138 @@
+"""From one TEXT part to a document."""
+
+import json
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from corefio.errors import warn
+from corefio.formats.ontonotes import leaves, naming
+from corefio.formats.ontonotes.mentions import Mentions
+from corefio.formats.sgml import WORD, Scan, decode
+from corefio.formats.source import Piece, Report
+from corefio.model import Document, Sentence, Span, Tokens, Zero
+
+TRACE_TYPE = "TRACE"
+
+_KNOWN_TAGS = frozenset({""} | {slash + name for name in ("DOC", "TEXT", "COREF", WORD) for slash in ("", "/")})
+
+
+def parse(piece: Piece, report: Report) -> Document:
+    doc_tag, are_traces = json.loads(piece.context)
+    scan = Scan(piece.text, piece.line, report)
+    scan.refuse_broken_tags(("COREF", "TEXT"))
+    _warn_of_odd_tags(scan)
+    page = _Page(scan, are_traces)
+    mentions = Mentions(scan, page.extent)
+    docno = Scan(doc_tag, piece.line, report).attributes(0).get("DOCNO", "") if doc_tag else ""
+    name, tail, language = naming.name_tail_and_language(docno)
+    part = _part(scan)
+    report.check()
+    return Document(
+        name=name or piece.default_name,
+        part=part,
+        name_is_stem=not name,
+        language=language,
+        tokens=Tokens(form=page.words()),
+        sentences=tuple(page.sentences()),
+        zeros=tuple(page.zeros()),
+        markables=tuple(mentions.markables),
+        chains=tuple(mentions.chains()),
+        links=tuple(mentions.links),
+        conventions={naming.TAIL: tail} if tail else {},
+    )
+
+
+def _part(scan: Scan) -> int:
+    if scan.names[:1] != ["TEXT"]:
+        return 0
+    if "/TEXT" not in scan.names:
+        scan.report.warn(scan.line(0), "this TEXT has no </TEXT>", "check that the file is not cut short")
+    number = scan.attributes(0).get("PARTNO", "0").strip()
+    if number.isdecimal() and len(number) < 19:
+        return int(number)
+    scan.report.error(scan.line(0), f'PARTNO="{number[:20]}" is not a number', 'write it as PARTNO="000"')
+    return 0
+
+
+def _warn_of_odd_tags(scan: Scan) -> None:
+    for name in sorted(set(scan.names) - _KNOWN_TAGS, key=lambda name: name.startswith("/"))[:1]:
+        tag = scan.names.index(name)
+        remedy = "if it is a word, write < and > as -LAB- and -RAB-"
+        scan.report.warn(scan.line(tag), f"{scan.tags[tag][:60]} and other unknown tags are passed over", remedy)
+
+
+class _Page:
+    """The leaves of a part, words and traces alike, as they are spelled. `_before` counts those before each tag."""
+
+    def __init__(self, scan: Scan, are_traces: Sequence[bool] | None) -> None:
+        self._leaves: list[str] = []
+        self._before: list[int] = []
+        self._exact: dict[int, bool] = {}
+        """Whether each leaf that a W element marks is a trace."""
+        line_ends = {0}
+        marked = dict(scan.elements(WORD))
+        for number, text in enumerate(scan.texts):
+            if number - 1 in marked:
+                self._add_exact(scan, number - 1, marked[number - 1])
+            else:
+                first, *others = text.split("\n")
+                self._leaves += leaves.LEAF.findall(first)
+                for line in others:
+                    line_ends.add(len(self._leaves))
+                    self._leaves += leaves.LEAF.findall(line)
+            self._before.append(len(self._leaves))
+        self._line_ends = sorted(line_ends | {len(self._leaves)})
+        self._traces = self._find_traces(are_traces, line_ends)
+
+    def words(self) -> tuple[str, ...]:
+        spelled = {leaf: leaves.word(leaf) for leaf in set(self._leaves)}
+        forms = list(map(spelled.__getitem__, self._leaves))
+        for leaf in self._exact:
+            forms[leaf] = decode(self._leaves[leaf])
+        return tuple(
+            form for start, end in pairwise((-1, *self._traces, len(forms))) for form in forms[start + 1 : end]
+        )
+
+    def sentences(self) -> Iterator[Sentence]:
+        ends = (end - bisect_left(self._traces, end) for end in self._line_ends)
+        return (Sentence(start, end) for start, end in pairwise(ends))
+
+    def zeros(self) -> Iterator[Zero]:
+        for number, leaf in enumerate(self._traces):
+            sentence = bisect_left(self._line_ends, leaf + 1) - 1
+            yield Zero(leaf - number, sentence, "trace", form=decode(self._leaves[leaf]), xpos=leaves.TRACE_TAG)
+
+    def extent(self, start_tag: int, end_tag: int) -> tuple[tuple[Span, ...], tuple[int, ...]]:
+        """The words and the traces between two tags."""
+        start, end = self._before[start_tag], self._before[end_tag]
+        first, last = bisect_left(self._traces, start), bisect_left(self._traces, end)
+        spans = (Span(start - first, end - last),) if start - first < end - last else ()
+        return spans, tuple(range(first, last))
+
+    def _add_exact(self, scan: Scan, start_tag: int, end_tag: int) -> None:
+        if end_tag != start_tag + 1:
+            scan.report.error(
+                scan.line(start_tag), f"this {WORD} holds a tag", "leave one word in it, and nothing else"
+            )
+        self._exact[len(self._leaves)] = scan.attributes(start_tag).get("TYPE") == TRACE_TYPE
+        self._leaves.append(scan.texts[start_tag + 1])
+
+    def _find_traces(self, are_traces: Sequence[bool] | None, line_ends: set[int]) -> list[int]:
+        spellings = {leaf for leaf in set(self._leaves) if leaves.TRACE.fullmatch(leaf)}
+        found = {place: leaf for place, leaf in enumerate(self._leaves) if leaf in spellings or leaf == leaves.NULL}
+        nulls = [place for place, leaf in found.items() if leaf == leaves.NULL]
+        if are_traces is None or len(are_traces) != len(nulls):
+            are_traces = [place not in self._exact and self._seems_a_trace(place, line_ends) for place in nulls]
+            if any(are_traces):
+                warn(
+                    "whether a 0 is a trace or a number is guessed",
+                    "to be sure, keep each .parse file beside its .coref",
+                )
+        verdicts = dict.fromkeys(found, True) | dict(zip(nulls, are_traces, strict=True)) | self._exact
+        return sorted(place for place, is_trace in verdicts.items() if is_trace)
+
+    def _seems_a_trace(self, place: int, line_ends: set[int]) -> bool:
+        before = "" if place in line_ends else self._leaves[place - 1]
+        after = "" if place + 1 in line_ends or place + 1 == len(self._leaves) else self._leaves[place + 1]
+        return leaves.seems_a_trace(before, after)

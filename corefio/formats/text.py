@@ -1,0 +1,78 @@
+"""Plain text: one document a file, whose words and sentences are our guess."""
+
+import re
+
+from corefio.formats import tokenizing
+from corefio.formats.base import Format, Writer
+from corefio.formats.layout import plain_page
+from corefio.formats.losses import Aspect, Losses
+from corefio.formats.readback import read_back, report_changes
+from corefio.formats.source import Piece, Report
+from corefio.model import Document, Tokens
+
+__all__ = ["FORMAT"]
+
+_CARRIAGE_RETURN = re.compile(r"\r\n?")
+
+
+def parse(piece: Piece, report: Report) -> Document:
+    words, sentences = tokenizing.segment(piece.text, (), piece.source.options)
+    return Document(
+        name=piece.default_name,
+        name_is_stem=True,
+        tokens=words.tokens(),
+        sentences=tuple(sentences),
+        text=piece.text,
+        conventions=tokenizing.GUESSED,
+    )
+
+
+class TextWriter(Writer):
+    """Documents that share a file are parted by a blank line."""
+
+    def __init__(self) -> None:
+        self._parting: str | None = None
+
+    def render(self, document: Document, stem: str, losses: Losses) -> str:
+        if self._parting is not None:
+            losses.add(Aspect.DOCUMENTS, document.full_name)
+        if document.part or not (document.name_is_stem or document.name == stem):
+            losses.add(Aspect.NAME, document.full_name)
+        document = _as_on_the_page(document, losses)
+        text, returns = _CARRIAGE_RETURN.subn("\n", plain_page(document, losses).text)
+        if returns and document.text is not None:
+            losses.add(Aspect.TEXT, "line ends with a carriage return")
+        checked = (Aspect.TOKENIZATION, Aspect.SENTENCES, Aspect.SPACING)
+        report_changes(document, read_back(document, text, parse), checked, losses)
+        parting, self._parting = self._parting or "", "\n" if text.endswith("\n") else "\n\n"
+        return parting + text
+
+    def finish(self) -> str:
+        self._parting = None
+        return ""
+
+
+def _as_on_the_page(document: Document, losses: Losses) -> Document:
+    """With "del" in place of its words "de el", which then have no characters of their own."""
+    tokens = document.tokens
+    fused = [each for each in document.multiword_tokens if each.form != "".join(tokens.form[each.start : each.end])]
+    if document.text is not None or not fused:
+        return document
+    forms, spaces = list(tokens.form), list(tokens.space_after or (True,) * len(tokens))
+    for token in fused:
+        losses.add(Aspect.WORDS, " ".join(forms[token.start : token.end]), token.end - token.start)
+        forms[token.start : token.end] = [token.form] + [""] * (token.end - token.start - 1)
+        spaces[token.start : token.end - 1] = [False] * (token.end - token.start - 1)
+    surface = Tokens(form=tuple(forms), space_after=tuple(spaces))
+    return Document(name=document.name, tokens=surface, sentences=document.sentences)
+
+
+FORMAT = Format(
+    name="text",
+    description="plain text",
+    suffixes=(".txt", ".text"),
+    holds=frozenset({Aspect.WORDS, Aspect.SPACING, Aspect.TEXT}),
+    parse=parse,
+    writer=TextWriter,
+    options=tokenizing.OPTIONS,
+)
