@@ -1,4 +1,7 @@
 from ._version import __version__ as __version__
+from .analysis.statistics import Statistics as Statistics
+from .analysis.statistics import statistics as statistics
+from .analysis.view import view as view
 from .errors import CorefioError as CorefioError
 from .errors import CorefioWarning as CorefioWarning
 from .errors import Problem as Problem
@@ -8,6 +11,8 @@ from .formats import Loss as Loss
 from .formats import LossError as LossError
 from .formats import read as read
 from .formats import write as write
+from .formats.checking import Validation as Validation
+from .formats.checking import validate as validate
 from .model import Annotation as Annotation
 from .model import Chain as Chain
 from .model import Document as Document

@@ -52,16 +52,18 @@ class Reading:
     ) -> "Corpus":
         from corefio import Corpus
 
-        return Corpus(
-            sources,
-            self.from_format,
-            encoding=self.encoding,
-            language=self.language,
-            documents=self._names(),
-            options=assignments(self.read_option, "--read-option"),
-            on_invalid=on_invalid,
-            workers=self.workers,
-        )
+        return Corpus(sources, on_invalid=on_invalid, **self.arguments())
+
+    def arguments(self) -> dict[str, Any]:
+        """As Corpus takes them."""
+        return {
+            "format": self.from_format,
+            "encoding": self.encoding,
+            "language": self.language,
+            "documents": self._names(),
+            "options": assignments(self.read_option, "--read-option"),
+            "workers": self.workers,
+        }
 
     def _names(self) -> list[str] | None:
         from pathlib import Path

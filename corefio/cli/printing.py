@@ -22,7 +22,12 @@ def counted(count: int, noun: str) -> str:
 
 
 def print_table(
-    header: Sequence[str], rows: Iterable[Sequence[str]], *, title: str | None = None, text_columns: int = 1
+    header: Sequence[str],
+    rows: Iterable[Sequence[str]],
+    *,
+    title: str | None = None,
+    text_columns: int = 1,
+    compact: bool = False,
 ) -> None:
     """The first `text_columns` are aligned left and the rest right. Cells are text, never markup."""
     from rich import box
@@ -30,7 +35,7 @@ def print_table(
     from rich.table import Table
     from rich.text import Text
 
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 0 if compact else 1))
     for place, name in enumerate(header):
         table.add_column(Text(one_line(name)), justify="left" if place < text_columns else "right", overflow="fold")
     for row in rows:

@@ -3,12 +3,12 @@
 import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, TypeVar
+from typing import Generic, TypeVar
 
 from pydantic import ValidationError
 
@@ -57,6 +57,9 @@ class Corpus:
 
     def map(self, function: Callable[[Document], _Result]) -> Iterator[_Result]:
         """`function` of each document, in order. The workers do both the parsing and the function."""
+        return (done.result for done in self._process_all(function))
+
+    def _process_all(self, function: Callable[[Document], _Result]) -> Iterator["_Done[_Result]"]:
         unseen = set(self._selection.names or ())
         for outcome in self._workers.map(partial(_process, self._selection, function), self._pieces()):
             if isinstance(outcome, CorefioError):
@@ -64,9 +67,8 @@ class Corpus:
                     raise outcome
                 self._on_invalid(outcome)
             elif outcome is not None:
-                names, result = outcome
-                unseen -= names
-                yield result
+                unseen -= outcome.names
+                yield outcome
         if unseen:
             shown = ", ".join(sorted(unseen)[:_NAMES_SHOWN]) + ", …" * (len(unseen) > _NAMES_SHOWN)
             warn(f"{len(unseen)} of the selected documents were not found: {shown}", "check their names")
@@ -123,10 +125,23 @@ def read(
     return iter(Corpus(sources, format, encoding=encoding, language=language, documents=documents, options=options))
 
 
+def placed(corpus: Corpus, function: Callable[[Document], _Result]) -> Iterator[tuple[str, int, _Result]]:
+    """As `corpus.map`, each result with the file and line at which its document starts."""
+    return ((done.file, done.line, done.result) for done in corpus._process_all(function))
+
+
 @dataclass(frozen=True)
 class _Selection:
-    language: str | None = None
-    names: frozenset[str] | None = field(default=None)
+    language: str | None
+    names: frozenset[str] | None
+
+
+@dataclass(frozen=True)
+class _Done(Generic[_Result]):
+    file: str
+    line: int
+    names: set[str]
+    result: _Result
 
 
 def _unchanged(document: Document) -> Document:
@@ -134,13 +149,14 @@ def _unchanged(document: Document) -> Document:
 
 
 def _process(
-    selection: _Selection, function: Callable[[Document], Any], item: tuple[str, Piece] | CorefioError
-) -> tuple[set[str], Any] | CorefioError | None:
+    selection: _Selection, function: Callable[[Document], _Result], item: tuple[str, Piece] | CorefioError
+) -> _Done[_Result] | CorefioError | None:
     """Bad input is returned, since it may be skipped; an error of `function` is raised, since it may not."""
     if isinstance(item, CorefioError):
         return item
+    format, piece = item
     try:
-        document = _parse(*item)
+        document = _parse(format, piece)
     except CorefioError as error:
         return error
     names = {document.name, f"{document.name}_{document.part}", f"{document.name}_{document.part:03}"}
@@ -148,7 +164,7 @@ def _process(
         return None
     if selection.language:
         document = document.replace(language=selection.language)
-    return names, function(document)
+    return _Done(piece.source.label, piece.line, names, function(document))
 
 
 def _parse(format: str, piece: Piece) -> Document:

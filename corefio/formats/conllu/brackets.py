@@ -78,7 +78,8 @@ class Brackets:
                 closes[start] = _after_one_word_mentions(closes[start], f"{opening})")
         items = {node: [f"Entity={closes.get(node, '')}{opens.get(node, '')}"] for node in opens.keys() | closes.keys()}
         if self._document.links:
-            self._add_links(items, [(start, markables[place].id) for start, _, place, number in ordered if number == 1])
+            openings = [(start, markables[place].id) for start, _, place, number in ordered if number == 1]
+            self._add_links(items, openings, pieces)
         return items
 
     def _values(self, markable: Markable, pieces: _Pieces) -> str:
@@ -111,7 +112,9 @@ class Brackets:
     def _is_own_field(self, name: str, markable: Markable) -> bool:
         return name in self._named and bool(markable.attributes[name]) and not (name == MINSPAN and markable.minimal)
 
-    def _add_links(self, items: dict[int, list[str]], openings: list[tuple[int, str]]) -> None:
+    def _add_links(
+        self, items: dict[int, list[str]], openings: list[tuple[int, str]], pieces: dict[str, _Pieces]
+    ) -> None:
         starts, members = defaultdict(list), defaultdict(list)
         for node, id in openings:
             starts[self._entity_of[id]].append(node)
@@ -124,8 +127,8 @@ class Brackets:
             node, source, target = start_of[link.source], self._entity_of[link.source], self._entity_of[link.target]
             label = link.label if link.kind == LinkKind.BRIDGING else ""
             ends = link_ends(starts[source], starts[target], node)
-            read_back = (members[source][ends[0]], members[target][ends[1]], label)
-            if source == target or read_back != (link.source, link.target, link.label):
+            read_back = (pieces[members[source][ends[0]]], pieces[members[target][ends[1]]], label)
+            if source == target or read_back != (pieces[link.source], pieces[link.target], link.label):
                 self._losses.add(_LINK_ASPECTS[link.kind], describe_link(self._document, link))
             if source != target:
                 values[node, _LINK_KEYS[link.kind]].append(f"{target}<{source}" + (label and f":{escape(label)}"))

@@ -5,7 +5,6 @@ from typing import TypeVar
 
 from corefio.model import Markable, Zero, joined
 
-
 _Item = TypeVar("_Item")
 
 

@@ -1,0 +1,56 @@
+"""What a corpus holds, in counts that add up over documents."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
+
+from corefio.formats import Corpus
+from corefio.model import Document
+
+
+@dataclass(frozen=True)
+class Statistics:
+    """`tokens` are words: no zeros and no multiword tokens. `chains` have two mentions or more."""
+
+    documents: int = 0
+    sentences: int = 0
+    tokens: int = 0
+    markables: int = 0
+    chains: int = 0
+    singletons: int = 0
+    longest_chain: int = 0
+    gapped_mentions: int = 0
+    zero_mentions: int = 0
+    links: int = 0
+    zeros: int = 0
+    trees: int = 0
+
+    def __add__(self, other: "Statistics") -> "Statistics":
+        sums = {field.name: getattr(self, field.name) + getattr(other, field.name) for field in fields(self)}
+        return Statistics(**{**sums, "longest_chain": max(self.longest_chain, other.longest_chain)})
+
+
+def statistics(documents: Document | Iterable[Document]) -> Statistics:
+    """The counts of one document, or of many together."""
+    if isinstance(documents, Document):
+        return _of_document(documents)
+    each = documents.map(_of_document) if isinstance(documents, Corpus) else map(_of_document, documents)
+    return sum(each, Statistics())
+
+
+def _of_document(document: Document) -> Statistics:
+    lengths = [len(chain.members) for chain in document.chains]
+    pieces = [len(markable.spans) for markable in document.markables]
+    return Statistics(
+        documents=1,
+        sentences=len(document.sentences),
+        tokens=len(document.tokens),
+        markables=len(pieces),
+        chains=len(lengths) - lengths.count(1),
+        singletons=lengths.count(1),
+        longest_chain=max(lengths, default=0),
+        gapped_mentions=len(pieces) - pieces.count(0) - pieces.count(1),
+        zero_mentions=pieces.count(0),
+        links=len(document.links),
+        zeros=len(document.zeros),
+        trees=sum(tree is not None for tree in document.trees),
+    )
