@@ -28,12 +28,15 @@ class Writer:
 class FolderWriter:
     """The writer of a format that needs several files. It gives their texts by path within the folder."""
 
+    def start(self, destination: Path) -> None:
+        """A look at the folder as it is before the run, if it exists."""
+
     def render(self, document: Document, stem: str, losses: Losses) -> Mapping[str, str]:
         """The document's files. `stem` is safe as a file name, and is this document's alone."""
         raise NotImplementedError
 
-    def finish(self, destination: Path) -> Mapping[str, str]:
-        """The files that all documents share. `destination` is the folder as it is before the run, if it exists."""
+    def finish(self) -> Mapping[str, str]:
+        """The files that all documents share."""
         return {}
 
 

@@ -95,6 +95,8 @@ def _files(
     documents: Iterable[Document], writer: Writer | FolderWriter, target: Format, losses: Losses, destination: Path
 ) -> Iterator[tuple[str, str]]:
     stems = _Stems()
+    if isinstance(writer, FolderWriter):
+        writer.start(destination)
     for document in documents:
         stem = stems.for_document(document)
         if isinstance(writer, FolderWriter):
@@ -102,7 +104,7 @@ def _files(
         else:
             yield stem + target.suffixes[0], writer.render(document, stem, losses) + writer.finish()
     if isinstance(writer, FolderWriter):
-        yield from writer.finish(destination).items()
+        yield from writer.finish().items()
 
 
 class _Stems:
