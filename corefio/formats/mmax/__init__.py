@@ -1,0 +1,61 @@
+"""MMAX2 projects, and those of MMAX 1. Reader and writer are imported on use, as they bring in lxml."""
+
+import re
+from collections.abc import Iterator
+
+from corefio.formats.base import FolderWriter, Format
+from corefio.formats.losses import Aspect
+from corefio.formats.source import Piece, Report, Source
+from corefio.model import Document
+
+__all__ = ["FORMAT"]
+
+
+def _is_project_file(head: str) -> bool:
+    return bool(re.match(r"(?:\s++|<[?!][^>]*+>)*+<mmax_project\b", head))
+
+
+def _split(source: Source) -> Iterator[Piece]:
+    """A project file is one document. XML goes by its own declaration, so the parser reads the bytes itself."""
+    yield source.piece("")
+
+
+def _parse(piece: Piece, report: Report) -> Document:
+    from corefio.formats.mmax.reader import parse
+
+    return parse(piece, report)
+
+
+def _writer() -> FolderWriter:
+    from corefio.formats.mmax.writer import ProjectWriter
+
+    return ProjectWriter()
+
+
+_LACKS = {
+    Aspect.ZERO_MENTIONS,
+    Aspect.TEXT,
+    Aspect.MARKUP,
+    Aspect.MULTIWORD_TOKENS,
+    Aspect.EMPTY_NODES,
+    Aspect.TRACES,
+    Aspect.TREES,
+    Aspect.COMMENTS,
+}
+
+FORMAT = Format(
+    name="mmax",
+    description="MMAX2 projects; MMAX 1 is read too",
+    suffixes=(".mmax", ".anno"),
+    holds=frozenset(Aspect) - _LACKS,
+    recognises=_is_project_file,
+    split=_split,
+    parse=_parse,
+    writer=_writer,
+    companions=(".xml", ".dtd", ".xsl", ".bak"),
+    options={
+        "level": "the MMAX level that holds the mentions, or several with commas between",
+        "chain-attribute": "the MMAX set or pointer attribute that makes the chains",
+        "sentence-level": "the MMAX level that holds the sentences",
+    },
+)

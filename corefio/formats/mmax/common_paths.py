@@ -1,0 +1,92 @@
+"""What the documents of a project share: `common_paths.xml` and the annotation schemes."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import lru_cache
+from pathlib import Path
+
+from corefio.formats.mmax.xml_files import Element, local_name, parse_xml, read_bytes, text_of
+
+COMMON_PATHS = "common_paths.xml"
+OUR_ID_PREFIX = "corefio"
+"""Starts the id of each attribute that we add to a scheme."""
+
+
+class Kind(StrEnum):
+    """The types of attribute that we tell apart, by their names in a scheme."""
+
+    SET = "markable_set"
+    POINTER = "markable_pointer"
+    TEXT = "freetext"
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A `<level>` element. In `file`, `$` stands for the stem of the project file."""
+
+    name: str | None
+    file: str
+    scheme: str = ""
+
+
+@dataclass(frozen=True)
+class CommonPaths:
+    """`folders` are keyed `basedata`, `markable`, `scheme` and `style`. Without `levels`, project files list them."""
+
+    folders: Mapping[str, str] = field(default_factory=dict)
+    levels: tuple[Listing, ...] | None = None
+
+
+@dataclass(frozen=True)
+class Declared:
+    """An attribute in a scheme. `targets` are the levels that a pointer may reach."""
+
+    name: str
+    kind: Kind
+    targets: tuple[str, ...] = ()
+    is_ours: bool = False
+
+
+def read_common_paths(path: Path) -> CommonPaths:
+    return _common_paths(read_bytes(path), path)
+
+
+def read_scheme(path: Path) -> Mapping[str, Declared]:
+    """The attributes by their names in lower case, since MMAX2 ignores case in them."""
+    return _scheme(read_bytes(path), path)
+
+
+def listed_levels(root: Element) -> tuple[Listing, ...] | None:
+    if root.find(".//{*}annotations") is None:
+        return None
+    return tuple(
+        Listing(level.get("name"), with_slashes(text_of(level)), with_slashes(level.get("schemefile", "")))
+        for level in root.iter("{*}level")
+    )
+
+
+def with_slashes(path: str) -> str:
+    return path.replace("\\", "/")
+
+
+@lru_cache(maxsize=16)
+def _common_paths(data: bytes, path: Path) -> CommonPaths:
+    return common_paths_in(parse_xml(data, path))
+
+
+def common_paths_in(root: Element) -> CommonPaths:
+    paths = (element for element in root.iter("{*}*") if local_name(element).endswith("_path"))
+    folders = {local_name(element).removesuffix("_path"): with_slashes(text_of(element)) for element in paths}
+    return CommonPaths(folders, listed_levels(root))
+
+
+@lru_cache(maxsize=64)
+def _scheme(data: bytes, path: Path) -> Mapping[str, Declared]:
+    declared = {}
+    for attribute in parse_xml(data, path).iter("{*}attribute"):
+        name, spelled = attribute.get("name", ""), attribute.get("type", "").strip().lower()
+        kind = next((kind for kind in Kind if spelled.startswith(kind)), Kind.TEXT)
+        targets = tuple(attribute.get("target_domain", "").replace(",", " ").split())
+        declared[name.lower()] = Declared(name, kind, targets, attribute.get("id", "").startswith(OUR_ID_PREFIX))
+    return declared

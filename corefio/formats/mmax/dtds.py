@@ -1,0 +1,52 @@
+"""The DTDs that stand beside the words and the markables. A corpus's own attributes are added to them."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from corefio.formats.mmax.vocabulary import LABEL, LEVEL, MENTION_FIELDS, WORD_FIELDS, Vocabulary
+
+_DECLARATION = re.compile(r"<!(ELEMENT|ATTLIST)\s+([^\s>]+)([^<>]*)>")
+
+
+@dataclass(frozen=True)
+class Dtd:
+    """`elements` have their content, and `attributes`, keyed by element and name, their type."""
+
+    file: str
+    item: str
+    elements: dict[str, str]
+    attributes: dict[tuple[str, str], str]
+
+    def text(self, names: Iterable[str] = (), existing: str = "") -> str:
+        """The `existing` text, then what it does not declare: our own, and these attributes of the items."""
+        found = _DECLARATION.findall(existing)
+        elements = {element for kind, element, _ in found if kind == "ELEMENT"}
+        listed = {(element, word) for kind, element, rest in found if kind == "ATTLIST" for word in rest.split()}
+        attributes = self.attributes | _optional(self.item, names)
+        lines = [f"<!ELEMENT {name} {content}>" for name, content in self.elements.items() if name not in elements]
+        lines += [f"<!ATTLIST {' '.join(key)} {type}>" for key, type in attributes.items() if key not in listed]
+        return "".join(f"{line}\n" for line in (existing.rstrip(), *lines) if line)
+
+
+def _optional(element: str, names: Iterable[str]) -> dict[tuple[str, str], str]:
+    return {(element, name): "CDATA #IMPLIED" for name in names}
+
+
+WORDS = Dtd(
+    "words.dtd",
+    "word",
+    {"words": "(word*)", "word": "(#PCDATA)"},
+    {("word", "id"): "ID #REQUIRED", **_optional("word", WORD_FIELDS)},
+)
+MARKABLES = Dtd(
+    "markables.dtd",
+    "markable",
+    {"markables": "(markable*)", "markable": "EMPTY"},
+    {
+        **_optional("markables", ["xmlns"]),
+        ("markable", "id"): "ID #REQUIRED",
+        ("markable", "span"): "CDATA #REQUIRED",
+        **_optional("markable", [LEVEL, Vocabulary().chains, *Vocabulary().pointers, *MENTION_FIELDS, LABEL]),
+    },
+)

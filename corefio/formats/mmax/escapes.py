@@ -1,0 +1,51 @@
+"""Any text as XML. What XML cannot hold at all is spelled `_x0001_`, which we undo only in projects that we wrote."""
+
+import re
+import sys
+from functools import lru_cache
+
+_ESCAPE = re.compile("_x([0-9A-F]{4,6})_")
+_LOOK_ALIKE = "_(?=x[0-9A-F]{4})"
+_NOTHING = "_x110000_"
+_NOT_IN_TEXT = re.compile(rf"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|{_LOOK_ALIKE}")
+# A reader strips the white space around a word, so a word's own is hidden from it.
+_AT_THE_EDGE = re.compile(r"\A[ \t\r\n]|[ \t\r\n]\Z")
+_REFERENCES = str.maketrans(
+    {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\t": "&#9;", "\n": "&#10;", "\r": "&#13;"}
+)
+_NEEDS_CARE = re.compile(rf'[\x00-\x1f&<>"\ufffe\uffff]|{_LOOK_ALIKE}')
+_LETTERS = "A-Za-z_\xc0-\xd6\xd8-\xf6\xf8-\u0131\u0410-\u044f"
+_NOT_IN_NAME = re.compile(rf"[^{_LETTERS}0-9.-]|\A[0-9.-]|\A(?=(?:id|span|mmax_level|xmlns)\Z).|{_LOOK_ALIKE}")
+
+
+def legal(text: str) -> str:
+    """The text with only characters that XML allows."""
+    return _NOT_IN_TEXT.sub(_spelled, text)
+
+
+def as_value(text: str) -> str:
+    """What to put between an attribute's quotes."""
+    return legal(text).translate(_REFERENCES) if _NEEDS_CARE.search(text) else text
+
+
+def as_content(text: str) -> str:
+    return _AT_THE_EDGE.sub(_spelled, legal(text)).translate(_REFERENCES) if not text.isalnum() else text
+
+
+@lru_cache(maxsize=4096)
+def as_name(name: str) -> str:
+    """An attribute name that XML allows and MMAX does not reserve."""
+    return _NOT_IN_NAME.sub(_spelled, name) or _NOTHING
+
+
+def restored(text: str) -> str:
+    return _ESCAPE.sub(_character, text) if "_x" in text else text
+
+
+def _spelled(found: re.Match[str]) -> str:
+    return f"_x{ord(found[0]):04X}_"
+
+
+def _character(found: re.Match[str]) -> str:
+    code = int(found[1], 16)
+    return chr(code) if code <= sys.maxunicode and not 0xD800 <= code <= 0xDFFF else ""

@@ -1,0 +1,232 @@
+"""Finding the vocabulary of a project from its schemes, its names and its values."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from corefio.formats.mmax.common_paths import Kind
+from corefio.formats.mmax.project import Level, Project
+from corefio.formats.mmax.vocabulary import (
+    NO_VALUE,
+    SENTENCE_LEVEL,
+    WORD_FIELDS,
+    Vocabulary,
+    free_name,
+    kind_of_link_type,
+    kind_of_value,
+    pointer_targets,
+)
+from corefio.formats.source import Report
+from corefio.model import LinkKind
+
+LEVELS_OPTION, CHAINS_OPTION, SENTENCES_OPTION = "level", "chain-attribute", "sentence-level"
+
+_COREFERENCE_LEVEL = re.compile("[ck]oref|anaph|mention|primmark", re.IGNORECASE)
+_MENTION_LEVEL = re.compile("markables?|nps?|phrases?|entit(y|ies)", re.IGNORECASE)
+_UNIT_LEVEL = re.compile("utterances?|turns?", re.IGNORECASE)
+_CHAIN_SET = re.compile(
+    r"([ck]oref[a-z]*|chain|cluster|entity|mention)[_-]?(class|set|chain|group|cluster)(_?id)?|member", re.IGNORECASE
+)
+_IDENTITY = re.compile("[ck]oref|ante[cz]|anaph|ident|chain|^(ante|ref|refers_to|pointer)$", re.IGNORECASE)
+_NOT_IDENTITY = {
+    LinkKind.BRIDGING: re.compile("bridg|related|assoc|part_?of", re.IGNORECASE),
+    LinkKind.SPLIT_ANTECEDENT: re.compile("split|multiple|plural|aggreg", re.IGNORECASE),
+    LinkKind.APPOSITION: re.compile("appos", re.IGNORECASE),
+    LinkKind.PREDICATION: re.compile("predic|copula", re.IGNORECASE),
+    LinkKind.OTHER: re.compile("near|quasi|segment|deixis|bound|ambig|_2$", re.IGNORECASE),
+}
+# In the Potsdam scheme these hold mentions too, whether or not a pointer of this document reaches them.
+_FELLOW_LEVELS = {"primmark": ("secmark", "groups")}
+_LINK_TYPE_NAMES = ("type", "relation", "rel")
+_COLUMN_NAMES = {
+    "lemma": ("lemma", "base"),
+    "upos": ("upos",),
+    "xpos": ("xpos", "pos", "ctag"),
+    "speaker": ("speaker",),
+}
+
+
+class _Relation(NamedTuple):
+    """A set or pointer attribute of a level. It `is_used` if a markable of this document has a value for it."""
+
+    level: str
+    name: str
+    kind: Kind
+    is_used: bool
+
+    @property
+    def is_named_as_chains(self) -> bool:
+        return bool(_IDENTITY.search(self.name) or _CHAIN_SET.fullmatch(self.name))
+
+    @property
+    def link_kind(self) -> LinkKind | None:
+        """What its name says that it is, if that is not identity."""
+        return next((kind for kind, name in _NOT_IDENTITY.items() if name.search(self.name)), None)
+
+    def likelihood(self) -> tuple[bool, ...]:
+        """Of holding the chains. Sets come before pointers, which beside them may be bridging."""
+        is_named, is_set = self.is_named_as_chains, self.kind == Kind.SET
+        on_named_level = bool(_COREFERENCE_LEVEL.search(self.level))
+        is_in_use = self.is_used and (is_named or is_set)
+        return is_named or on_named_level, on_named_level, is_in_use, is_set, is_named, self.is_used
+
+
+def vocabulary_of(project: Project, options: Mapping[str, str], report: Report) -> Vocabulary:
+    """What our header says, unless an option overrules it; else the best reading of the project."""
+    if project.header and options.keys().isdisjoint((LEVELS_OPTION, CHAINS_OPTION, SENTENCES_OPTION)):
+        return project.header.vocabulary or Vocabulary()
+    return _Guess(project, options, report).vocabulary()
+
+
+class _Guess:
+    def __init__(self, project: Project, options: Mapping[str, str], report: Report) -> None:
+        self._project, self._levels, self._options, self._report = project, project.levels, options, report
+        self._relations = [relation for level in self._levels.values() for relation in _relations(level)]
+        self._chosen = self._named_levels(LEVELS_OPTION)
+        self._sentences = self._sentence_level()
+
+    def vocabulary(self) -> Vocabulary:
+        chains = self._chains()
+        levels = self._mention_levels(chains)
+        pointers = self._pointers(chains, levels)
+        names = {name for level in levels if level in self._levels for name in self._levels[level].names}
+        ours = (self._project.header.vocabulary or Vocabulary()) if self._project.header else None
+        return Vocabulary(
+            mention_levels=levels,
+            sentence_level=free_name(self._sentences, levels),
+            sentences_are_layer=any(self._sentences in self._reached(each) for each in self._relations),
+            chains=chains.name if chains else free_name("coref_class", names),
+            pointers=pointers,
+            link_type=self._link_type(levels) if len(pointers) == 1 else "",
+            renamed=ours.renamed if ours else _column_names(self._project),
+        )
+
+    def _named_levels(self, option: str) -> list[str]:
+        """The levels that an option names. One may be missing from a document, but not all."""
+        known = {name.lower(): name for name in self._levels}
+        wanted = [name.strip().lower() for name in self._options.get(option, "").split(",") if name.strip()]
+        if wanted and known.keys().isdisjoint(wanted):
+            cause = f"the document has no level {self._options[option]!r}"
+            raise self._report.fatal(1, cause, f"give --read-option {option}= one of {', '.join(self._levels)}")
+        return list(dict.fromkeys(known[name] for name in wanted if name in known))
+
+    def _sentence_level(self) -> str:
+        filled = [name for name, level in self._levels.items() if level.ids and name not in self._chosen]
+        likely = [*filter(SENTENCE_LEVEL.fullmatch, filled), *(name for name in filled if "sentence" in name.lower())]
+        return (*self._named_levels(SENTENCES_OPTION), *likely, *filter(_UNIT_LEVEL.fullmatch, filled), "sentence")[0]
+
+    def _chains(self) -> _Relation | None:
+        levels = self._chosen or [name for name in self._levels if name != self._sentences]
+        if wanted := self._options.get(CHAINS_OPTION):
+            candidates = self._named_relations(wanted, levels)
+        else:
+            candidates = [each for each in self._relations if each.level in levels and not each.link_kind]
+        if not candidates:
+            return None
+        highest = max(each.likelihood() for each in candidates)
+        best, *rivals = (each for each in candidates if each.likelihood() == highest)
+        if not self._chosen and any(rival.level != best.level for rival in rivals):
+            self._refuse("level", LEVELS_OPTION, [each.level for each in (best, *rivals)])
+        if best.is_used and any(rival.name != best.name for rival in rivals):
+            self._refuse("attribute", CHAINS_OPTION, [each.name for each in (best, *rivals)])
+        if best.kind == Kind.POINTER and not (highest[0] or wanted or self._chosen):
+            cause = f"took the pointer {best.name!r} on the level {best.level!r} for coreference"
+            self._report.warn(1, cause, f"confirm or change that with --read-option {CHAINS_OPTION}=NAME")
+        return best
+
+    def _named_relations(self, wanted: str, levels: list[str]) -> list[_Relation]:
+        """An attribute that the user names is a set, unless it is known to be a pointer."""
+        known = [each for each in self._relations if each.level in levels and each.name.lower() == wanted.lower()]
+        names = [(level, name) for level in levels for name in self._levels[level].names]
+        found = known or [_Relation(*each, Kind.SET, True) for each in names if each[1].lower() == wanted.lower()]
+        if not found and any(self._levels[level].ids for level in levels):
+            remedy = f"the markables have {', '.join(sorted({name for _, name in names})) or 'no attributes'}"
+            self._report.warn(1, f"no markable has the attribute {wanted!r}, so there are no chains", remedy)
+        return found
+
+    def _refuse(self, what: str, option: str, names: list[str]) -> None:
+        names = list(dict.fromkeys(names))
+        cause = f"the coreference could be in more than one {what}: {', '.join(names)}"
+        raise self._report.fatal(1, cause, f"choose one, as with --read-option {option}={names[0]}")
+
+    def _mention_levels(self, chains: _Relation | None) -> tuple[str, ...]:
+        if self._chosen:
+            return tuple(self._chosen)
+        first = chains.level if chains else self._level_without_chains()
+        reached = {*_FELLOW_LEVELS.get(first.lower(), ()), *(self._reached(chains) if chains else ())}
+        return first, *(name for name in self._levels if name in reached and name not in (first, self._sentences))
+
+    def _level_without_chains(self) -> str:
+        others = [name for name in self._levels if name != self._sentences]
+        with_links = list(dict.fromkeys(each.level for each in self._relations if each.level in others))
+        likely = [*filter(_COREFERENCE_LEVEL.search, others)] or [*filter(_MENTION_LEVEL.fullmatch, others)]
+        likely = likely or with_links
+        if len(likely) > 1:
+            self._refuse("level", LEVELS_OPTION, likely)
+        if not likely and any(self._levels[name].ids for name in others):
+            remedy = f"to read mentions, give --read-option {LEVELS_OPTION}= one of {', '.join(others)}"
+            self._report.warn(1, "no level holds coreference", remedy)
+        return likely[0] if likely else free_name("coref", self._levels)
+
+    def _reached(self, relation: _Relation) -> set[str]:
+        """The other levels that a pointer reaches, or may by its scheme."""
+        if relation.kind != Kind.POINTER:
+            return set()
+        level = self._levels[relation.level]
+        declared = level.scheme.get(relation.name.lower())
+        values = (value for value in level.values(relation.name) if ":" in value)
+        found = {target for value in values for target, _ in pointer_targets(value, level.name)}
+        return found.union(declared.targets if declared else ()).intersection(self._levels) - {level.name}
+
+    def _pointers(self, chains: _Relation | None, levels: tuple[str, ...]) -> dict[str, tuple[LinkKind, str]]:
+        """Those between mentions. One that reaches any other level stays an attribute."""
+        pointers = {chains.name: (LinkKind.ANTECEDENT, "")} if chains and chains.kind == Kind.POINTER else {}
+        for each in self._relations:
+            if each.kind != Kind.POINTER or each.level not in levels or each.name in pointers:
+                continue
+            if not each.is_used or self._reached(each).issubset(levels):
+                kind = each.link_kind or (LinkKind.ANTECEDENT if each.is_named_as_chains else LinkKind.OTHER)
+                needs_label = kind == LinkKind.OTHER or (kind, "") in pointers.values()
+                pointers[each.name] = (kind, each.name if needs_label else "")
+        return pointers
+
+    def _link_type(self, levels: tuple[str, ...]) -> str:
+        """Where one pointer serves for all relations, another attribute tells them apart."""
+        first = self._levels[levels[0]]
+        names = (name for name in first.names if name.lower() in _LINK_TYPE_NAMES)
+        return next((name for name in names if any(map(kind_of_link_type, set(first.values(name))))), "")
+
+
+def _relations(level: Level) -> Iterator[_Relation]:
+    """What we added to a scheme for our own documents says nothing about the others'."""
+    spellings = {key: key for key, each in level.scheme.items() if each.kind != Kind.TEXT and not each.is_ours}
+    for key, name in (spellings | {name.lower(): name for name in level.names}).items():
+        declared = level.scheme.get(key)
+        if declared and declared.kind == Kind.TEXT and not _CHAIN_SET.fullmatch(name):
+            continue
+        value = next((value for value in level.values(name) if value.strip() not in NO_VALUE), "")
+        kind = declared.kind if declared and declared.kind != Kind.TEXT else _undeclared_kind(level, name, value)
+        if kind != Kind.TEXT:
+            yield _Relation(level.name, name, kind, bool(value))
+
+
+def _undeclared_kind(level: Level, name: str, value: str) -> Kind:
+    if (kind := kind_of_value(value)) != Kind.TEXT:
+        return kind
+    if _CHAIN_SET.fullmatch(name):
+        return Kind.SET
+    is_pointer = value.partition(";")[0] in level.ids if value else "empty" in level.values(name)
+    return Kind.POINTER if is_pointer and _IDENTITY.search(name) else Kind.TEXT
+
+
+def _column_names(project: Project) -> dict[str, str]:
+    """The attributes of words that are token columns. A `pos` that is a number is a position."""
+    attributes = project.words.attributes
+    present: set[str] = set().union(*attributes)
+    renamed = {}
+    for field in WORD_FIELDS if present else ():
+        names = (name for name in _COLUMN_NAMES.get(field, ()) if name in present)
+        found = (name for name in names if not all(word.get(name, "0").isdigit() for word in attributes))
+        if (name := next(found, free_name(field, present))) != field:
+            renamed[field] = name
+    return renamed

@@ -1,0 +1,242 @@
+"""One document's files, loaded and not yet interpreted."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from lxml import etree
+from pydantic import ValidationError
+
+from corefio.errors import CorefioError
+from corefio.formats.mmax.common_paths import (
+    COMMON_PATHS,
+    CommonPaths,
+    Declared,
+    Listing,
+    listed_levels,
+    read_common_paths,
+    read_scheme,
+    with_slashes,
+)
+from corefio.formats.mmax.escapes import restored
+from corefio.formats.mmax.locating import existing, files_named_after, find_file
+from corefio.formats.mmax.vocabulary import HEADER, LEVEL, Header
+from corefio.formats.mmax.words import Words
+from corefio.formats.mmax.xml_files import Element, local_name, parse_xml, read_bytes, text_of
+from corefio.formats.source import Report
+
+_XML_FILE_NAME = re.compile(r"""[^\s=<>"',;]+\.xml\b""", re.IGNORECASE)
+_LEVEL_IN_FILE_NAME = re.compile(r"[_.-]?(.*?)(?:[_.-]?level)?\.xml", re.IGNORECASE | re.DOTALL)
+_MMAX_1_UNITS = ("sentences", "turns")
+
+
+@dataclass
+class Level:
+    """The markables of one level, as lists side by side. `attributes` has all but the id, span and level of each."""
+
+    name: str
+    path: Path
+    elements: list[Element]
+    scheme: Mapping[str, Declared] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.attributes = [dict(element.items()) for element in self.elements]
+        self.ids = [attributes.pop("id", "").strip() for attributes in self.attributes]
+        self.spans = [attributes.pop("span", "") for attributes in self.attributes]
+        for attributes in self.attributes:
+            attributes.pop(LEVEL, None)
+
+    @cached_property
+    def names(self) -> list[str]:
+        """Of the attributes that occur."""
+        return sorted(set().union(*self.attributes))
+
+    def values(self, name: str) -> Iterator[str]:
+        return (attributes[name] for attributes in self.attributes if name in attributes)
+
+    def line(self, place: int) -> int | None:
+        return self.elements[place].sourceline
+
+
+@dataclass(frozen=True)
+class Project:
+    """`levels` are those whose files exist. `header` is there if we wrote the project."""
+
+    words: Words
+    levels: dict[str, Level]
+    header: Header | None
+
+
+def load(path: Path, report: Report) -> Project:
+    return _Loader(path, report).project()
+
+
+def project_root(path: Path) -> Element:
+    """MMAX 1's project files vary and need not be XML, so of those we take only the file names."""
+    data = read_bytes(path)
+    if path.suffix.lower() == ".anno" and not data.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<"):
+        root = etree.Element("anno")
+        root.text = " ".join(filter(str.isprintable, _XML_FILE_NAME.findall(data.decode(errors="replace"))))
+        return root
+    return parse_xml(data, path)
+
+
+class _Loader:
+    def __init__(self, path: Path, report: Report) -> None:
+        self._path, self._report = path, report
+        self._root = project_root(path)
+        self._header = self._read_header()
+        common = existing(path.parent, COMMON_PATHS)
+        self._common = read_common_paths(common) if common and common.is_file() else CommonPaths()
+        self._levels: dict[str, Level] = {}
+        self._has_escapes = False
+
+    def project(self) -> Project:
+        listings = self._common.levels or listed_levels(self._root)
+        named = {} if listings and self._root.find(".//{*}words") is not None else self._named_files()
+        words_path, words = self._words(named)
+        for unit in _MMAX_1_UNITS if listings else ():
+            if (name := text_of(self._root.find(unit))) and (path := self._find("basedata", name)):
+                named[path] = self._parse(path)
+        for listing in listings or ():
+            self._add_listed(listing)
+        for path, root in named.items():
+            self._add_unlisted(path, root)
+        if not listings and "markables" not in map(local_name, named.values()):
+            self._add_named_after(words_path, named)
+        self._report.check()
+        if not self._levels:
+            self._report.warn(1, "no file of markables was found", f"check the paths and levels in {COMMON_PATHS}")
+        self._mend_names()
+        return Project(Words(words, words_path, self._report, is_ours=bool(self._header)), self._levels, self._header)
+
+    def _read_header(self) -> Header | None:
+        element = self._root.find(HEADER)
+        if element is None:
+            return None
+        try:
+            return Header.model_validate_json(restored(text_of(element)))
+        except ValidationError as error:
+            first = error.errors()[0]
+            cause = f"<{HEADER}> cannot be read ({': '.join((*map(str, first['loc'][:1]), first['msg']))})"
+            raise self._report.fatal(element.sourceline, cause, "upgrade corefio, or remove that element") from error
+
+    def _text(self, text: str) -> str:
+        return restored(text) if self._header else text
+
+    def _find(self, role: str, name: str) -> Path | None:
+        return find_file(self._path, role, self._common.folders.get(role, ""), with_slashes(name))
+
+    def _parse(self, path: Path) -> Element:
+        data = read_bytes(path)
+        self._has_escapes |= bool(self._header) and b"_x" in data
+        return parse_xml(data, path)
+
+    def _named_files(self) -> dict[Path, Element]:
+        """The files that a project file without levels names anywhere. Their roots tell what each is."""
+        named: dict[Path, Element] = {}
+        for element in self._root.iter():
+            texts = (text_of(element), *element.values()) if local_name(element) != "words" else ()
+            for name in _XML_FILE_NAME.findall(" ".join(texts)):
+                if path := self._find("markable", name) or self._find("basedata", name):
+                    named[path] = self._parse(path)
+                elif not re.search("scheme|style|custom|colou?r|attrib", f"{element.tag} {name}", re.IGNORECASE):
+                    self._report.warn(element.sourceline, f"the file {name} is missing", "put it beside this one")
+        return named
+
+    def _words(self, named: dict[Path, Element]) -> tuple[Path, Element]:
+        element = self._root.find(".//{*}words")
+        if element is None:
+            for path, root in named.items():
+                if local_name(root) == "words":
+                    return path, named.pop(path)
+            cause = "the project names no words file that exists"
+            raise self._report.fatal(1, cause, "give the .mmax or .anno file, with <words>FILE</words> in it")
+        name = text_of(element) or next(iter(element.values()), "")
+        found = self._find("basedata", name)
+        if not found:
+            remedy = f"put it beside this file, or correct <basedata_path> in {COMMON_PATHS}"
+            raise self._report.fatal(element.sourceline, f"the words file {name!r} is missing", remedy)
+        return found, self._parse(found)
+
+    def _add_listed(self, listing: Listing) -> None:
+        path = self._find("markable", listing.file.replace("$", self._path.stem))
+        if not path:
+            return
+        try:
+            root = self._parse(path)
+            scheme = self._find("scheme", listing.scheme) if listing.scheme else None
+            name = self._level_name(path, root) if listing.name is None else self._text(listing.name)
+            self._add(Level(name, path, _markables(root, path), self._scheme(scheme)))
+        except CorefioError as error:
+            for problem in error.problems:
+                self._report.error(problem.line, problem.cause, problem.remedy, file=problem.file)
+
+    def _scheme(self, path: Path | None) -> Mapping[str, Declared]:
+        """A scheme only helps, so a broken one stops nothing."""
+        try:
+            return read_scheme(path) if path and not self._header else {}
+        except CorefioError as error:
+            problem = error.problems[0]
+            self._report.warn(problem.line, f"{problem.cause}, so it is not used", problem.remedy, file=problem.file)
+            return {}
+
+    def _add_named_after(self, words: Path, named: Mapping[Path, Element]) -> None:
+        for stem in (self._path.stem, re.sub(r"[_.-]?words$", "", words.stem)):
+            count = len(self._levels)
+            for path in files_named_after(self._path, self._common.folders.get("markable", ""), stem):
+                if path not in named and path.name != words.name and path.is_file():
+                    self._add_unlisted(path, self._parse(path))
+            if len(self._levels) > count:
+                return
+
+    def _add_unlisted(self, path: Path, root: Element) -> None:
+        """A file of markables is a level. So is each kind of unit in MMAX 1's text file: sentences, turns and so on."""
+        if local_name(root) == "markables":
+            name = self._level_name(path, root)
+            scheme = self._scheme(self._find("scheme", f"{name}_scheme.xml"))
+            self._add(Level(name, path, _markables(root, path), scheme))
+            return
+        units: dict[str, list[Element]] = {}
+        for element in root.iterfind(".//*[@span]"):
+            units.setdefault(local_name(element), []).append(element)
+        for name, elements in units.items():
+            self._add(Level(name, path, elements))
+
+    def _level_name(self, path: Path, root: Element) -> str:
+        in_file_name = _LEVEL_IN_FILE_NAME.fullmatch(path.name.removeprefix(self._path.stem))
+        from_namespace = (etree.QName(root).namespace or "").rpartition("/")[2]
+        names = (from_namespace, in_file_name and in_file_name[1])
+        return next((name for name in names if name and name not in self._levels), path.stem)
+
+    def _add(self, level: Level) -> None:
+        if (known := self._levels.setdefault(level.name, level)).path != level.path:
+            cause = f"both {known.path.name} and {level.path.name} are the level {level.name!r}"
+            self._report.error(1, cause, f"give each level its own name in {COMMON_PATHS}")
+
+    def _mend_names(self) -> None:
+        """Undo our escapes; or, in the projects of others, make one name of those that differ only in case."""
+        spellings: dict[str, str] = {}
+        for level in self._levels.values():
+            if self._has_escapes:
+                level.attributes = [
+                    {restored(name): restored(value) for name, value in each.items()} for each in level.attributes
+                ]
+            elif not self._header:
+                same = {name: spellings.setdefault(name.lower(), name) for name in level.names}
+                if list(same) != list(same.values()):
+                    level.attributes = [
+                        {same[name]: value for name, value in each.items()} for each in level.attributes
+                    ]
+                    del level.names
+
+
+def _markables(root: Element, path: Path) -> list[Element]:
+    elements = list(root.iter("{*}markable"))
+    if len(root) > len(elements) or local_name(root) != "markables":
+        stray = next((child for child in root if not str(child.tag).endswith("markable")), root)
+        cause = f"<{etree.QName(stray).localname}> does not belong in a file of markables"
+        raise CorefioError(cause, "it should hold <markable> elements in <markables>", path, stray.sourceline)
+    return elements

@@ -1,0 +1,154 @@
+"""From an MMAX project to a document."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise, repeat
+from typing import Any, NamedTuple
+
+from corefio.formats.mmax.guessing import vocabulary_of
+from corefio.formats.mmax.mentions import Mentions
+from corefio.formats.mmax.project import Level, Project, load
+from corefio.formats.mmax.sentences import sentence_bounds
+from corefio.formats.mmax.vocabulary import (
+    GOVERNOR,
+    LABEL,
+    NO,
+    ROOT_ID,
+    SPACE_AFTER,
+    TEXT_COLUMNS,
+    VOCABULARY,
+    WORD_IDS,
+    WORD_LAYER,
+    Header,
+    Vocabulary,
+    free_name,
+)
+from corefio.formats.mmax.words import SpanError, Words
+from corefio.formats.source import Piece, Report
+from corefio.model import ROOT, Annotation, Document, Sentence, Span, Tokens
+
+# Token columns that corpora keep on a level: the level's name, and the attributes that may hold the cell.
+_COLUMNS_ON_LEVELS = {
+    "speaker": (re.compile("turns?|utterances?|sentences?", re.IGNORECASE), ("speaker", "who")),
+    "xpos": (re.compile("pos", re.IGNORECASE), ("tag", "pos")),
+    "lemma": (re.compile("lemmas?", re.IGNORECASE), ("tag", "lemma")),
+}
+
+
+class _Item(NamedTuple):
+    spans: tuple[Span, ...]
+    id: str
+    attributes: dict[str, str]
+
+
+def parse(piece: Piece, report: Report) -> Document:
+    project = load(piece.source.path, report)
+    vocabulary = vocabulary_of(project, piece.source.options, report)
+    mentions = Mentions(project, vocabulary, report)
+    report.check()
+    levels = {
+        name: list(_items(level, project.words, report))
+        for name, level in project.levels.items()
+        if name not in vocabulary.mention_levels
+    }
+    units = levels.get(vocabulary.sentence_level, [])
+    bounds = sentence_bounds([unit.spans for unit in units] or _sentences_on_words(project.words), len(project.words))
+    if units and (vocabulary.sentences_are_layer or _say_more_than(units, bounds)):
+        vocabulary = vocabulary.model_copy(update={"sentences_are_layer": True})
+    else:
+        levels.pop(vocabulary.sentence_level, None)
+    layers = {name: _annotations(items, vocabulary.name(LABEL)) for name, items in levels.items()}
+    columns = ({} if project.header else _columns_on_levels(layers, len(project.words))) | _columns(project, vocabulary)
+    if leftovers := _word_annotations(project.words):
+        layers[free_name(WORD_LAYER, layers)] = leftovers
+    header = project.header or Header(version=1)
+    return Document(
+        name=header.name or piece.default_name,
+        name_is_stem=not header.name,
+        part=header.part,
+        language=header.language,
+        tokens=Tokens(form=tuple(project.words.forms), **columns),
+        sentences=tuple(Sentence(start, end) for start, end in bounds),
+        markables=tuple(mentions.markables),
+        chains=mentions.chains(),
+        links=tuple(mentions.links),
+        layers=layers,
+        metadata=header.metadata,
+        conventions=_conventions(project.words, vocabulary),
+    )
+
+
+def _items(level: Level, words: Words, report: Report) -> Iterator[_Item]:
+    """A faulty markable beside the coreference does not cost the whole document."""
+    for place, (span, id, attributes) in enumerate(zip(level.spans, level.ids, level.attributes, strict=True)):
+        try:
+            yield _Item(words.spans(span), id, attributes)
+        except SpanError as error:
+            cause = f"{id or 'a markable'} {error}, so it is left out"
+            report.warn(level.line(place), cause, "correct its span", file=str(level.path))
+
+
+def _sentences_on_words(words: Words) -> list[tuple[Span]]:
+    """Without a level of sentences, the Polish corpus flags each one's last word, and COREA numbers them on words."""
+    ends = [
+        place
+        for place, (word, following) in enumerate(pairwise(words.attributes), 1)
+        if word.get("lastinsent") == "true" or word.get("alpsent") != following.get("alpsent")
+    ]
+    return [(Span(start, end),) for start, end in pairwise((0, *ends))]
+
+
+def _say_more_than(units: Sequence[_Item], bounds: list[tuple[int, int]]) -> bool:
+    return any(unit.attributes for unit in units) or sorted(unit.spans for unit in units) != [
+        (each,) for each in bounds
+    ]
+
+
+def _annotations(items: Sequence[_Item], label: str) -> tuple[Annotation, ...]:
+    return tuple(
+        Annotation(spans, attributes.pop(label) if attributes.get(label) else "", id, attributes)
+        for spans, id, attributes in items
+    )
+
+
+def _columns(project: Project, vocabulary: Vocabulary) -> dict[str, Any]:
+    """The token columns, taken out of the words' attributes."""
+    words = project.words
+    present: set[str] = set().union(*words.attributes)
+
+    def taken(field: str) -> tuple[str, ...]:
+        name = vocabulary.name(field)
+        return tuple(map(dict.pop, words.attributes, repeat(name), repeat(""))) if name in present else ()
+
+    columns: dict[str, Any] = {field: cells for field in TEXT_COLUMNS if (cells := taken(field))}
+    if cells := taken(GOVERNOR):
+        columns["head"] = tuple(map((words.places | {ROOT_ID: ROOT}).get, cells))
+    if cells := taken(SPACE_AFTER):
+        columns["space_after"] = tuple(map(NO.__ne__, cells))
+    return columns
+
+
+def _columns_on_levels(layers: Mapping[str, Sequence[Annotation]], word_count: int) -> dict[str, Any]:
+    columns: dict[str, list[str]] = {}
+    for column, (level, names) in _COLUMNS_ON_LEVELS.items():
+        for annotation in (each for layer in filter(level.fullmatch, layers) for each in layers[layer]):
+            if cell := next(filter(None, map(annotation.attributes.get, names)), None):
+                cells = columns.get(column) or columns.setdefault(column, [""] * word_count)
+                for start, end in annotation.spans:
+                    cells[start:end] = [cell] * (end - start)
+    return columns
+
+
+def _word_annotations(words: Words) -> tuple[Annotation, ...]:
+    return tuple(
+        Annotation((Span(word, word + 1),), attributes=attributes)
+        for word, attributes in enumerate(words.attributes)
+        if attributes
+    )
+
+
+def _conventions(words: Words, vocabulary: Vocabulary) -> dict[str, str]:
+    conventions = {VOCABULARY: vocabulary.model_dump_json(exclude_defaults=True)}
+    if words.ids != [f"word_{number}" for number in range(1, len(words) + 1)]:
+        conventions[WORD_IDS] = " ".join(words.ids)
+    return conventions

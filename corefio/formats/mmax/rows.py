@@ -1,0 +1,151 @@
+"""A document as rows of attributes: one for each word, and one for each markable of each level."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise, repeat
+
+from corefio.formats.mmax.naming import free_ids, pointer_for, word_attributes
+from corefio.formats.mmax.vocabulary import (
+    EMPTY,
+    GOVERNOR,
+    HEAD,
+    LABEL,
+    LEVEL,
+    MINIMAL,
+    NO,
+    OPTIONAL,
+    ROOT_ID,
+    SPACE_AFTER,
+    TEXT_COLUMNS,
+    WORD_IDS,
+    WORD_LAYER,
+    YES,
+    Vocabulary,
+)
+from corefio.model import ROOT, Annotation, Document, Markable, Span
+
+Row = tuple[str, str, dict[str, str]]
+"""A markable's id, its span and its other attributes."""
+
+# MMAX2 takes what follows the underscore for a number, and stops at one that is not.
+_MARKABLE_ID = re.compile("markable_[0-9]{1,9}")
+_SET_ID = re.compile("set_[0-9]{1,9}")
+_WORD_ID = re.compile(r"word_[0-9]{1,9}(?:\.[0-9]{1,9})?")
+
+
+class Rows:
+    def __init__(self, document: Document, vocabulary: Vocabulary) -> None:
+        self._document, self._vocabulary = document, vocabulary
+        self._on_words = word_attributes(document)
+        self.word_ids = _word_ids(document)
+        ids = (
+            each.id.rpartition(":")[2] for items in (document.markables, *document.layers.values()) for each in items
+        )
+        self._free_ids = free_ids("markable", ids)
+
+    def words(self) -> list[dict[str, str]]:
+        rows: list[dict[str, str]] = [{} for _ in self.word_ids]
+        for field, cells in self._columns():
+            name = self._vocabulary.name(field)
+            for row, cell in zip(rows, cells, strict=True):
+                if cell:
+                    row[name] = cell
+        for annotation in self._on_words:
+            rows[annotation.spans[0].start].update(annotation.attributes)
+        return rows
+
+    def levels(self) -> dict[str, list[Row]]:
+        levels, layers = self._mention_levels(), dict(self._document.layers)
+        if self._on_words:
+            del layers[WORD_LAYER]
+        if not self._vocabulary.sentences_are_layer:
+            sentences = tuple(Annotation((Span(each.start, each.end),)) for each in self._document.sentences)
+            layers[self._vocabulary.sentence_level] = sentences
+        return levels | {name: self._layer(layer) for name, layer in layers.items()}
+
+    def _columns(self) -> Iterator[tuple[str, Iterable[str]]]:
+        tokens = self._document.tokens
+        yield from ((field, cells) for field in TEXT_COLUMNS if (cells := getattr(tokens, field)))
+        if tokens.head:
+            ids = {None: "", ROOT: ROOT_ID, **dict(enumerate(self.word_ids))}
+            yield GOVERNOR, map(ids.__getitem__, tokens.head)
+        if tokens.space_after:
+            yield SPACE_AFTER, ("" if space else NO for space in tokens.space_after)
+
+    def _layer(self, layer: Sequence[Annotation]) -> list[Row]:
+        label = self._vocabulary.name(LABEL)
+        return [
+            (id, self._span(each.spans), {label: each.label, **each.attributes} if each.label else {**each.attributes})
+            for id, each in zip(self._ids(each.id for each in layer), layer, strict=True)
+        ]
+
+    def _mention_levels(self) -> dict[str, list[Row]]:
+        first, *others = self._vocabulary.mention_levels
+        on_level: dict[str, list[Markable]] = {level: [] for level in (first, *others)}
+        for markable in self._document.markables:
+            level = markable.attributes.get(LEVEL, first)
+            on_level[level if level in on_level else first].append(markable)
+        placed: dict[str, tuple[str, Row]] = {}
+        for level, markables in on_level.items():
+            ids = self._ids(markable.id.rpartition(":")[2] for markable in markables)
+            for id, markable in zip(ids, markables, strict=True):
+                placed[markable.id] = level, (id, self._span(markable.spans), self._attributes(markable, level))
+        self._add_sets(placed)
+        self._add_pointers(placed)
+        return {level: [placed[each.id][1] for each in markables] for level, markables in on_level.items()}
+
+    def _attributes(self, markable: Markable, level: str) -> dict[str, str]:
+        name = self._vocabulary.name
+        attributes = {self._vocabulary.chains: EMPTY, **markable.attributes}
+        if level != self._vocabulary.mention_levels[0]:
+            del attributes[LEVEL]
+        if markable.head is not None:
+            attributes[name(HEAD)] = self.word_ids[markable.head]
+        if markable.minimal:
+            attributes[name(MINIMAL)] = "|".join(map(self._span, markable.minimal))
+        if markable.optional:
+            attributes[name(OPTIONAL)] = YES
+        return attributes
+
+    def _add_sets(self, placed: dict[str, tuple[str, Row]]) -> None:
+        """A singleton is in no set, as in MMAX2, unless it came in one."""
+        name, chains = self._vocabulary.chains, self._document.chains
+        free = free_ids("set", (chain.id for chain in chains))
+        for chain in chains if name not in self._vocabulary.pointers else ():
+            value = chain.id if _SET_ID.fullmatch(chain.id) else next(free) if len(chain) > 1 else EMPTY
+            for member in chain.members:
+                _, (_, _, attributes) = placed[member]
+                attributes[name] = value
+
+    def _add_pointers(self, placed: dict[str, tuple[str, Row]]) -> None:
+        targets: dict[tuple[str, str], list[str]] = {}
+        for link in self._document.links:
+            pointer = pointer_for(link, self._document, self._vocabulary)
+            assert pointer is not None, "the vocabulary was chosen to serve every link"
+            level, (id, _, _) = placed[link.target]
+            is_near = level == placed[link.source][0]
+            targets.setdefault((link.source, pointer), []).append(id if is_near else f"{level}:{id}")
+        for (source, pointer), ids in targets.items():
+            _, (_, _, attributes) = placed[source]
+            attributes[pointer] = ";".join(ids)
+
+    def _ids(self, given: Iterable[str]) -> list[str]:
+        """Those of one level, kept where MMAX2 can take them."""
+        ids: dict[str, None] = {}
+        for id in given:
+            ids[id if _MARKABLE_ID.fullmatch(id) and id not in ids else next(self._free_ids)] = None
+        return list(ids)
+
+    def _span(self, spans: Iterable[Span]) -> str:
+        ids = self.word_ids
+        return ",".join(ids[start] if end - start == 1 else f"{ids[start]}..{ids[end - 1]}" for start, end in spans)
+
+
+def _word_ids(document: Document) -> list[str]:
+    """The source's, if they are numbers that rise, as MMAX2 wants them."""
+    ids = document.conventions.get(WORD_IDS, "").split(" ")
+    if len(ids) == len(document.tokens) and all(map(_WORD_ID.fullmatch, ids)):
+        numbers = map(float, map(str.removeprefix, ids, repeat("word_")))
+        if all(before < after for before, after in pairwise(numbers)):
+            return ids
+    return [f"word_{number}" for number in range(1, len(document.tokens) + 1)]

@@ -1,0 +1,167 @@
+"""The files that the documents of a project share. Those already in the folder are added to, never replaced."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from importlib.resources import files
+from itertools import chain, count
+from pathlib import Path, PurePosixPath
+
+from lxml import etree
+
+from corefio.errors import CorefioError
+from corefio.formats.mmax import dtds
+from corefio.formats.mmax.common_paths import COMMON_PATHS, OUR_ID_PREFIX, CommonPaths, Kind, Listing, common_paths_in
+from corefio.formats.mmax.escapes import as_name, legal, restored
+from corefio.formats.mmax.locating import PROJECT_SUFFIXES, existing
+from corefio.formats.mmax.naming import free_ids
+from corefio.formats.mmax.xml_files import DECLARATION, Element, parse_xml, read_bytes
+
+_STYLESHEET = "generic_nongui_style.xsl"
+"""MMAX2 looks for this name when it loads a project without a window."""
+_NEW_COMMON_PATHS = f"""<common_paths>
+<basedata_path>basedata/</basedata_path>
+<markable_path>markables/</markable_path>
+<scheme_path>schemes/</scheme_path>
+<style_path>styles/</style_path>
+<views><stylesheet>{_STYLESHEET}</stylesheet></views>
+<annotations>
+</annotations>
+</common_paths>"""
+_NOT_IN_A_FILE_NAME = re.compile("[^A-Za-z0-9]")
+_LONGEST_LEVEL_IN_FILE_NAME = 40
+_LOOKS = {Kind.SET: {"style": "lcurve", "color": "green"}, Kind.POINTER: {"style": "rcurve", "color": "blue"}}
+
+
+@dataclass
+class _Level:
+    """What the documents of this run need of a level's scheme."""
+
+    kinds: dict[str, Kind] = field(default_factory=dict)
+    targets: dict[str, None] = field(default_factory=dict)
+
+
+class SharedFiles:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        there = self._parsed(COMMON_PATHS)
+        self._joins = there is not None and _can_be_joined(common_paths_in(there), folder)
+        self._root = there if there is not None and self._joins else etree.fromstring(_NEW_COMMON_PATHS)
+        common = common_paths_in(self._root)
+        self._folders = {role: _as_spelled_in(folder, path) for role, path in common.folders.items()}
+        self._listings = {restored(listing.name or ""): listing for listing in common.levels or ()}
+        self._listed_before = list(self._listings)
+        self._levels: dict[str, _Level] = {}
+        self._word_attributes: set[str] = set()
+        self._projects_in_the_way = set() if self._joins else set(_project_files(folder))
+
+    def add_document(self, stem: str, word_attributes: Iterable[str]) -> None:
+        self._projects_in_the_way.discard(f"{stem}.mmax")
+        self._word_attributes.update(word_attributes)
+
+    def add_level(self, name: str, kinds: Mapping[str, Kind], *, is_shown: bool, targets: Sequence[str] = ()) -> None:
+        if name not in self._listings:
+            self._list(name, "active" if targets else "visible" if is_shown else "inactive")
+        level = self._levels.setdefault(name, _Level())
+        level.targets.update(dict.fromkeys(targets))
+        for attribute, kind in kinds.items():
+            # MMAX2 fails on free text in a set or pointer, but not the other way round.
+            level.kinds[attribute] = kind if level.kinds.get(attribute, kind) == kind else Kind.TEXT
+
+    def path(self, role: str, name: str) -> str:
+        return str(PurePosixPath(self._folders.get(role, ""), name))
+
+    def level_path(self, level: str, stem: str) -> str:
+        return self.path("markable", self._listings[level].file.replace("$", stem))
+
+    def levels_on_disk(self, stem: str) -> list[str]:
+        return [level for level in self._listed_before if (self._folder / self.level_path(level, stem)).exists()]
+
+    def files(self) -> dict[str, str]:
+        if self._projects_in_the_way:
+            cause = f"{min(self._projects_in_the_way)} is of an MMAX project whose layout others cannot be added to"
+            raise CorefioError(cause, "write to a new folder", self._folder)
+        on_markables = {name for level in self._levels.values() for name in level.kinds}
+        texts = {COMMON_PATHS: _serialised(self._root), **self._schemes()}
+        for dtd, role, names in (
+            (dtds.WORDS, "basedata", self._word_attributes),
+            (dtds.MARKABLES, "markable", on_markables),
+        ):
+            path = self.path(role, dtd.file)
+            texts[path] = dtd.text(sorted(map(as_name, names)), self._bytes(path).decode("utf-8-sig", "replace"))
+        if not self._bytes(style := self.path("style", _STYLESHEET)):
+            texts[style] = files(__package__).joinpath(_STYLESHEET).read_text(encoding="utf-8")
+        return texts
+
+    def _list(self, name: str, at_startup: str) -> None:
+        """No underscore is left in the level's part of a file name, so that two documents never claim one file."""
+        word = _NOT_IN_A_FILE_NAME.sub("-", name)[:_LONGEST_LEVEL_IN_FILE_NAME]
+        taken = {listing.file.lower() for listing in self._listings.values()}
+        words = chain([word], map(f"{word}-{{}}".format, count(2)))
+        word = next(each for each in words if f"$_{each}_level.xml".lower() not in taken)
+        listing = self._listings[name] = Listing(name, f"$_{word}_level.xml", f"{word}_scheme.xml")
+        annotations = next(self._root.iter("{*}annotations"))
+        element = etree.SubElement(annotations, "level", name=legal(name), schemefile=listing.scheme)
+        element.set("at_startup", at_startup)
+        element.text, element.tail = listing.file, "\n"
+
+    def _schemes(self) -> dict[str, str]:
+        roots: dict[str, Element] = {}
+        changed = set()
+        for name, level in self._levels.items():
+            path = _as_spelled_in(self._folder, self.path("scheme", self._listings[name].scheme))
+            if path not in roots:
+                there = self._parsed(path)
+                roots[path] = etree.fromstring("<annotationscheme>\n</annotationscheme>") if there is None else there
+                changed.update([path] * (there is None))
+            if _add_attributes(roots[path], level):
+                changed.add(path)
+        return {path: _serialised(root) for path, root in roots.items() if path in changed}
+
+    def _bytes(self, name: str) -> bytes:
+        return read_bytes(self._folder / name) if (self._folder / name).is_file() else b""
+
+    def _parsed(self, name: str) -> Element | None:
+        data = self._bytes(name)
+        return parse_xml(data, self._folder / name, keep_layout=True) if data else None
+
+
+def _can_be_joined(common: CommonPaths, folder: Path) -> bool:
+    """Whether the project lists its levels for all documents, and keeps their files inside the folder."""
+    inside = folder.resolve()
+    return (
+        bool(common.levels)
+        and all((inside / path).resolve().is_relative_to(inside) for path in common.folders.values())
+        and all(each.name is not None and each.scheme and "$" in each.file for each in common.levels or ())
+        and not any("/" in each.file + each.scheme for each in common.levels or ())
+    )
+
+
+def _as_spelled_in(folder: Path, name: str) -> str:
+    """The path from the folder, in the case of letters that it has on disk."""
+    return Path(os.path.relpath(existing(folder, name) or folder / name, folder)).as_posix()
+
+
+def _project_files(folder: Path) -> Iterator[str]:
+    return (path.name for path in folder.glob("*") if path.suffix.lower() in PROJECT_SUFFIXES)
+
+
+def _add_attributes(scheme: Element, level: _Level) -> bool:
+    """Whether the scheme lacked any. MMAX2 drops an attribute that its scheme does not have."""
+    known = {attribute.get("name", "").lower() for attribute in scheme.iter("{*}attribute")}
+    ids, before = free_ids(OUR_ID_PREFIX, (each.get("id", "") for each in scheme.iter("{*}*"))), len(scheme)
+    for name, kind in level.kinds.items():
+        if as_name(name).lower() not in known:
+            known.add(as_name(name).lower())
+            attribute = etree.SubElement(scheme, "attribute", id=next(ids), name=as_name(name), type=kind.value)
+            attribute.attrib.update(_LOOKS.get(kind, {}))
+            if kind == Kind.POINTER and len(level.targets) > 1:
+                attribute.set("target_domain", legal(",".join(level.targets)))
+            etree.SubElement(attribute, "value", id=next(ids), name=as_name(name))
+            attribute.tail = "\n"
+    return len(scheme) > before
+
+
+def _serialised(root: Element) -> str:
+    return f"{DECLARATION}{etree.tostring(root.getroottree(), encoding='unicode')}\n"
