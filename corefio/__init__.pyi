@@ -1,4 +1,5 @@
 from ._version import __version__ as __version__
+from .analysis.merging import merge as merge
 from .analysis.statistics import Statistics as Statistics
 from .analysis.statistics import statistics as statistics
 from .analysis.view import view as view

@@ -25,13 +25,15 @@ def read_back(document: Document, text: str, parse: Callable[[Piece, Report], Do
 
 
 def report_changes(before: Document, after: Document, aspects: Iterable[Aspect], losses: Losses) -> None:
-    """Count what `after` lacks of these aspects, or where it lacks nothing, what it has made up."""
+    """Count what `after` lacks of these aspects."""
     by_characters = before.tokens.form != after.tokens.form
     one, other = _Placed(before, by_characters), _Placed(after, by_characters)
     for aspect in aspects:
         if by_characters or aspect != Aspect.TOKENIZATION:
             written, read = list(_FACTS[aspect](one)), list(_FACTS[aspect](other))
-            if changed := _lacking(written, read) or _lacking(read, written):
+            # To hold a chain together, a format may have to make up a pointer.
+            made_up = _lacking(read, written) if aspect == Aspect.ANTECEDENTS else []
+            if changed := _lacking(written, read) or made_up:
                 losses.add(aspect, changed[0](), len(changed))
 
 

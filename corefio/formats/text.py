@@ -1,6 +1,7 @@
 """Plain text: one document a file, whose words and sentences are our guess."""
 
 import re
+from bisect import bisect_left
 
 from corefio.formats import tokenizing
 from corefio.formats.base import Format, Writer
@@ -8,7 +9,7 @@ from corefio.formats.layout import plain_page
 from corefio.formats.losses import Aspect, Losses
 from corefio.formats.readback import read_back, report_changes
 from corefio.formats.source import Piece, Report
-from corefio.model import Document, Tokens
+from corefio.model import Document, Sentence, Tokens
 
 __all__ = ["FORMAT"]
 
@@ -53,18 +54,21 @@ class TextWriter(Writer):
 
 
 def _as_on_the_page(document: Document, losses: Losses) -> Document:
-    """With "del" in place of its words "de el", which then have no characters of their own."""
+    """With "del" in place of its words "de el"."""
     tokens = document.tokens
     fused = [each for each in document.multiword_tokens if each.form != "".join(tokens.form[each.start : each.end])]
     if document.text is not None or not fused:
         return document
-    forms, spaces = list(tokens.form), list(tokens.space_after or (True,) * len(tokens))
+    forms = dict(enumerate(tokens.form))
     for token in fused:
-        losses.add(Aspect.WORDS, " ".join(forms[token.start : token.end]), token.end - token.start)
-        forms[token.start : token.end] = [token.form] + [""] * (token.end - token.start - 1)
-        spaces[token.start : token.end - 1] = [False] * (token.end - token.start - 1)
-    surface = Tokens(form=tuple(forms), space_after=tuple(spaces))
-    return Document(name=document.name, tokens=surface, sentences=document.sentences)
+        losses.add(Aspect.WORDS, " ".join(tokens.form[token.start : token.end]), token.end - token.start)
+        forms[token.end - 1] = token.form
+        for word in range(token.start, token.end - 1):
+            del forms[word]
+    kept = list(forms)
+    surface = Tokens(form=tuple(forms.values()), space_after=tuple(tokens[word].space_after for word in kept))
+    sentences = (Sentence(bisect_left(kept, each.start), bisect_left(kept, each.end)) for each in document.sentences)
+    return Document(name=document.name, tokens=surface, sentences=tuple(sentences))
 
 
 FORMAT = Format(

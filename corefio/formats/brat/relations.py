@@ -50,7 +50,4 @@ def meaning(type: str, options: Mapping[str, str], *, is_set: bool = False) -> t
 
 
 def type_of(link: Link) -> str:
-    label = as_name(link.label)
-    if label and meaning(label, {}) == (link.kind, link.label):
-        return label
-    return _OUR_TYPES[link.kind] + f"-{label}" * bool(label)
+    return _OUR_TYPES[link.kind] + f"-{as_name(link.label)}" * bool(link.label)

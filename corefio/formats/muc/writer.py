@@ -95,8 +95,10 @@ def _mentions(document: Document, page: Words) -> Iterator[Element]:
             written["TYPE"] = others.pop("TYPE")
         if markable.id in antecedents:
             written |= {"TYPE": written.get("TYPE", "IDENT"), "REF": ids[antecedents[markable.id]]}
-        if "MIN" in others or markable.minimal:
-            written["MIN"] = others.pop("MIN") if "MIN" in others else _min(document, markable, page)
+        if "MIN" in others:
+            written["MIN"] = others.pop("MIN")
+        elif markable.minimal and (least := _min(document, markable, page)).strip():
+            written["MIN"] = least
         if markable.optional:
             written["STATUS"] = "OPT"
         elif others.get("STATUS", "OPT").strip().upper() != "OPT":
@@ -110,14 +112,18 @@ def _min(document: Document, markable: Markable, page: Words) -> str:
     return theirs if squeezed(theirs) == squeezed(ours) else ours
 
 
-def _marked_words(page: Words, markup: Sequence[Markup], elements: Sequence[Element]) -> Iterator[Element]:
+def _marked_words(page: Words, markup: Sequence[Markup], elements: Sequence[Element]) -> list[Element]:
     """An element around each word that the tokeniser would not find."""
     guess = Words.of(page.text)
     edges = (edge for each in elements for edge in (page.starts[each.start], page.ends[each.end - 1]))
     guess.cut([*edges, *(item.offset for item in markup)])
     found = set(zip(guess.starts, guess.ends, strict=True))
-    offsets = enumerate(zip(page.starts, page.ends, strict=True))
-    return (Element(word, word + 1, WORD, {}) for word, span in offsets if span not in found)
+    missed = {word: span for word, span in enumerate(zip(page.starts, page.ends, strict=True)) if span not in found}
+    # Tags cut words, so those around the hyphen of "well-known" serve its neighbours too.
+    marks = {word for word, (start, end) in missed.items() if not page.text[start:end].isalnum()}
+    guess.cut(edge for word in marks for edge in missed[word])
+    found = set(zip(guess.starts, guess.ends, strict=True))
+    return [Element(word, word + 1, WORD, {}) for word, span in missed.items() if word in marks or span not in found]
 
 
 def _body(document: Document, page: Words, markup: Sequence[Markup], elements: Sequence[Element]) -> str:

@@ -24,6 +24,7 @@ def split(source: Source) -> Iterator[Piece]:
             if not (found := TAG.match(text)):
                 raise CorefioError("this DOC tag is broken", "check its quotes and its >", source.label, line)
             doc_tag = found[0]
+            source.piece(doc_tag, line).check_decoded()
         if text[:5].upper() == "<TEXT" or TAG.sub("", text).strip():
             number += 1
             flags = list(islice(are_traces, zeros_in(text))) if are_traces else None

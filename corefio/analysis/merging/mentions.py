@@ -1,0 +1,60 @@
+"""Carrying mentions, chains and links over to the frame's words."""
+
+from typing import Any
+
+from corefio.analysis.merging.alignment import Alignment
+from corefio.analysis.merging.zeros import Numbers
+from corefio.errors import warn
+from corefio.formats import Aspect, Losses
+from corefio.formats.fitting import drop
+from corefio.model import END_CUT, START_CUT, Document, Markable, joined
+
+_CUTS = (START_CUT, END_CUT)
+
+
+def coreference(
+    frame: Document, other: Document, alignment: Alignment, of_frame: Numbers, of_other: Numbers, losses: Losses
+) -> dict[str, Any]:
+    """The fields of a document that hold it, from whichever side has any."""
+    if not other.markables:
+        return {"markables": [markable.replace(**_zeros(markable, of_frame)) for markable in frame.markables]}
+    moved = {markable.id: _moved(markable, alignment, of_other) for markable in other.markables}
+    gone = [markable for markable in other.markables if not (moved[markable.id].spans or moved[markable.id].zeros)]
+    other = drop(other, gone, Aspect.MENTIONS, losses)
+    if widened := [each for each in other.markables if any(_cuts(moved[each.id])) and not any(_cuts(each))]:
+        warn(
+            f"in {frame.full_name}, mentions end inside a word of {alignment.roles[0]}: {len(widened):,}, such as "
+            f"{other.text_of(widened[0])!r} in {frame.text_of(moved[widened[0].id])!r}",
+            f"each takes the whole word, and its attributes {START_CUT} and {END_CUT} count the characters outside it",
+        )
+    return {
+        "markables": [moved[markable.id] for markable in other.markables],
+        "chains": other.chains,
+        "links": other.links,
+    }
+
+
+def _moved(markable: Markable, alignment: Alignment, numbers: Numbers) -> Markable:
+    if alignment.is_word_for_word:
+        return markable.replace(**_zeros(markable, numbers)) if markable.zeros else markable
+    spans, cuts = alignment.marked(markable.spans, _cuts(markable))
+    attributes = {name: value for name, value in markable.attributes.items() if name not in _CUTS}
+    attributes |= {name: str(cut) for name, cut in zip(_CUTS, cuts, strict=True) if cut > 0}
+    head = alignment.spans(joined([(markable.head, markable.head + 1)])) if markable.head is not None else ()
+    heads = (word for start, end in head for word in range(start, end) if any(a <= word < b for a, b in spans))
+    minimal = (
+        found for each in markable.minimal if (found := alignment.spans(each)) and joined(spans + found) == spans
+    )
+    return markable.replace(
+        spans=spans, head=next(heads, None), minimal=tuple(minimal), attributes=attributes, **_zeros(markable, numbers)
+    )
+
+
+def _zeros(markable: Markable, numbers: Numbers) -> dict[str, Any]:
+    head = None if markable.head_zero is None else numbers.get(markable.head_zero)
+    return {"zeros": sorted(numbers[zero] for zero in markable.zeros if zero in numbers), "head_zero": head}
+
+
+def _cuts(markable: Markable) -> tuple[int, int]:
+    start, end = (markable.attributes.get(name, "") for name in _CUTS)
+    return int(start[:9]) if start.isdecimal() else 0, int(end[:9]) if end.isdecimal() else 0
