@@ -27,6 +27,10 @@ _WITHIN_A_LINE = re.compile(r"\S(?:[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]*\S)?")
 class BratWriter(FolderWriter):
     def __init__(self) -> None:
         self._configuration = Configuration()
+        self._is_configured = False
+
+    def start(self, destination: Path) -> None:
+        self._is_configured = (destination / FILE_NAME).exists()
 
     def render(self, document: Document, stem: str, losses: Losses) -> Mapping[str, str]:
         if (stem, 0) != (document.name, document.part):
@@ -39,8 +43,8 @@ class BratWriter(FolderWriter):
         self._configuration.add(lines)
         return {f"{stem}.txt": page.text, f"{stem}.ann": lines}
 
-    def finish(self, destination: Path) -> Mapping[str, str]:
-        return {} if (destination / FILE_NAME).exists() else {FILE_NAME: self._configuration.text()}
+    def finish(self) -> Mapping[str, str]:
+        return {} if self._is_configured else {FILE_NAME: self._configuration.text()}
 
 
 def _own_lines(document: Document, text: str) -> tuple[str, Document] | None:
