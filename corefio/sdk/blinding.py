@@ -21,9 +21,10 @@ _OF_ZEROS = ("position", "sentence", "kind", "ordinal", "form", "lemma", "upos",
 
 
 def blind(document: Document) -> Document:
-    """Words, lemmas, tags, features, basic dependencies, trees, named entities, speakers, spacing, zeros, name, language.
+    """The document with only what cannot give its chains away.
 
-    MISC, DEPS, comments and other layers go with the chains, since they can give them away.
+    That is words, lemmas, tags, features, basic dependencies, trees, named entities, speakers, spacing, zeros, name and
+    language. MISC, DEPS, comments and other layers go with the chains.
     """
     if 2 * document.tokens.form.count("[WORD]") > len(document.tokens):
         raise CorefioError(

@@ -13,6 +13,7 @@ _OUTSIDE = frozenset(
 _NOT_HEADS = frozenset({"flat", "flat:name", "fixed", "goeswith", "nmod:desc", "reparandum", "det", "nummod", "amod"})
 _ARGUMENTS = frozenset({"nsubj", "obj", "iobj", "obl", "nmod", "conj", "appos"})
 _DETACHABLE = frozenset({"appos", "acl", "dep", "advmod", "nmod:unmarked"})
+_FRONTED = frozenset({"nmod", "acl", "advmod"})
 _BRACKETS = {"(": ")", "[": "]", "“": "”", "‘": "’", "-LRB-": "-RRB-", "``": "''", "„": "“", "«": "»"}
 _LONGEST = 100
 
@@ -38,12 +39,17 @@ def _is_head(syntax: Syntax, word: int) -> bool:
         if "Poss" in features or relation.endswith(":poss"):
             return syntax.xpos[word] != "WP$"
         is_relative = features.get("PronType") in ("Rel", "Int") or syntax.xpos[word].startswith(("W", "EX", "PREL"))
-        return not is_relative and relation not in _NOT_HEADS and not relation.startswith(("det:", "expl:p"))
+        is_repeated = relation == "reparandum" and tag == "PRON"
+        return (
+            not is_relative
+            and (is_repeated or relation not in _NOT_HEADS)
+            and not relation.startswith(("det:", "expl:p"))
+        )
     if relation in _NOT_HEADS:
         return False
     if relation == "compound":
-        # Inside a longer name, or a common noun that only classifies another, is rarely a mention; "the Boston office" is.
-        return tag == "PROPN" and (syntax.source == "dependencies" or syntax.upos[word + 1 : word + 2] == ["NOUN"])
+        # A common noun that only classifies another is rarely a mention; the name in "the Boston office" is one.
+        return tag == "PROPN" and (syntax.source == "dependencies" or "NOUN" in syntax.upos[word + 1 : word + 2])
     if tag in ("NUM", "SYM", "ADJ", "X"):
         is_argument = relation.partition(":")[0] in _ARGUMENTS
         return is_argument and (tag != "ADJ" or any(syntax.deprel[child] == "det" for child in syntax.children[word]))
@@ -61,12 +67,16 @@ def _spans(syntax: Syntax, head: int, variants: bool) -> Iterator[tuple[int, int
     end = ends[right[-1]] if right else head + 1
     bounds = [(start, end)]
     if conjuncts:
-        bounds.append((start, max(end, ends[conjuncts[-1]])))
+        preconjunct = start and syntax.deprel[start - 1] == "cc:preconj" and syntax.head[start - 1] == head
+        bounds.append((start - preconjunct, max(end, ends[conjuncts[-1]])))
     if variants:
         cuts = [place for place, child in enumerate(right) if _is_detachable(syntax, child)]
         bounds += [(start, ends[right[cut - 1]] if cut else head + 1) for cut in cuts]
         if left and syntax.deprel[left[-1]] in ("advmod", "dep"):
             bounds.append((starts[left[-2]] if len(left) > 1 else head, end))
+        # Where a preposition can fuse with the article, as in "im Haus", corpora often count it in.
+        if syntax.language.words("fused_prepositions") and start and syntax.deprel[start - 1] == "case":
+            bounds.append((start - 1, end))
     for start, end in bounds:
         yield _trimmed(syntax, start, end, head) if end - start <= _LONGEST else (head, head + 1)
 
@@ -78,7 +88,7 @@ def _is_detachable(syntax: Syntax, child: int) -> bool:
 
 def _own_dependents(syntax: Syntax, head: int) -> tuple[list[int], list[int], list[int]]:
     """Those within the head's phrase on its left and on its right, the nearest first, and its nominal conjuncts."""
-    children, deprel = syntax.children[head], syntax.deprel
+    children, deprel, ends = syntax.children[head], syntax.deprel, syntax.extents[1]
     relations = [deprel[child].partition(":")[0] for child in children]
     is_predicate = "cop" in relations or "nsubj" in relations
     left: list[int] = []
@@ -90,7 +100,8 @@ def _own_dependents(syntax: Syntax, head: int) -> tuple[list[int], list[int], li
             continue
         is_outside = relation in _OUTSIDE or (relation == "advmod" and is_predicate)
         if child < head:
-            left = [] if is_outside else [child, *left]
+            is_fronted = relation in _FRONTED and "," in syntax.form[ends[child] - 1 : ends[child] + 1]
+            left = [] if is_outside or is_fronted else [child, *left]
         elif relation == "conj":
             is_closed = True
             if syntax.upos[child] in NOMINAL_TAGS and not _has_subject(syntax, child):
@@ -99,7 +110,7 @@ def _own_dependents(syntax: Syntax, head: int) -> tuple[list[int], list[int], li
             is_closed = True
         elif not is_closed:
             right.append(child)
-        elif conjuncts and not is_outside:
+        elif conjuncts and (not is_outside or relation == "case"):
             conjuncts.append(child)
     return left, right, conjuncts
 
@@ -132,5 +143,5 @@ def _opener(closer: str) -> str:
 
 def _is_unmatched(words: list[str], mark: str, partner: str) -> bool:
     if mark == partner:
-        return mark == '"' and words.count(mark) % 2 == 1
+        return mark in ('"', "'") and words.count(mark) % 2 == 1
     return words.count(mark) > words.count(partner)

@@ -1,28 +1,20 @@
 """From spans to mentions: head, form, agreement, semantic class and role."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from itertools import pairwise
 
 from corefio.model import ROOT, Markable, Span
 from corefio.sdk.languages import Pronoun
 from corefio.sdk.mentions import Mention, Mentions
+from corefio.sdk.nouns import Nouns
+from corefio.sdk.pronouns import is_expletive, pronoun_at, pronoun_by_features
 from corefio.sdk.properties import Form, Gender, Kind, Number, Role, SemanticClass
-from corefio.sdk.specialists import acronym, entity_classes
+from corefio.sdk.specialists import acronym
 from corefio.sdk.syntax.view import Syntax, parse_features
 
 VERSION = 1
 """Recorded in model files. Raise it with any change to candidates or to properties, the word lists included."""
 
-_NUMBERS = {"Sing": Number.SINGULAR, "Plur": Number.PLURAL, "Ptan": Number.PLURAL, "Dual": Number.PLURAL}
-_PENN_NUMBERS = {"NN": Number.SINGULAR, "NNP": Number.SINGULAR, "NNS": Number.PLURAL, "NNPS": Number.PLURAL}
-_GENDERS = {
-    "Masc": Gender.MASCULINE,
-    "Fem": Gender.FEMININE,
-    "Neut": Gender.NEUTER,
-    "Masc,Neut": Gender.MASCULINE_OR_NEUTER,
-    "Fem,Masc": Gender.MASCULINE_OR_FEMININE,
-    "Com": Gender.MASCULINE_OR_FEMININE,
-}
 _ROLES = {
     **dict.fromkeys(("nsubj", "csubj", "expl"), Role.SUBJECT),
     **dict.fromkeys(("obj", "iobj", "dobj"), Role.OBJECT),
@@ -35,7 +27,6 @@ _ROLES = {
 _CONTENT_TAGS = frozenset({"NOUN", "PROPN", "ADJ", "NUM"})
 _NAME_RELATIONS = frozenset({"flat", "flat:name", "compound", "amod", "nmod:desc", "nummod"})
 _WORDS_READ = 40
-_REACH_OF_CLAUSE = 6
 
 
 def describe(syntax: Syntax, spans: Iterable[tuple[int, int] | Markable], *, given: bool = False) -> Mentions:
@@ -56,13 +47,12 @@ class _Describer:
     def __init__(self, syntax: Syntax) -> None:
         self._syntax = syntax
         self._language = syntax.language
-        self._classes = entity_classes(syntax)
+        self._nouns = Nouns(syntax)
         self._quotations = {
             word: (number, quotation.speaker)
             for number, quotation in enumerate(syntax.quotations, 1)
             for word in range(quotation.start, quotation.end)
         }
-        self._name_genders: dict[str, Gender] = {}
         spaces = syntax.document.tokens.space_after or (True,) * len(syntax)
         self._spaced = [form + " " * space for form, space in zip(syntax.form, spaces, strict=True)]
         self._possessive_markers = self._language.words("possessive_markers")
@@ -87,7 +77,7 @@ class _Describer:
         head = syntax.head_of(start, end)
         inside = [child for child in syntax.children[head] if start <= child < end]
         is_coordination = any(syntax.deprel[child] == "conj" for child in inside)
-        pronoun = None if is_coordination else self._pronoun(head, end - start)
+        pronoun = None if is_coordination else pronoun_at(syntax, head, end - start)
         form = pronoun.form if pronoun else self._form(start, head, inside)
         mention = Mention(
             start,
@@ -119,50 +109,19 @@ class _Describer:
         syntax, zero = self._syntax, self._syntax.document.zeros[index]
         last = syntax.document.sentences[zero.sentence].end - 1
         word = max(0, min(zero.position, last))
-        form, person, number, gender = _pronoun_by_features(parse_features(zero.feats), Form.PERSONAL_PRONOUN)
+        form, person, number, gender = pronoun_by_features(parse_features(zero.feats), Form.PERSONAL_PRONOUN)
         text = zero.form.strip("_")
         return Mention(
             *(zero.position, zero.position, word, syntax.sentence[word], text, form, Kind.PRONOUN, person, number),
             *(gender, SemanticClass.UNKNOWN, Role.SUBJECT, syntax.speaker[word], text.lower(), text.lower()),
         )
 
-    def _pronoun(self, head: int, length: int) -> Pronoun | None:
-        syntax = self._syntax
-        tag, features = syntax.upos[head], syntax.features[head]
-        listed = self._language.pronouns.get(syntax.lower[head])
-        if tag not in ("PRON", "DET") and not (listed and length == 1 and syntax.source == "words"):
-            return None
-        if listed:
-            is_possessor = syntax.deprel[head].endswith(":poss") and listed.form == Form.PERSONAL_PRONOUN
-            if is_possessor:
-                number = Number.UNKNOWN if self._language.grammatical_gender else listed.number
-                return listed._replace(form=Form.POSSESSIVE_PRONOUN, number=number)
-            if listed.number == Number.UNKNOWN and listed.person == 3 and listed.form != Form.POSSESSIVE_PRONOUN:
-                return listed._replace(number=_NUMBERS.get(features.get("Number", ""), Number.UNKNOWN))
-            return listed
-        types = features.get("PronType", "")
-        if "Dem" in types or ("Rel" in types and not self._language.code):
-            return _pronoun_by_features(features, Form.DEMONSTRATIVE_PRONOUN)
-        if "Prs" in types or "Poss" in features or (tag == "PRON" and not types and not self._language.code):
-            return _pronoun_by_features(features, Form.PERSONAL_PRONOUN)
-        return None
-
     def _fill_pronoun(self, mention: Mention, pronoun: Pronoun) -> None:
         _, mention.person, mention.number, mention.gender = pronoun
         is_human = pronoun.gender <= Gender.MASCULINE_OR_FEMININE and not self._language.grammatical_gender
         if is_human or pronoun.person < 3:
             mention.semantic_class = SemanticClass.PERSON
-        mention.is_expletive = self._is_expletive(mention.head)
-
-    def _is_expletive(self, word: int) -> bool:
-        syntax, words = self._syntax, self._language.words
-        if syntax.source == "dependencies" or syntax.lower[word] not in words("expletives"):
-            return syntax.deprel[word].startswith("expl")
-        following = syntax.lower[word + 1 : word + _REACH_OF_CLAUSE]
-        if not words("expletive_cues").isdisjoint([*following[:2], syntax.lower[word - 1]]):
-            return True
-        is_copular = not words("copulas").isdisjoint(following[:2])
-        return is_copular and not words("complementizers").isdisjoint(following[2:])
+        mention.is_expletive = is_expletive(self._syntax, mention.head)
 
     def _form(self, start: int, head: int, inside: list[int]) -> Form:
         syntax = self._syntax
@@ -213,9 +172,9 @@ class _Describer:
                 syntax.lower[own_words[-1]],
                 mention.head_word,
             }
-        mention.semantic_class = self._semantic_class(mention, own_words[-1])
-        mention.number = Number.PLURAL if mention.is_coordination else self._number(head)
-        mention.gender = self._gender(mention, own_words)
+        mention.semantic_class = self._nouns.semantic_class(mention, own_words[-1])
+        mention.number = Number.PLURAL if mention.is_coordination else self._nouns.number(head)
+        mention.gender = self._nouns.gender(mention, own_words)
 
     def _fill_name(self, mention: Mention, inside: list[int]) -> list[int]:
         """Gives the words of the name, titles included."""
@@ -231,67 +190,3 @@ class _Describer:
         is_extended = end < mention.end and syntax.lower[end] in lists("name_joiners")
         mention.acronym = acronym(syntax, start, mention.end if is_extended else end)
         return words
-
-    def _semantic_class(self, mention: Mention, last: int) -> SemanticClass:
-        language, word = self._language, mention.head_word
-        if found := self._classes.get(last) or self._classes.get(mention.head) or language.classes.get(word):
-            return found
-        if mention.kind == Kind.NAME:
-            return SemanticClass.UNKNOWN
-        if language.has_ending(word, "plural") and word[:-1] in language.classes:
-            return language.classes[word[:-1]]
-        if language.has_ending(word, "person") or self._syntax.features[last].get("Animacy") == "Hum":
-            return SemanticClass.PERSON
-        is_abstract = language.has_ending(word, "abstract") or self._syntax.upos[last] == "VERB"
-        return SemanticClass.ABSTRACT if is_abstract else SemanticClass.UNKNOWN
-
-    def _number(self, head: int) -> Number:
-        syntax, language, word = self._syntax, self._language, self._syntax.lower[head]
-        if found := _NUMBERS.get(syntax.features[head].get("Number", "")):
-            return found
-        if language.code != "en":
-            is_singular = syntax.upos[head] == "PROPN"
-            return Number.PLURAL if language.has_ending(word, "plural") else Number(1 if is_singular else 3)
-        if syntax.upos[head] == "NUM":
-            return Number.SINGULAR if head in self._classes or word == "one" else Number.UNKNOWN
-        if found := _PENN_NUMBERS.get(syntax.xpos[head]):
-            return found
-        ends_as_plural = language.has_ending(word, "plural") and not language.has_ending(word, "not_plural")
-        is_plural = (ends_as_plural and syntax.upos[head] == "NOUN") or word in language.words("irregular_plurals")
-        return Number.PLURAL if is_plural else Number.SINGULAR
-
-    def _gender(self, mention: Mention, own_words: list[int]) -> Gender:
-        if mention.kind == Kind.NAME and mention.semantic_class <= SemanticClass.PERSON:
-            listed = (self._language.genders.get(self._syntax.lower[word]) for word in own_words)
-            if found := next(filter(None, listed), None) or self._name_genders.get(mention.name):
-                self._name_genders[mention.head_word] = found
-                return found
-        if self._language.grammatical_gender:
-            return self._grammatical_gender(mention)
-        if mention.semantic_class == SemanticClass.PERSON:
-            return self._language.genders.get(mention.head_word, Gender.MASCULINE_OR_FEMININE)
-        return Gender.NEUTER if mention.semantic_class else Gender.UNKNOWN
-
-    def _grammatical_gender(self, mention: Mention) -> Gender:
-        syntax, language, word = self._syntax, self._language, mention.head_word
-        if found := _GENDERS.get(syntax.features[mention.head].get("Gender", "")) or language.genders.get(word):
-            return found
-        if syntax.lower[mention.start] in language.determiners and syntax.lower[mention.start] in language.genders:
-            return language.genders[syntax.lower[mention.start]]
-        plain = (Gender.FEMININE, Gender.NEUTER, Gender.MASCULINE) if mention.kind == Kind.NOMINAL else ()
-        return next((gender for gender in plain if language.has_ending(word, str(gender))), Gender.UNKNOWN)
-
-
-def _pronoun_by_features(features: Mapping[str, str], form: Form) -> Pronoun:
-    """A possessive's plain Number and Gender are those of the thing possessed, and say nothing of the possessor."""
-    layer = ""
-    if "Poss" in features:
-        form, layer = Form.POSSESSIVE_PRONOUN, "[psor]"
-    elif "Reflex" in features:
-        form = Form.REFLEXIVE_PRONOUN
-    return Pronoun(
-        form,
-        {"1": 1, "2": 2}.get(features.get("Person", ""), 3),
-        _NUMBERS.get(features.get(f"Number{layer}", ""), Number.UNKNOWN),
-        _GENDERS.get(features.get(f"Gender{layer}", ""), Gender.UNKNOWN),
-    )

@@ -77,3 +77,14 @@ class Role(Property):
     APPOSITIVE = 5
     MODIFIER = 6
     OTHER = 7
+
+
+UD_NUMBERS = {"Sing": Number.SINGULAR, "Plur": Number.PLURAL, "Ptan": Number.PLURAL, "Dual": Number.PLURAL}
+UD_GENDERS = {
+    "Masc": Gender.MASCULINE,
+    "Fem": Gender.FEMININE,
+    "Neut": Gender.NEUTER,
+    "Masc,Neut": Gender.MASCULINE_OR_NEUTER,
+    "Fem,Masc": Gender.MASCULINE_OR_FEMININE,
+    "Com": Gender.MASCULINE_OR_FEMININE,
+}

@@ -1,13 +1,14 @@
 """The string specialists of the UMass MUC-6 system: patterns and small lists that find names, times and numbers.
 
 They run in order, and each claims its words for good: money, percentages, dates and times; organisations; persons;
-places. A name that nothing claimed then takes the class of a claimed name that it shortens.
+places. A name that nothing claimed takes the class of a noun that describes it, of a claimed name that it shortens, or
+last of what its neighbours suggest.
 """
 
 import re
 from collections.abc import Iterator, Sequence
 
-from corefio.model import NAMED_ENTITIES, Annotation, Document, Span
+from corefio.model import NAMED_ENTITIES, ROOT, Annotation, Document, Span
 from corefio.sdk.properties import SemanticClass
 from corefio.sdk.syntax import Syntax
 
@@ -26,6 +27,7 @@ _PATTERNS = (
     (SemanticClass.TIME, re.compile(r"[td]k{1,2}|t")),
     (SemanticClass.DATE, re.compile(r"(w,?)?(dm(,?y)?|md(,?y)?|m(,?y)?)|[wyD]")),
 )
+_NAMED = (SemanticClass.PERSON, SemanticClass.ORGANIZATION, SemanticClass.LOCATION)
 _CORPUS_LABELS = {
     **{str(each).upper(): each for each in SemanticClass},
     **dict.fromkeys(("PER", "PERS"), SemanticClass.PERSON),
@@ -113,45 +115,71 @@ def _joins(syntax: Syntax, word: int) -> bool:
 
 
 def _classified(syntax: Syntax, start: int, end: int) -> Entity:
+    """By the name's own words and its title."""
     language, words = syntax.language, syntax.lower[start:end]
     classes = [language.classes.get(word) for word in words]
     listed = language.words("company_endings"), language.words("organization_words")
     if SemanticClass.ORGANIZATION in classes[-3:] or any(words[-1] in each for each in listed):
         return start, end, SemanticClass.ORGANIZATION
-    is_place = classes[-1] == SemanticClass.LOCATION or (classes[0] == SemanticClass.LOCATION and len(words) > 1)
+    starts_as_place = classes[0] == SemanticClass.LOCATION or words[0] in language.words("place_starters")
+    is_place = classes[-1] == SemanticClass.LOCATION or (starts_as_place and len(words) > 1)
     if not is_place and (person := _person(syntax, start, words)) is not None:
         return person, end, SemanticClass.PERSON
-    follows_preposition = start > 0 and syntax.lower[start - 1] in language.words("place_prepositions")
-    if is_place or words[-1] in language.words("places") or follows_preposition:
+    if is_place or words[-1] in language.words("places"):
         return start, end, SemanticClass.LOCATION
-    return start, end, SemanticClass.UNKNOWN
+    return start, end, _described_as(syntax, syntax.head_of(start, end))
 
 
 def _person(syntax: Syntax, start: int, words: Sequence[str]) -> int | None:
-    """Where the person's own name starts, if a title, a given name or a verb of speech shows that it is one."""
+    """Where the person's own name starts, if a title, a given name or an initial shows that it is one."""
     language = syntax.language
     for place in range(len(words) - 1, -1 if start else 0, -1):
         if syntax.lower[start + place - 1] in language.words("titles"):
             return start + place
     for place, word in enumerate(words):
-        if word in language.words("given_names"):
-            return start + place
-    end = start + len(words)
-    speaks = end < len(syntax) and syntax.lower[end] in language.words("speech_verbs")
-    return start if speaks and words[-1] not in language.words("places") else None
+        is_initial = len(word) == 2 and word[1] == "." and place + 1 < len(words)
+        if word in language.words("given_names") or is_initial:
+            return start + (0 if is_initial else place)
+    return None
+
+
+def _described_as(syntax: Syntax, head: int) -> SemanticClass:
+    """By a noun that says what the name is ("the poet Keats", "Ulm is a city"), or by a clause with "who"."""
+    language, deprel = syntax.language, syntax.deprel
+    nouns = [child for child in syntax.children[head] if deprel[child] in ("appos", "nmod:desc")]
+    if (governor := syntax.head[head]) != ROOT:
+        is_copular = deprel[head] == "nsubj" and any(deprel[child] == "cop" for child in syntax.children[governor])
+        nouns += [governor] * (is_copular or deprel[head] == "appos")
+    for noun in nouns:
+        if syntax.upos[noun] == "NOUN" and (found := language.class_of(syntax.lemma[noun])) in _NAMED:
+            return found
+    clauses = (child for child in syntax.children[head] if deprel[child] == "acl:relcl")
+    words = (syntax.lower[word] for clause in clauses for word in syntax.children[clause])
+    has_who = not language.words("personal_relatives").isdisjoint(words)
+    return SemanticClass.PERSON if has_who else SemanticClass.UNKNOWN
+
+
+def _suggested(syntax: Syntax, start: int, end: int) -> SemanticClass:
+    """By the words on either side, which often mislead."""
+    words = syntax.language.words
+    before, after = syntax.lower[start - 1] if start else "", syntax.lower[end] if end < len(syntax) else ""
+    if after in words("speech_verbs") and before not in syntax.language.determiners:
+        return SemanticClass.PERSON
+    ends_phrase = after not in words("possessive_markers") and "NOUN" not in syntax.upos[end : end + 1]
+    return SemanticClass.LOCATION if before in words("place_prepositions") and ends_phrase else SemanticClass.UNKNOWN
 
 
 def _with_short_names(syntax: Syntax, names: list[Entity]) -> Iterator[Entity]:
     known: dict[str, SemanticClass] = {}
-    for start, end, kind in names:
+    suggestions = ((start, end, _suggested(syntax, start, end)) for start, end, kind in names if not kind)
+    for start, end, kind in (*names, *suggestions):
         words = syntax.lower[start:end]
-        if kind == SemanticClass.PERSON:
-            known.update(dict.fromkeys((words[0], words[-1]), kind))
-        elif kind == SemanticClass.ORGANIZATION and words[0] not in syntax.language.words("places"):
-            known.setdefault(words[0], kind)
         if kind:
-            known.setdefault(" ".join(words), kind)
-            known.setdefault(acronym(syntax, start, end) or " ", kind)
+            short = [words[0], words[-1]] if kind == SemanticClass.PERSON else []
+            if kind == SemanticClass.ORGANIZATION and words[0] not in syntax.language.words("places"):
+                short = [words[0]]
+            for name in (" ".join(words), acronym(syntax, start, end), *short):
+                known.setdefault(name, kind)
     for start, end, kind in names:
         by_surname = known.get(syntax.lower[end - 1]) == SemanticClass.PERSON
         if found := kind or known.get(" ".join(syntax.lower[start:end]), SemanticClass(by_surname)):
@@ -159,7 +187,7 @@ def _with_short_names(syntax: Syntax, names: list[Entity]) -> Iterator[Entity]:
 
 
 def acronym(syntax: Syntax, start: int, end: int) -> str:
-    """ "gm", of both "General Motors Corp." and "G.M."; "" for a name that neither has nor is one."""
+    """The letters "gm", of both "General Motors Corp." and "G.M."; "" for a name that neither has nor is one."""
     endings = syntax.language.words("company_endings")
     words = [form for form in syntax.form[start:end] if form[:1].isupper() and form.lower() not in endings]
     if len(words) == 1:

@@ -66,7 +66,7 @@ def both_names(pairs: Pairs) -> Booleans:
 
 @feature
 def alias(pairs: Pairs) -> Booleans:
-    """Two names that are equal but for titles and endings, or of which one is the other's acronym, first or last word."""
+    """Two names that are equal but for titles and endings, or one is the other's acronym, first or last word."""
     (name, other_name), (first, other_first) = pairs.both("name"), pairs.both("first_name")
     last, other_last = pairs.both("head_word")
     shortens = (name == other_last) | (name == other_first) | (other_name == last) | (other_name == first)

@@ -12,6 +12,7 @@ from corefio.model import Document
 from corefio.sdk.properties import Form, Gender, Number, SemanticClass
 
 _CODES = {"en": "en", "eng": "en", "english": "en", "de": "de", "deu": "de", "ger": "de", "german": "de"}
+_SHORTEST_WITH_AN_ENDING = 6
 _WORDS_SAMPLED = 2000
 _FEWEST_WORDS_TO_DOUBT = 40
 _LEAST_SHARE_OF_MARKERS = 0.04
@@ -49,6 +50,17 @@ class Language:
 
     def has_ending(self, word: str, name: str) -> bool:
         return word.endswith(self.endings.get(name, ()))
+
+    def class_of(self, noun: str) -> SemanticClass:
+        """Of a common noun, by the lists or else by its ending."""
+        singular = noun[:-1] if self.has_ending(noun, "plural") else noun
+        if found := self.classes.get(noun) or self.classes.get(singular):
+            return found
+        if len(noun) < _SHORTEST_WITH_AN_ENDING or singular in self.words("not_persons"):
+            return SemanticClass.UNKNOWN
+        if self.has_ending(noun, "person"):
+            return SemanticClass.PERSON
+        return SemanticClass.ABSTRACT if self.has_ending(noun, "abstract") else SemanticClass.UNKNOWN
 
     def __reduce__(self) -> tuple[Any, ...]:
         return language_named, (self.code,)
