@@ -16,9 +16,17 @@ class Coreference:
     """Resolves a parsed `Doc`, and makes each chain a span group: `PREFIX_1`, `PREFIX_2` and so on."""
 
     def __init__(self, resolver: str | None, model: str | None, settings: Mapping[str, Any], prefix: str) -> None:
+        from corefio import load_resolver
+
+        self.resolver = load_resolver(resolver, model, settings)
         self.prefix = prefix
 
     def __call__(self, doc: Doc) -> Doc:
+        from corefio import resolve
+        from corefio.spacy.conversion import from_spacy, put_chains
+
+        (resolved,) = resolve(from_spacy(doc, prefix=self.prefix), self.resolver)
+        put_chains(resolved, doc, [token.i for token in doc if not token.is_space], self.prefix)
         return doc
 
 

@@ -11,9 +11,9 @@ from spacy.vocab import Vocab
 
 from corefio.model import NAMED_ENTITIES, ROOT, Document, Sentence, Tokens
 from corefio.spacy.analysis import Analysis, span_of
+from corefio.spacy.component import CHAIN_PREFIX
 
-CHAIN_PREFIX = "coref_clusters"
-_UNIVERSAL_MARK = "corefio_relations_kept"
+_FEATURES = re.compile(r"[^=|]+=[^=|]+(\|[^=|]+=[^=|]+)*")
 _ANY_LANGUAGE = "xx"
 
 
@@ -22,9 +22,7 @@ def from_spacy(doc: Doc, name: str = "document", *, prefix: str = CHAIN_PREFIX) 
 
     spaCy's white space tokens are not words, so the word offsets may be lower than the token indices.
     """
-    # What `to_spacy` made has the relations of its source, which no scheme of spaCy's describes.
-    labels = ["root"] if doc.user_data.get(_UNIVERSAL_MARK) else {token.dep_ for token in doc}
-    analysis = Analysis(labels)
+    analysis = Analysis({token.dep_ for token in doc})
     offsets = analysis.add(doc)
     tokens = Tokens.from_text(doc.text, [(doc[place].idx, doc[place].idx + len(doc[place])) for place in offsets])
     columns = {column: getattr(analysis, column) for column in ("lemma", "upos", "xpos", "feats", "head", "deprel")}
@@ -46,7 +44,7 @@ def to_spacy(document: Document, vocab: Vocab | None = None, *, prefix: str = CH
     """The document as a `Doc` with a token for each word. Give a pipeline's `vocab` to run that pipeline on it.
 
     spaCy has no place for zeros, links or attributes. A mention with gaps becomes its outer bounds, and of named
-    entities that overlap, the longest is kept.
+    entities that overlap, the longest is kept. Relations keep their names, so a root is UD's `root`.
     """
     tokens = document.tokens
     starts = {sentence.start for sentence in document.sentences}
@@ -60,10 +58,9 @@ def to_spacy(document: Document, vocab: Vocab | None = None, *, prefix: str = CH
         tags=_listed(tokens.xpos),
         morphs=_listed(tokens.feats and [cell if _FEATURES.fullmatch(cell) else "" for cell in tokens.feats]),
         heads=heads,
-        deps=heads and [_relation(token.deprel, token.head) for token in tokens],
+        deps=heads and ["root" if token.head == ROOT else token.deprel or "dep" for token in tokens],
         sent_starts=None if heads else [word in starts for word in range(len(tokens))],
     )
-    doc.user_data[_UNIVERSAL_MARK] = bool(heads)
     if entities := document.layers.get(NAMED_ENTITIES):
         spans = (SpacySpan(doc, each.spans[0].start, each.spans[-1].end, each.label or "ENTITY") for each in entities)
         doc.set_ents(spacy.util.filter_spans(spans))
@@ -79,9 +76,6 @@ def put_chains(document: Document, doc: Doc, places: Sequence[int], prefix: str)
     groups = ([doc[places[start] : places[end - 1] + 1] for start, end in chain if start < end] for chain in chains)
     for number, group in enumerate(filter(None, groups), 1):
         doc.spans[f"{prefix}_{number}"] = group
-
-
-_FEATURES = re.compile(r"[^=|]+=[^=|]+(\|[^=|]+=[^=|]+)*")
 
 
 def _chain_keys(doc: Doc, prefix: str) -> list[str]:
@@ -110,7 +104,3 @@ def _heads(document: Document) -> list[int] | None:
             root = sentence.start + own.index(ROOT if ROOT in own else None)
             heads += [root if head is None or head == ROOT else head for head in own]
     return heads
-
-
-def _relation(relation: str, head: int | None) -> str:
-    return "ROOT" if head == ROOT else relation or "dep"
