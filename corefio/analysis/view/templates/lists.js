@@ -1,0 +1,88 @@
+// The list beside the text, and the tip on a mention.
+
+const ENTRIES_AT_ONCE = 300;
+
+function kindName(kind) {
+  return kind.replace("_", " ");
+}
+
+/** A long list grows as it is scrolled. It is one stop for Tab; the arrow keys move within it. */
+class List {
+  #remaining = [];
+  #entry;
+
+  constructor(node) {
+    this.node = node;
+    node.addEventListener("scroll", () => {
+      if (node.scrollTop + 2 * node.clientHeight > node.scrollHeight) this.#grow();
+    });
+    node.addEventListener("focusin", ({ target }) => {
+      for (const button of node.querySelectorAll("[tabindex='0']")) button.tabIndex = -1;
+      target.tabIndex = 0;
+    });
+    node.addEventListener("keydown", (event) => {
+      const item = event.target.closest("li");
+      const to = { ArrowDown: item?.nextSibling, ArrowUp: item?.previousSibling }[event.key];
+      if (!to) return;
+      event.preventDefault();
+      to.firstChild.focus();
+    });
+  }
+
+  show(items, entry) {
+    [this.#remaining, this.#entry] = [[...items], entry];
+    this.node.replaceChildren(...(items.length ? [] : [element("li", "none", "None")]));
+    this.#grow();
+    this.node.scrollTop = 0;
+    this.node.querySelector("button")?.setAttribute("tabindex", 0);
+  }
+
+  #grow() {
+    for (const item of this.#remaining.splice(0, ENTRIES_AT_ONCE)) {
+      const button = this.#entry(item);
+      button.tabIndex = -1;
+      this.node.append(element("li", "", button));
+    }
+  }
+}
+
+function entityEntry(entity) {
+  const count = element("span", "count", entity.mentions.length);
+  const button = element("button", "entity", numberTag(entity), element("span", "name", entity.name), count);
+  button.ariaLabel = `${entity.name}, entity ${entity.number}, ${counted(entity.mentions.length, "mention")}`;
+  return button;
+}
+
+function errorEntry(error) {
+  const [first, ...others] = error.mentions.find((side) => side.length);
+  const what = textOf(first) + (others.length ? ` and ${others.length} more` : "");
+  const detail = element("small", "name", `${kindName(error.kind)} · ${explanation(error) ?? error.form}`);
+  const button = element("button", "error", numberTag(first.entity), element("span", "name", what, detail));
+  button.title = `${what}\n${detail.textContent}`;
+  return button;
+}
+
+function explanation({ kind, mentions: [[key], [response]] }) {
+  if (kind === "wrong_span") return `given as “${textOf(response)}”`;
+  if (kind === "divided_entity") return `cut off from ${key.entity.number}`;
+  if (kind === "conflated_entity") return `joined to ${response.entity.number}`;
+}
+
+function showTip(tip, mention, box) {
+  const { entity } = mention;
+  const rows = [
+    ["mention", `${entity.mentions.indexOf(mention) + 1} of ${entity.mentions.length}`],
+    ["id", `${mention.id} in ${entity.id}`],
+    ...mention.details,
+    ...mention.errors.map((error) => ["error", kindName(error.kind)]),
+  ];
+  tip.replaceChildren(
+    element("strong", "", numberTag(entity), entity.name),
+    element("dl", "", ...rows.flatMap(([name, value]) => [element("dt", "", name), element("dd", "", value)])),
+  );
+  tip.hidden = false;
+  const around = box.getBoundingClientRect();
+  const fitsBelow = around.bottom + tip.offsetHeight + 16 < innerHeight;
+  tip.style.top = `${fitsBelow ? around.bottom + 8 : Math.max(8, around.top - tip.offsetHeight - 8)}px`;
+  tip.style.left = `${Math.max(8, Math.min(box.getClientRects()[0].left, innerWidth - tip.offsetWidth - 8))}px`;
+}

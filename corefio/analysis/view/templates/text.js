@@ -1,0 +1,157 @@
+// Drawing the text. Whatever comes from a document enters the page as a text node or an attribute, never as markup.
+
+const ROWS_PER_BLOCK = 25;
+const BLOCKS_DRAWN_AT_ONCE = 6;
+const GOLDEN_ANGLE = 137.508;
+
+function element(tag, className, ...children) {
+  const made = document.createElement(tag);
+  if (className) made.className = className;
+  made.append(...children);
+  return made;
+}
+
+function counted(count, one, many = one + "s") {
+  return `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
+}
+
+/** Turn one side's JSON into objects that point at each other, and sort its mentions' runs into rows. */
+function prepareSide(side, index) {
+  side.index = index;
+  side.byNumber = new Map(side.entities.map((entity) => [entity.number, Object.assign(entity, { side, mentions: [] })]));
+  side.byId = new Map();
+  side.pieces = side.rows.map(() => []);
+  side.rows.push(side.items.length);
+  for (const mention of side.mentions) {
+    Object.assign(mention, { side, entity: side.byNumber.get(mention.entity), errors: [], boxes: [] });
+    mention.entity.mentions.push(mention);
+    side.byId.set(mention.id, mention);
+    for (const [start, end] of mention.runs) {
+      for (let row = rowOf(side, start); side.rows[row] < end; row++) {
+        const piece = { mention, start: Math.max(start, side.rows[row]), end: Math.min(end, side.rows[row + 1]) };
+        if (piece.start < piece.end) side.pieces[row].push(piece);
+      }
+    }
+  }
+}
+
+function rowOf(side, item) {
+  let [low, high] = [0, side.rows.length - 1];
+  while (high - low > 1) {
+    const middle = (low + high) >> 1;
+    if (side.rows[middle] <= item) low = middle;
+    else high = middle;
+  }
+  return low;
+}
+
+function textOf(mention) {
+  return mention.runs.map(([start, end]) => mention.side.items.slice(start, end).join("").trim()).join(" … ");
+}
+
+function coloured(node, entity) {
+  node.style.setProperty("--hue", (entity.number * GOLDEN_ANGLE + 110) % 360);
+  node.classList.toggle("singleton", entity.mentions.length === 1);
+  return node;
+}
+
+/** The number is drawn by the style sheet, so that searching and copying meet only the words. */
+function numberTag(entity) {
+  const made = coloured(element("span", "number"), entity);
+  made.dataset.number = entity.number;
+  return made;
+}
+
+/** Rows in blocks. Those of a long document start as plain text, and get their mentions when they come near. */
+class TextView {
+  #blocks = [];
+  #observer;
+  mentionOf = new WeakMap();
+
+  constructor(container, sides, decorate) {
+    Object.assign(this, { sides, decorate });
+    const reveal = (entries) => entries.forEach((entry) => entry.isIntersecting && this.#draw(entry.target.block));
+    this.#observer = new IntersectionObserver(reveal, { root: container.parentNode, rootMargin: "1500px" });
+    for (let first = 0; first < sides[0].pieces.length; first += ROWS_PER_BLOCK) {
+      const block = { node: element("div", "block"), first, end: Math.min(first + ROWS_PER_BLOCK, sides[0].pieces.length) };
+      block.node.block = block;
+      this.#blocks.push(block);
+      if (this.#blocks.length <= BLOCKS_DRAWN_AT_ONCE) this.#draw(block);
+      else this.#sketch(block);
+    }
+    container.replaceChildren(...this.#blocks.map((block) => block.node));
+  }
+
+  close() {
+    this.#observer.disconnect();
+  }
+
+  /** The mention's first box, drawn now if need be, with the blocks around it so that nothing moves afterwards. */
+  boxOf(mention) {
+    const index = Math.floor(rowOf(mention.side, mention.runs[0][0]) / ROWS_PER_BLOCK);
+    this.#blocks.slice(Math.max(0, index - 2), index + 3).forEach((block) => this.#draw(block));
+    return mention.boxes.find((box) => !box.classList.contains("resumed"));
+  }
+
+  #sketch(block) {
+    const plain = (side) => element("p", "", side.items.slice(side.rows[block.first], side.rows[block.end]).join(""));
+    block.node.classList.add("sketch");
+    block.node.append(element("div", "row", element("span"), ...this.sides.map(plain)));
+    this.#observer.observe(block.node);
+  }
+
+  #draw(block) {
+    if (block.isDrawn) return;
+    block.isDrawn = true;
+    this.#observer.unobserve(block.node);
+    block.node.classList.remove("sketch");
+    block.node.replaceChildren();
+    for (let row = block.first; row < block.end; row++) {
+      const number = element("span", "line");
+      number.dataset.number = row + 1;
+      block.node.append(element("div", "row", number, ...this.sides.map((side) => this.#cell(side, row))));
+    }
+  }
+
+  /** Boxes nest. Where two mentions cross, the inner box ends with the outer and resumes after it. */
+  #cell(side, row) {
+    const cell = element("p");
+    cell.dir = "auto";
+    const waiting = side.pieces[row].toSorted((one, other) => other.start - one.start || one.end - other.end);
+    const open = [];
+    const innermost = () => open.at(-1)?.box ?? cell;
+    let resuming = [];
+    for (let item = side.rows[row]; item < side.rows[row + 1]; item++) {
+      while (waiting.at(-1)?.start === item) resuming.push(waiting.pop());
+      for (const piece of resuming.sort((one, other) => other.end - one.end)) {
+        open.push({ piece, box: innermost().appendChild(this.#box(piece.mention, item)), depth: 0 });
+      }
+      const word = side.items[item].trimEnd();
+      innermost().append(word);
+      resuming = [];
+      while (open.some(({ piece }) => piece.end === item + 1)) {
+        const { piece, box, depth } = open.pop();
+        box.style.setProperty("--depth", Math.min(depth, 3));
+        box.classList.toggle("unfinished", item + 1 < piece.mention.runs.at(-1)[1]);
+        if (open.length) open.at(-1).depth = Math.max(open.at(-1).depth, depth + 1);
+        if (piece.end > item + 1) resuming.push(piece);
+        this.decorate(piece.mention, box);
+      }
+      innermost().append(side.items[item].slice(word.length));
+    }
+    cell.normalize();
+    return cell;
+  }
+
+  #box(mention, item) {
+    const isFirst = item === mention.runs[0][0];
+    const tag = numberTag(mention.entity);
+    // Not a button element, after which a line may break and leave the number behind.
+    const asButton = { role: "button", tabIndex: 0, ariaLabel: `${textOf(mention)}, entity ${mention.entity.number}` };
+    if (isFirst) Object.assign(tag, asButton);
+    const box = coloured(element("span", isFirst ? "mention" : "mention resumed", tag), mention.entity);
+    mention.boxes.push(box);
+    this.mentionOf.set(box, mention);
+    return box;
+  }
+}

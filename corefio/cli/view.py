@@ -1,0 +1,41 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from corefio.cli import scoring_options as shared
+from corefio.cli.options import Reading, reads
+from corefio.cli.printing import counted, note, progress
+from corefio.errors import UsageError
+
+
+@reads
+def view(
+    reading: Reading,
+    key: Annotated[str, Argument(metavar="KEY", help="The documents to show: a file, a folder, or -.")],
+    destination: Annotated[str, Option("-o", "--output", metavar="FILE.html", help="The page, or - to print it.")],
+    response: Annotated[
+        str | None, Argument(metavar="[RESPONSE]", help="A response to show beside them, with scores and errors.")
+    ] = None,
+    preset: shared.Preset = shared.PresetName.CONLL,
+    match: shared.Match = None,
+    singletons: shared.Singletons = None,
+    heads: shared.Heads = shared.HeadsName.RECORDED,
+    key_format: shared.KeyFormat = None,
+    response_format: shared.ResponseFormat = None,
+) -> None:
+    """Show chains in one HTML file that works offline.
+
+    Example: corefio view key.conll response.conll -o errors.html
+    """
+    import corefio
+
+    responses = [] if response is None else [response]
+    if destination != "-" and Path(destination).resolve() in [Path(source).resolve() for source in (key, *responses)]:
+        raise UsageError("the page would replace its own input", "name another file, such as view.html", destination)
+    gold, *system = shared.corpora(reading, key, responses, key_format, response_format)
+    options = shared.options(preset, match, singletons, heads)
+    page = corefio.view(progress(gold, "Drawing"), *system, workers=reading.workers, **options)
+    page.save(destination)
+    if destination != "-":
+        note(f"Wrote {counted(page.documents, 'document')} to {destination}; open it in a browser.")
