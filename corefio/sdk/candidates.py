@@ -25,14 +25,14 @@ def candidate_spans(syntax: Syntax, *, variants: bool = False) -> Iterator[tuple
     `variants`, each head also has its spans without them, for a `MentionFilter` to choose from.
     """
     for word in range(len(syntax)):
-        if _is_head(syntax, word):
+        if _is_head(syntax, word, variants):
             yield from _spans(syntax, word, variants)
     for index, zero in enumerate(syntax.document.zeros):
         if zero.kind == "empty" and zero.upos == "PRON" and len(syntax):
             yield Markable("", (), (index,))
 
 
-def _is_head(syntax: Syntax, word: int) -> bool:
+def _is_head(syntax: Syntax, word: int, variants: bool) -> bool:
     tag, relation = syntax.upos[word], syntax.deprel[word]
     if tag in ("PRON", "DET"):
         features = syntax.features[word]
@@ -49,7 +49,9 @@ def _is_head(syntax: Syntax, word: int) -> bool:
         return False
     if relation == "compound":
         # A common noun that only classifies another is rarely a mention; the name in "the Boston office" is one.
-        return tag == "PROPN" and (syntax.source == "dependencies" or "NOUN" in syntax.upos[word + 1 : word + 2])
+        # A flat phrase does not show where one name ends and the next begins.
+        is_whole = syntax.source == "dependencies" or "NOUN" in syntax.upos[word + 1 : word + 2]
+        return tag == "PROPN" and (is_whole or (variants and syntax.source == "trees"))
     if tag in ("NUM", "SYM", "ADJ", "X"):
         is_argument = relation.partition(":")[0] in _ARGUMENTS
         return is_argument and (tag != "ADJ" or any(syntax.deprel[child] == "det" for child in syntax.children[word]))
@@ -58,7 +60,7 @@ def _is_head(syntax: Syntax, word: int) -> bool:
 
 def _spans(syntax: Syntax, head: int, variants: bool) -> Iterator[tuple[int, int]]:
     children = syntax.children[head]
-    if not children:
+    if not children and (syntax.upos[head] == "PRON" or syntax.source in ("dependencies", "trees")):
         yield head, head + 1
         return
     starts, ends = syntax.extents
@@ -74,11 +76,20 @@ def _spans(syntax: Syntax, head: int, variants: bool) -> Iterator[tuple[int, int
         bounds += [(start, ends[right[cut - 1]] if cut else head + 1) for cut in cuts]
         if left and syntax.deprel[left[-1]] in ("advmod", "dep"):
             bounds.append((starts[left[-2]] if len(left) > 1 else head, end))
+        if syntax.source in ("tags", "words") and (further := _end_of_what_may_attach(syntax, end)):
+            bounds.append((start, further))
         # Where a preposition can fuse with the article, as in "im Haus", corpora often count it in.
         if syntax.language.words("fused_prepositions") and start and syntax.deprel[start - 1] == "case":
-            bounds.append((start - 1, end))
+            bounds += [(start - 1, each) for first, each in bounds if first == start and each >= end]
     for start, end in bounds:
         yield _trimmed(syntax, start, end, head) if end - start <= _LONGEST else (head, head + 1)
+
+
+def _end_of_what_may_attach(syntax: Syntax, end: int) -> int | None:
+    """Of a prepositional phrase that follows, which only a parse could attach."""
+    if end < len(syntax) and syntax.deprel[end] == "case" and syntax.sentence[end] == syntax.sentence[end - 1]:
+        return syntax.extents[1][syntax.head[end]]
+    return None
 
 
 def _is_detachable(syntax: Syntax, child: int) -> bool:

@@ -20,7 +20,9 @@ def pronoun_at(syntax: Syntax, head: int, length: int) -> Pronoun | None:
     types = features.get("PronType", "")
     if "Dem" in types or ("Rel" in types and not language.code):
         return pronoun_by_features(features, Form.DEMONSTRATIVE_PRONOUN)
-    if "Prs" in types or "Poss" in features or (tag == "PRON" and not types and not language.code):
+    # Where the language is known, what its list lacks is a misspelling, or the likes of "one" and "man".
+    is_personal = "Prs" in types and (not language.code or "Typo" in features or "Gender" in features)
+    if is_personal or "Poss" in features or (tag == "PRON" and not types and not language.code):
         return pronoun_by_features(features, Form.PERSONAL_PRONOUN)
     return None
 

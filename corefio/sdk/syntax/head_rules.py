@@ -120,7 +120,7 @@ class HeadRules:
     def _noun_head(self, children: list[_Child]) -> _Child:
         phrases = [child for child in children if child.category == "NP" and not self._is_possessor(child)]
         limit = phrases[0].head if phrases else children[-1].head + 1
-        for wanted in (_NOUNS | {"NML", "NX"}, {"SYM"}, {"NUM", "QP", "PRON"}, {"ADJ", "ADJP", "DET"}):
+        for wanted in (_NOUNS | {"NML", "NX"}, {"SYM"}, {"NUM", "QP"}, {"ADJ", "ADJP"}, {"PRON", "DET"}):
             if found := [child for child in children if child.category in wanted and child.head < limit]:
                 return found[-1]
             if phrases:

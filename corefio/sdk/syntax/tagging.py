@@ -55,6 +55,8 @@ class _Guesser:
         is_capitalised_inside = form[:1].isupper() and word not in self._initial
         if is_capitalised_inside and (lower in language.words("months") or form == "US"):
             return "PROPN"
+        if is_capitalised_inside and language.capitalises_nouns and previous == "DET":
+            return ""
         if lower in language.determiners and lower not in language.tags:
             if lower in language.words("complementizers") and previous in ("VERB", "NOUN", "ADJ"):
                 return "SCONJ"
@@ -67,6 +69,8 @@ class _Guesser:
     def _starts_phrase(self, word: int) -> bool:
         language, lower = self._language, self._lower[word]
         is_closed = lower in language.pronouns or lower in language.determiners
+        if language.capitalises_nouns and self._forms[word].istitle():
+            return True
         return lower[:1].isalnum() and not is_closed and language.tags.get(lower, "ADJ") in ("ADJ", "NUM")
 
     def _looks_like_name(self, word: int) -> bool:
@@ -91,7 +95,7 @@ class _Guesser:
     def _open_class(self, word: int, previous: str) -> str:
         language, lower, before = self._language, self._lower[word], self._lower[word - 1]
         if language.capitalises_nouns:
-            is_attributive = self._forms[word + 1][:1].isupper() or previous == "DET"
+            is_attributive = previous == "DET" or (self._forms[word + 1][:1].isupper() and previous != "PUNCT")
             return "ADJ" if is_attributive and language.has_ending(lower, "adjective") else "VERB"
         if lower in language.classes:
             return "NOUN"

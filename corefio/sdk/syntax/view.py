@@ -119,7 +119,19 @@ class Syntax:
                 rules.parse(tree.root(start))
             elif self.source != "dependencies" or (tokens.head and start < end and tokens.head[start] is None):
                 chunker.parse(start, end)
+        if self.source != "dependencies":
+            _group_names(self.upos, head, deprel)
         return head, deprel
+
+
+def _group_names(upos: Sequence[str], head: list[int], deprel: list[str]) -> None:
+    """In a flat phrase such as "the New York office", make the words of the name depend on its last."""
+    for word in range(len(upos) - 2, 0, -1):
+        if upos[word] == "PROPN" and upos[word + 1] == "NOUN" and deprel[word] == "compound":
+            earlier = word - 1
+            while earlier >= 0 and upos[earlier] == "PROPN" and head[earlier] == head[word]:
+                head[earlier] = word
+                earlier -= 1
 
 
 def _source(document: Document, has_tags: bool) -> Source:

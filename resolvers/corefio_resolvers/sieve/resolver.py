@@ -1,0 +1,65 @@
+"""The rules in their order."""
+
+import inspect
+from collections.abc import Callable, Iterator, Mapping
+from typing import ClassVar
+
+from pydantic import Field, field_validator
+
+from corefio import Document, sdk
+from corefio.sdk import Mentions, Reason
+from corefio_resolvers.sieve import phrases, pronouns, speakers
+from corefio_resolvers.sieve.entities import Entities, Link
+
+_USUAL = (
+    speakers.speakers,
+    speakers.quoted_speaker,
+    speakers.addressee,
+    phrases.same_string,
+    phrases.alias,
+    phrases.same_head,
+    phrases.loose_head,
+    pronouns.pronouns,
+)
+_RULES: Mapping[str, Callable[[Entities], Iterator[Link]]] = {
+    rule.__name__: rule for rule in (*_USUAL, phrases.apposition, phrases.predication)
+}
+_USUAL_NAMES = tuple(rule.__name__ for rule in _USUAL)
+
+
+class Sieve(sdk.Resolver):
+    """Ordered high-precision rules; needs no training."""
+
+    class Settings(sdk.Settings):
+        rules: sdk.Names = _USUAL_NAMES
+        """The rules, in order. There are also apposition and predication."""
+        reach: int = Field(2, ge=0)
+        """How many sentences back "it" and "they" look; "he" and "she" look four times as far."""
+        singletons: bool = False
+        """Also give the mentions that no rule linked."""
+
+        @field_validator("rules")
+        @classmethod
+        def _are_known(cls, names: tuple[str, ...]) -> tuple[str, ...]:
+            if not set(names) <= set(_RULES):
+                raise ValueError(f"choose from {', '.join(_RULES)}")
+            return names
+
+    settings: Settings
+    presets: ClassVar = {"muc": {"rules": (*_USUAL_NAMES, "apposition", "predication")}}
+
+    def resolve(self, document: Document, mentions: Mentions) -> sdk.Groups:
+        entities, _ = self._sieved(mentions)
+        return [group for group in entities.groups() if len(group) > 1 or self.settings.singletons]
+
+    def rules(self) -> list[str]:
+        return [f"{name}: {inspect.getdoc(_RULES[name])}" for name in self.settings.rules]
+
+    def reasons(self, document: Document, mentions: Mentions) -> list[Reason]:
+        return self._sieved(mentions)[1]
+
+    def _sieved(self, mentions: Mentions) -> tuple[Entities, list[Reason]]:
+        entities = Entities(mentions, self.settings.reach)
+        # A rule yields each link before it looks for the next, and so sees the entities that its own links made.
+        links = ((link, name) for name in self.settings.rules for link in _RULES[name](entities))
+        return entities, [Reason(*link, name) for link, name in links if entities.merge(*link)]
