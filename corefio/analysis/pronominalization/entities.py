@@ -1,0 +1,89 @@
+"""Agree and Class, which are properties of an entity and the same for all its mentions."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TypeVar
+
+from corefio.model import Markable
+from corefio.sdk import Gender, Kind, Language, Mention, Number, SemanticClass
+
+UNKNOWN = "unknown"
+
+_Value = TypeVar("_Value")
+_CLASS_ATTRIBUTES = ("etype", "semantic_class", "entity_type")
+_FORM_AND_CLASS = re.compile(r"(?:PROP|NOM|PRON)_(\w+)")
+"""LitBank's types, such as PRON_PER, whose first half is the very answer."""
+_CLASSES = {
+    **dict.fromkeys(("person", "per", "human"), "Person"),
+    **dict.fromkeys(("organization", "organisation", "org", "group"), "Group"),
+    **dict.fromkeys(("object", "phys_obj", "physobj", "substance", "animal", "plant", "veh"), "PhysObj"),
+    **dict.fromkeys(("abstract", "concept"), "Concept"),
+    **dict.fromkeys(("place", "location", "loc", "gpe", "fac"), "Loc"),
+    **{name.lower(): name for name in ("Time", "Event", "Action", "State", "Property")},
+}
+_NO_CLASS = ("", "none", "_")
+
+
+def agreement(mentions: Sequence[Mention], annotated_class: str, language: Language) -> str:
+    """Person, number and gender, such as "3sg feminine".
+
+    In the third person, pronouns have a say only where the entity has no other mention. Were "she" allowed to give
+    "the doctor" a gender, an entity without one would be known never to be a pronoun.
+    """
+    speaking = [mention for mention in mentions if mention.person < 3]
+    # A novel's heroine is not the first person for saying "I" now and then.
+    if 2 * len(speaking) > sum(mention.is_pronoun for mention in mentions):
+        person = min(mention.person for mention in speaking)
+        is_plural = _is_plural(mention for mention in speaking if mention.person == person)
+        return "2" if person == 2 else "1pl" if is_plural else "1sg"
+    telling = [mention for mention in mentions if not mention.is_pronoun] or mentions
+    if _is_plural(telling):
+        return "3pl"
+    if not language.grammatical_gender:
+        return f"3sg {_natural_gender(telling, annotated_class, language)!s}"
+    genders = [mention.gender for mention in telling if mention.gender.bit_count() == 1]
+    return f"3sg {_commonest(genders, Gender.UNKNOWN)!s}"
+
+
+def _natural_gender(mentions: Sequence[Mention], annotated_class: str, language: Language) -> Gender:
+    """By the word lists alone. A mention's own `gender` will not do: a name may have it from a pronoun nearby."""
+    is_person = annotated_class == "Person" or (annotated_class == UNKNOWN and any(map(_may_be_person, mentions)))
+    if not is_person:
+        return Gender.NEUTER
+    words = (word for mention in mentions if not mention.is_pronoun for word in _naming_words(mention))
+    genders = [gender for word in words if (gender := language.genders.get(word)) and gender.bit_count() == 1]
+    return _commonest(genders, Gender.UNKNOWN)
+
+
+def _may_be_person(mention: Mention) -> bool:
+    is_unknown_name = mention.kind == Kind.NAME and mention.semantic_class == SemanticClass.UNKNOWN
+    return is_unknown_name or mention.semantic_class == SemanticClass.PERSON
+
+
+def _naming_words(mention: Mention) -> tuple[str, ...]:
+    """A name's title and given name, or a noun."""
+    return (mention.string.partition(" ")[0], mention.first_name) if mention.name else (mention.head_word,)
+
+
+def semantic_class(markables: Iterable[Markable], attribute: str | None) -> str:
+    """The commonest annotated class, by the paper's name for it if it has one."""
+    labels = (_label(markable.attributes, attribute) for markable in markables)
+    return _commonest([_CLASSES.get(each.lower(), each) for each in labels if each.lower() not in _NO_CLASS], UNKNOWN)
+
+
+def _label(attributes: Mapping[str, str], attribute: str | None) -> str:
+    if found := _FORM_AND_CLASS.fullmatch(attributes.get(attribute or "type", "")):
+        return found[1]
+    names = (attribute,) if attribute else _CLASS_ATTRIBUTES
+    return next((attributes[name].strip() for name in names if name in attributes), "")
+
+
+def _is_plural(mentions: Iterable[Mention]) -> bool:
+    numbers = [mention.number for mention in mentions if mention.number != Number.UNKNOWN]
+    return _commonest(numbers, Number.SINGULAR) == Number.PLURAL
+
+
+def _commonest(values: Sequence[_Value], default: _Value) -> _Value:
+    """Of equals, the first."""
+    return Counter(values).most_common(1)[0][0] if values else default
