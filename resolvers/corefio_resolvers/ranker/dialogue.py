@@ -1,0 +1,98 @@
+"""Who is talking, as far as the words show it: quotations, their speakers, and signs that the turn has passed."""
+
+import numpy as np
+
+from corefio.sdk import text_hash
+from corefio_resolvers.ranker.arrays import Array, among, ranges, running
+from corefio_resolvers.ranker.lexicon import HEARER, SPEAKER
+from corefio_resolvers.ranker.words import Words
+
+_LONGEST_QUOTATION = 400
+_STYLE_REACH = 400
+_RESPONSES = "yeah yes yep no nope oh well okay ok mhm mm hm right sure thank thanks absolutely alright wow really"
+
+
+class Dialogue:
+    """Columns over words.
+
+    `turn` numbers the quotations, and is 0 outside them; pieces in one sentence are one turn. `voice` is the word that
+    names a quotation's speaker, and `actor` the subject of the narration just before it, or -1.
+    """
+
+    def __init__(self, words: Words) -> None:
+        self.words = words
+        opens, closes = _quotations(words)
+        fresh = words.sentence[opens] != np.concatenate([[-1], words.sentence[closes[:-1]]])
+        turns = np.cumsum(fresh)
+        owners, inside = ranges(opens, closes + 1)
+        self.turn = np.zeros(words.count + 1, np.intp)
+        self.turn[inside] = turns[owners]
+        self.quoted = self.turn > 0
+        self.turns_begun = np.maximum.accumulate(self.turn)
+        self.voice, self.actor = (found[self.turn] for found in self._speakers(opens, closes, turns))
+        opening = words.index == words.sentence_start
+        question = among(words.word, "?")
+        self.asking = question[words.sentence_end - 1] | question[np.maximum(words.sentence_end - 2, 0)]
+        self.questions = running(question)
+        self.responses = running(opening & among(words.word, _RESPONSES))
+        self.addresses = running(among(words.relation, "vocative"))
+        self.changes = running(words.speaker != np.roll(words.speaker, 1))
+
+    def style(self, at: Array) -> dict[str, Array]:
+        """How common some marks of talk are around these words, each from 0 to 3."""
+        words = self.words
+        low, high = np.maximum(at - _STYLE_REACH, 0), np.minimum(at + _STYLE_REACH, words.count)
+        marks = {
+            "questions": (self.questions, (1, 4, 10)),
+            "responses": (self.responses, (1, 4, 12)),
+            "speaker": (running((words.family == SPEAKER) & ~self.quoted), (1, 8, 25)),
+            "hearer": (running((words.family == HEARER) & ~self.quoted), (1, 8, 25)),
+            "quoted": (running(self.quoted), (10, 100, 300)),
+        }
+        return {
+            name: np.digitize(1000 * (sums[high] - sums[low]) / (high - low), per_thousand)
+            for name, (sums, per_thousand) in marks.items()
+        }
+
+    def _speakers(self, opens: Array, closes: Array, turns: Array) -> tuple[Array, Array]:
+        words = self.words
+        voice, actor = np.full((2, len(opens) + 1), -1)
+        narrated = ~self.quoted & (words.subject >= 0) & ~self.quoted[words.subject]
+        saying = narrated & (words.field == text_hash("saying"))
+        main = narrated & (words.parent < 0)
+        for verbs in (main, saying):
+            for verb, mark in ((words.following(verbs, closes), closes), (words.preceding(verbs, opens), opens)):
+                beside = words.sentence[verb] == words.sentence[mark]
+                voice[turns[beside]] = words.subject[verb[beside]]
+        before = words.preceding(main, opens)
+        beside = words.sentence[opens] - words.sentence[before] == 1
+        actor[turns[beside]] = words.subject[before[beside]]
+        return voice, actor
+
+
+def _quotations(words: Words) -> tuple[Array, Array]:
+    """The opening and closing marks. Single quotes count only in a text that prefers them."""
+    double = among(words.word, "\" “ ” `` '' „ « »")
+    single = among(words.word, "' ‘ `") & words.punctuation
+    marks = np.flatnonzero(single if single.sum() > 2 * double.sum() else double).tolist()
+    pairs, opened = [], None
+    for mark in marks:
+        opening = _opens(words, mark)
+        if opened is not None and mark - opened <= _LONGEST_QUOTATION:
+            # A speech that runs on into a new paragraph opens again without having closed.
+            pairs.append((opened, mark - 1 if opening else mark))
+            opened = mark if opening else None
+        else:
+            opened = None if opening is False else mark
+    opens, closes = np.array(pairs, np.intp).reshape(-1, 2).T
+    return opens, closes
+
+
+def _opens(words: Words, mark: int) -> bool | None:
+    """Whether a quotation mark opens or closes, where its shape, place or spacing tells."""
+    form, spacing = words.syntax.form[mark], words.syntax.document.tokens.space_after
+    if form in ("``", "`", "‘", "„") or mark == words.sentence_start[mark]:
+        return True
+    if form in ("''", "”", "’") or mark + 1 == words.sentence_end[mark]:
+        return False
+    return spacing[mark - 1] if spacing and spacing[mark - 1] != spacing[mark] else None

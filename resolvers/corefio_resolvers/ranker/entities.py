@@ -1,0 +1,134 @@
+"""From the probabilities of links to entities, and what a draft of the entities says about each pair."""
+
+import numpy as np
+
+from corefio.sdk import Gender, Kind, Number, Role, SemanticClass
+from corefio_resolvers.ranker.arrays import Array, Occurrences, firsts, mixed, places, running
+from corefio_resolvers.ranker.lexicon import HE, HEARER, IT, SHE, SPEAKER, SPEAKERS, THEY
+from corefio_resolvers.ranker.measurements import Features, Graded
+from corefio_resolvers.ranker.profiles import Profiles
+
+_NEGLIGIBLE = 0.01
+_PERCENTS = (1, 3, 8, 16, 30, 50, 70, 85, 95)
+
+
+def link(count: int, i: Array, j: Array, probability: Array, caution: float) -> tuple[Array, Array]:
+    """Each mention's antecedent or -1, and its entity, which is named by its first mention.
+
+    From left to right, a mention joins the entity whose mentions have the most probability between them, unless
+    that is less than `caution` times the probability that it starts a new one.
+    """
+    bar = (caution * (1 - np.bincount(i, probability, count))).tolist()
+    order = np.flatnonzero(probability > _NEGLIGIBLE)
+    order = order[np.lexsort((-probability[order], i[order]))]
+    starts = firsts(i[order]).tolist()
+    options = list(zip(j[order].tolist(), probability[order].tolist(), strict=True))
+    antecedents, entities = [-1] * count, list(range(count))
+    for anaphor, start, end in zip(i[order][starts].tolist(), starts, [*starts[1:], len(options)], strict=False):
+        totals: dict[int, float] = {}
+        for option, share in options[start:end]:
+            totals[entities[option]] = totals.get(entities[option], 0) + share
+        best = max(totals, key=totals.__getitem__)
+        if totals[best] > bar[anaphor]:
+            entities[anaphor] = best
+            antecedents[anaphor] = next(option for option, _ in options[start:end] if entities[option] == best)
+    return np.array(antecedents, np.intp), np.array(entities, np.intp)
+
+
+class Draft:
+    """The entities of the first pass. For a pair, "the entity" is the antecedent's, as it stood before the anaphor."""
+
+    def __init__(self, profiles: Profiles, i: Array, j: Array, probability: Array) -> None:
+        self._profiles, self._i, self._j, self._probability = profiles, i, j, probability
+        self._antecedents, self._entity = link(len(profiles), i, j, probability, 1.0)
+        self._members = Occurrences(self._entity)
+        self._first = self._members.slot(self._entity[j], 0)
+        self._end = self._members.slot(self._entity[j], i)
+
+    def features(self) -> Features:
+        return self._opinion() | self._salience() | self._wording() | self._traits()
+
+    def _opinion(self) -> Features:
+        i, j, percent = self._i, self._j, 100 * self._probability
+        _, choice = np.unique((i << 32) + self._entity[j], return_inverse=True)
+        linked = np.bincount(i, percent, len(self._entity))
+        taken = np.bincount(j, percent, len(self._entity))
+        return {
+            "first pass: percent for this link": Graded(percent, _PERCENTS),
+            "first pass: percent for this entity": Graded(np.bincount(choice, percent)[choice], _PERCENTS),
+            "first pass: percent for any link": Graded(linked[i], (5, 20, 50, 80, 95)),
+            "first pass: percent that the antecedent is not new": Graded(linked[j], (10, 50, 90)),
+            "first pass: percent of others for the antecedent": Graded(taken[j] - percent, (10, 50, 100)),
+            "first pass: percent of later ones for the anaphor": Graded(taken[i], (10, 50, 100)),
+            "first pass: links ahead of this": Graded(places(i, percent), (1, 2, 4)),
+            "first pass: same entity": self._entity[i] == self._entity[j],
+        }
+
+    def _salience(self) -> Features:
+        profiles, i, j, members = self._profiles, self._i, self._j, self._members
+        sentence = profiles.words.sentence[profiles.spans.head]
+        last = members.positions[self._end - 1]
+        recent = self._end - members.slot(self._entity[j], np.maximum(i - 25, 0))
+        clause = profiles.words.parent[profiles.spans.head]
+        return {
+            "entity's mentions so far": Graded(self._end - self._first, (2, 3, 5, 9, 20)),
+            "entity's mentions in all": Graded(np.bincount(self._entity)[self._entity][j], (2, 4, 8, 20)),
+            "entity's recent mentions": Graded(recent, (1, 2, 3, 5)),
+            "entity's latest mention": last == j,
+            "sentences since the entity": Graded(sentence[i] - sentence[last], (1, 2, 3, 6, 15)),
+            "mentions since the entity": Graded(i - last, (2, 4, 8, 16)),
+            "entity was last a subject": profiles["role"][last] == Role.SUBJECT,
+            "entity was last a pronoun": profiles.family[last] > 0,
+            "entity has the anaphor's parent": (clause[last] == clause[i]) & (clause[i] >= 0),
+            "entity surrounds the anaphor": profiles.spans.end[last] >= profiles.spans.end[i],
+            "entity opens the text": sentence[self._entity][j] < 2,
+        }
+
+    def _wording(self) -> Features:
+        profiles, i, j, entity = self._profiles, self._i, self._j, self._entity
+        words, head = profiles.words, profiles.spans.head
+        columns = {
+            "head": profiles.lemma,
+            "words": profiles.bare,
+            "last name": words.lemma[profiles.last_name],
+            "governing word": mixed(words.lemma[words.parent[head]], words.relation[head]),
+            "pronoun and speaker": mixed(profiles.family, words.speaker[head], profiles.dialogue.turn[head]),
+        }
+        return {
+            f"entity has the anaphor's {name}": Occurrences(mixed(entity, column)).count(
+                mixed(entity[j], column[i]), 0, i
+            )
+            > 0
+            for name, column in columns.items()
+        }
+
+    def _traits(self) -> Features:
+        """What the entity has been called, and what the mentions that lead back to the anaphor are called."""
+        profiles, family = self._profiles, self._profiles.family
+        pronouns = {"I": SPEAKER, "we": SPEAKERS, "you": HEARER, "it": IT, "they": THEY, "he": HE, "she": SHE}
+        traits = {f'"{name}"': family == value for name, value in pronouns.items()}
+        traits |= {
+            "masculine": profiles["gender"] == Gender.MASCULINE,
+            "feminine": profiles["gender"] == Gender.FEMININE,
+            "plural": profiles["number"] == Number.PLURAL,
+            "a name": profiles["kind"] == Kind.NAME,
+            "a noun": profiles["kind"] == Kind.NOMINAL,
+            "a person": (profiles["semantic_class"] == SemanticClass.PERSON) & (family == 0),
+            "a place": profiles["semantic_class"] == SemanticClass.LOCATION,
+            "an organization": profiles["semantic_class"] == SemanticClass.ORGANIZATION,
+        }
+        later = self._gathered(sum(flags.astype(np.int64) << bit for bit, flags in enumerate(traits.values())))[self._i]
+        features: Features = {}
+        for bit, (name, flags) in enumerate(traits.items()):
+            sums = running(flags[self._members.positions])
+            features[f"entity was {name}"] = sums[self._end] > sums[self._first]
+            features[f"anaphor will be {name}"] = later & (1 << bit) > 0
+        return features
+
+    def _gathered(self, bits: Array) -> Array:
+        """For each mention, the bits of all whose links lead back to it."""
+        own, gathered = bits.tolist(), [0] * len(bits)
+        for mention, antecedent in reversed(list(enumerate(self._antecedents.tolist()))):
+            if antecedent >= 0:
+                gathered[antecedent] |= gathered[mention] | own[mention]
+        return np.array(gathered, np.int64)

@@ -1,0 +1,55 @@
+"""Numbers measured on pairs of mentions, and the steps at which a network tells them apart."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from corefio_resolvers.ranker.arrays import Array
+
+
+class Graded(NamedTuple):
+    """Values, and the steps (1 to 255) that matter. Each step becomes an input: does the value reach it?"""
+
+    values: Array
+    steps: Sequence[int]
+
+
+Features = dict[str, Array | Graded]
+"""By name. A plain array is of booleans."""
+
+
+@dataclass(frozen=True)
+class Measurements:
+    """`values` has a row for each name and a column for each pair. `rows` and `steps` have a cell for each input."""
+
+    names: tuple[str, ...]
+    values: Array
+    rows: Array
+    steps: Array
+
+    @classmethod
+    def of(cls, features: Features) -> Self:
+        graded = [each if isinstance(each, Graded) else Graded(each, (1,)) for each in features.values()]
+        values = np.empty((len(graded), len(graded[0].values)), np.uint8)
+        for row, (measured, _) in zip(values, graded, strict=True):
+            row[:] = measured if measured.dtype.itemsize == 1 else np.minimum(np.maximum(measured, 0), 255)
+        inputs = np.array([(row, step) for row, each in enumerate(graded) for step in each.steps])
+        return cls(tuple(features), values, inputs[:, 0], inputs[:, 1].astype(np.uint8))
+
+    def __getitem__(self, pairs: Array | slice) -> Self:
+        return type(self)(self.names, np.ascontiguousarray(self.values[:, pairs]), self.rows, self.steps)
+
+    def __add__(self, other: Self) -> Self:
+        return type(self)(
+            self.names + other.names,
+            np.concatenate([self.values, other.values]),
+            np.concatenate([self.rows, other.rows + len(self.names)]),
+            np.concatenate([self.steps, other.steps]),
+        )
+
+    def inputs(self) -> Array:
+        """A row of zeros and ones for each pair."""
+        inputs: Array = (self.values[self.rows] >= self.steps[:, None]).astype(np.float32).T
+        return inputs

@@ -1,0 +1,207 @@
+"""Two small networks, with their gradients written out.
+
+Both score options, each against a "none of these" whose score is 0. `ItemNetwork` sees an option as a bag of symbols;
+`PairNetwork` sees the bags of two mentions, and measurements of the pair.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Generic, TypeVar
+
+import numpy as np
+from scipy.sparse import csc_array, csr_array
+
+from corefio_resolvers.ranker.arrays import Array
+from corefio_resolvers.ranker.measurements import Measurements
+
+Weights = dict[str, Array]
+Shapes = dict[str, tuple[int, ...]]
+
+SYMBOLS = "symbols"
+"""The weights that embed symbols. Their gradient has only the rows that a batch uses."""
+
+_SYMBOL_DROPOUT = 0.15
+_UNIT_DROPOUT = 0.2
+_PRODUCTS = 16
+
+
+@dataclass(frozen=True)
+class Items:
+    """A row of symbols' numbers for each item."""
+
+    symbols: Array
+
+    @cached_property
+    def used(self) -> tuple[Array, Array]:
+        """The symbols that occur, and `symbols` as indices into those."""
+        rows, local = np.unique(self.symbols, return_inverse=True)
+        return rows, local.astype(np.int32)
+
+
+@dataclass(frozen=True)
+class ItemPairs(Items):
+    """Pairs of indices into the items."""
+
+    anaphor: Array
+    antecedent: Array
+    measurements: Measurements
+
+
+Batch = TypeVar("Batch", bound=Items)
+
+
+class Network(Generic[Batch]):
+    """`forward` with a generator applies dropout and keeps what `backward` needs."""
+
+    def __init__(self, weights: Weights) -> None:
+        self.weights = weights
+        self._kept: dict[str, Array] = {}
+
+    @staticmethod
+    def initial(shapes: Shapes, random: np.random.Generator) -> Weights:
+        def scale(name: str, shape: tuple[int, ...]) -> float:
+            return 0.03 if name == SYMBOLS else 0 if name.endswith("bias") else shape[0] ** -0.5
+
+        return {name: random.normal(0, scale(name, shape), shape).astype(np.float32) for name, shape in shapes.items()}
+
+    def forward(self, batch: Batch, random: np.random.Generator | None = None) -> Array:
+        raise NotImplementedError
+
+    def backward(self, batch: Batch, slope: Array) -> Weights:
+        """The gradient of the weights, given that of the scores of the last `forward`."""
+        raise NotImplementedError
+
+    def _encode(self, batch: Batch, random: np.random.Generator | None) -> Array:
+        table = self.weights[SYMBOLS]
+        if random is None:
+            present = np.ones(batch.symbols.shape, table.dtype)
+            return _rectified(_bags(batch.symbols, present, len(table)) @ table)
+        present = _dropout(batch.symbols.shape, _SYMBOL_DROPOUT, random)
+        summed = _bags(batch.symbols, present, len(table)) @ table
+        gate = _dropout(summed.shape, _UNIT_DROPOUT, random) * (summed > 0)
+        self._kept = {"present": present, "gate": gate}
+        encoded: Array = summed * gate
+        return encoded
+
+    def _symbol_gradient(self, batch: Batch, slope: Array) -> Array:
+        rows, local = batch.used
+        gradient: Array = _bags(local, self._kept["present"], len(rows)).T @ (slope * self._kept["gate"])
+        return gradient
+
+    def _head(self, name: str, inputs: Array, keep: bool) -> Array:
+        """A hidden layer and a score."""
+        hidden = inputs @ self.weights[name]
+        hidden += self.weights[f"{name}_bias"]
+        _rectified(hidden)
+        if keep:
+            self._kept |= {f"{name}_in": inputs, name: hidden}
+        scores: Array = hidden @ self.weights[f"{name}_out"]
+        return scores
+
+    def _head_backward(self, name: str, slope: Array, gradient: Weights) -> Array:
+        hidden = self._kept[name]
+        inner = np.outer(slope, self.weights[f"{name}_out"])
+        inner *= hidden > 0
+        gradient[f"{name}_out"] = slope @ hidden
+        gradient[f"{name}_bias"] = inner.sum(axis=0)
+        gradient[name] = self._kept[f"{name}_in"].T @ inner
+        outer: Array = inner @ self.weights[name].T
+        return outer
+
+
+class ItemNetwork(Network[Items]):
+    @staticmethod
+    def shapes(symbols: int, width: int) -> Shapes:
+        return {SYMBOLS: (symbols, width), **_head_shapes("item", width, width)}
+
+    def forward(self, batch: Items, random: np.random.Generator | None = None) -> Array:
+        return self._head("item", self._encode(batch, random), random is not None)
+
+    def backward(self, batch: Items, slope: Array) -> Weights:
+        gradient: Weights = {}
+        gradient[SYMBOLS] = self._symbol_gradient(batch, self._head_backward("item", slope, gradient))
+        return gradient
+
+
+class PairNetwork(Network[ItemPairs]):
+    """score(i, j) = link(relu(A·mᵢ + B·mⱼ + C·(U·mᵢ ∘ V·mⱼ) + D·xᵢⱼ)) − new(mᵢ), for encoded mentions m."""
+
+    @staticmethod
+    def shapes(symbols: int, inputs: int, width: int) -> Shapes:
+        narrow = width // 2
+        return {
+            SYMBOLS: (symbols, narrow),
+            "anaphor": (narrow, width),
+            "antecedent": (narrow, width),
+            "anaphor_factor": (narrow, _PRODUCTS),
+            "antecedent_factor": (narrow, _PRODUCTS),
+            "product": (_PRODUCTS, width),
+            "inputs": (inputs, width),
+            "pair_bias": (width,),
+            **_head_shapes("link", width, narrow),
+            **_head_shapes("new", narrow, narrow),
+        }
+
+    def forward(self, batch: ItemPairs, random: np.random.Generator | None = None) -> Array:
+        weights, training = self.weights, random is not None
+        mentions, inputs = self._encode(batch, random), batch.measurements.inputs()
+        left = (mentions @ weights["anaphor_factor"]).take(batch.anaphor, axis=0)
+        right = (mentions @ weights["antecedent_factor"]).take(batch.antecedent, axis=0)
+        hidden = inputs @ weights["inputs"]
+        hidden += (left * right) @ weights["product"]
+        hidden += (mentions @ weights["anaphor"] + weights["pair_bias"]).take(batch.anaphor, axis=0)
+        hidden += (mentions @ weights["antecedent"]).take(batch.antecedent, axis=0)
+        if training:
+            self._kept |= {"inputs": inputs, "left": left, "right": right}
+        link = self._head("link", _rectified(hidden), training)
+        scores: Array = link - self._head("new", mentions, training)[batch.anaphor]
+        return scores
+
+    def backward(self, batch: ItemPairs, slope: Array) -> Weights:
+        weights, kept, mentions = self.weights, self._kept, self._kept["new_in"]
+        by_anaphor, by_antecedent = _summing(batch.anaphor, len(mentions)), _summing(batch.antecedent, len(mentions))
+        gradient: Weights = {}
+        hidden = self._head_backward("link", slope, gradient)
+        hidden *= kept["link_in"] > 0
+        product = hidden @ weights["product"].T
+        projections = {
+            "anaphor": by_anaphor @ hidden,
+            "antecedent": by_antecedent @ hidden,
+            "anaphor_factor": by_anaphor @ (product * kept["right"]),
+            "antecedent_factor": by_antecedent @ (product * kept["left"]),
+        }
+        gradient["inputs"] = kept["inputs"].T @ hidden
+        gradient["product"] = (kept["left"] * kept["right"]).T @ hidden
+        gradient["pair_bias"] = projections["anaphor"].sum(axis=0)
+        encoded = self._head_backward("new", -(by_anaphor @ slope), gradient)
+        for name, projected in projections.items():
+            gradient[name] = mentions.T @ projected
+            encoded += projected @ weights[name].T
+        gradient[SYMBOLS] = self._symbol_gradient(batch, encoded)
+        return gradient
+
+
+def _head_shapes(name: str, inputs: int, width: int) -> Shapes:
+    return {name: (inputs, width), f"{name}_bias": (width,), f"{name}_out": (width,)}
+
+
+def _rectified(values: Array) -> Array:
+    rectified: Array = np.maximum(values, 0, out=values)
+    return rectified
+
+
+def _dropout(shape: tuple[int, ...], rate: float, random: np.random.Generator) -> Array:
+    mask: Array = (random.random(shape, np.float32) >= rate) * np.float32(1 / (1 - rate))
+    return mask
+
+
+def _bags(symbols: Array, values: Array, vocabulary: int) -> csr_array:
+    count, length = symbols.shape
+    starts = np.arange(count + 1, dtype=np.int32) * length
+    return csr_array((values.ravel(), symbols.ravel(), starts), shape=(count, vocabulary))
+
+
+def _summing(targets: Array, count: int) -> csc_array:
+    """The matrix that adds each row of what it multiplies to the row that `targets` names."""
+    pairs = len(targets)
+    return csc_array((np.ones(pairs, np.float32), targets, np.arange(pairs + 1)), shape=(count, pairs))

@@ -1,0 +1,114 @@
+"""What the ranker knows of each span: the SDK's properties, its wording, and its place in the sentence."""
+
+import re
+from functools import cached_property
+
+import numpy as np
+
+from corefio.sdk import Mentions, text_hash
+from corefio_resolvers.ranker.arrays import Array, among, firsts, mixed, ranges, running
+from corefio_resolvers.ranker.dialogue import Dialogue
+from corefio_resolvers.ranker.spans import Spans, first_conjuncts
+from corefio_resolvers.ranker.words import Words
+
+
+class Wording:
+    """The words of spans in text order, as codes that are equal where the wording is."""
+
+    def __init__(self, words: Words, spans: Spans) -> None:
+        self.words, self.spans = words, spans
+        start, end, head = spans.start, spans.end, spans.head
+        self.family = np.where(end - start <= 2, words.family[head], 0)
+        self.coordinated = end > first_conjuncts(words)[head]
+        self.family[self.coordinated] = 0
+        flat = words.dependent(among(words.relation, "flat"))[head]
+        self.last_name = np.where((flat > head) & (flat < end), flat, head)
+        apposition = words.dependent(among(words.relation, "appos"))[head]
+        self.apposition = np.where((apposition >= start) & (apposition < end), apposition, -1)
+        determiner = words.determiner[head]
+        self.determiner = np.where((determiner >= start) & (determiner != head), determiner, -1)
+        content = np.where(words.content, mixed(words.lemma, words.lemma), 0)
+        self.text = _total(mixed(words.word, words.word), start, end)
+        self.bare = np.where(words.content[head], _total(content, start, end), words.word[head])
+        self.core = np.where(words.content[head], _total(content, start, self.last_name + 1), words.word[head])
+        self.lemma = np.where(self.family > 0, self.family, words.lemma[head])
+
+
+class Profiles(Wording):
+    """Sets of words are signatures: two rows of 64 bits, in each of which a word sets one bit."""
+
+    def __init__(self, dialogue: Dialogue, mentions: Mentions, detection: Array | None) -> None:
+        """`detection` has the detector's log-odds, unless the mentions are given."""
+        super().__init__(dialogue.words, Spans.of(mentions))
+        self.dialogue, self.mentions, self.detection = dialogue, mentions, detection
+        self.index = np.arange(len(mentions))
+
+    def __getitem__(self, name: str) -> Array:
+        """One of the SDK's properties."""
+        return self.mentions.array(name)
+
+    def __len__(self) -> int:
+        return len(self.spans)
+
+    @cached_property
+    def all_words(self) -> Array:
+        return self._signature(self.words.content, self.spans.start, self.spans.end)
+
+    @cached_property
+    def head_words(self) -> Array:
+        return self._signature(self.words.content, self.spans.head, self.last_name + 1)
+
+    @cached_property
+    def modifiers(self) -> Array:
+        return self._signature(self.words.content, self.spans.start, self.spans.head)
+
+    @cached_property
+    def complements(self) -> Array:
+        return self._signature(self.words.content, self.last_name + 1, self.spans.end)
+
+    @cached_property
+    def numbers(self) -> Array:
+        return self._signature(among(self.words.upos, "NUM"), self.spans.start, self.spans.end)
+
+    @cached_property
+    def names(self) -> Array:
+        return self._signature(self.words.proper, self.spans.start, self.last_name + 1)
+
+    @cached_property
+    def apposed(self) -> Array:
+        last = self.words.dependent(among(self.words.relation, "flat"))[self.apposition]
+        end = np.where(self.apposition < 0, -1, np.maximum(last, self.apposition) + 1)
+        return self._signature(self.words.content, self.apposition, end)
+
+    @cached_property
+    def sentence_words(self) -> Array:
+        """The nouns of the clause around the span, which hint at its topic."""
+        words, head = self.words, self.spans.head
+        low, high = np.maximum(words.sentence_start[head], head - 10), np.minimum(words.sentence_end[head], head + 10)
+        return self._signature(among(words.upos, "NOUN PROPN VERB"), low, high) & ~self.all_words
+
+    @cached_property
+    def speaker_names(self) -> Array:
+        """The code of the speaker whose name the span holds, else 0."""
+        words = self.words
+        named = np.zeros(len(self), np.uint32)
+        for speaker in dict.fromkeys(words.syntax.speaker):
+            parts = " ".join(re.findall(r"[A-Z]?[^\W\dA-Z_]+|[A-Z]+", speaker)).lower()
+            calls = among(words.word[self.spans.head], parts) | among(words.word[self.last_name], parts)
+            named[calls & words.proper[self.spans.head]] = text_hash(speaker)
+        return named
+
+    def _signature(self, counted: Array, start: Array, end: Array) -> Array:
+        owners, inside = ranges(start, end)
+        owners, inside = owners[counted[inside]], inside[counted[inside]]
+        meaning = self.words.meaning[inside].astype(np.uint64)
+        bits = np.uint64(1) << (np.array([meaning, meaning >> 8]) & 63)
+        signature, starts = np.zeros((2, len(self)), np.uint64), firsts(owners)
+        signature[:, owners[starts]] = np.bitwise_or.reduceat(bits, starts, axis=1)
+        return signature
+
+
+def _total(values: Array, start: Array, end: Array) -> Array:
+    sums = running(values.astype(np.int64))
+    total: Array = (sums[end] - sums[start]).astype(np.uint32)
+    return total

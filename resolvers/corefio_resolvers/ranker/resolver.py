@@ -1,0 +1,81 @@
+"""The ranker as the SDK sees it."""
+
+from collections.abc import Iterable, Mapping
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+
+from corefio import CorefioError
+from corefio.model import Document
+from corefio.sdk import Groups, Mention, Mentions, Syntax, TrainableResolver, TrainingData, TrainingReport
+from corefio_resolvers.ranker.dialogue import Dialogue
+from corefio_resolvers.ranker.entities import link
+from corefio_resolvers.ranker.model import Model
+from corefio_resolvers.ranker.profiles import Profiles
+from corefio_resolvers.ranker.settings import RankerSettings
+from corefio_resolvers.ranker.state import model_of, state_of
+from corefio_resolvers.ranker.training import Trainer
+from corefio_resolvers.ranker.words import Words
+
+VERSION = 1
+"""Raise it with any change to features, candidates or the lexicon, and rebuild the shipped model."""
+
+_SINGLETON_SHARE = 0.05
+
+
+class Ranker(TrainableResolver):
+    """Mention ranking by small neural networks, with learned mention detection. Comes with an English model."""
+
+    Settings = RankerSettings
+    resolving_settings = ("caution", "singletons")
+    bundled_model = files(__package__).joinpath("english.model")
+
+    settings: RankerSettings
+    _model: Model
+    _finds_singletons: bool
+
+    def candidates(self, syntax: Syntax) -> Iterable[tuple[int, int]]:
+        """None: the ranker finds its own mentions as it resolves."""
+        return ()
+
+    def fit(self, data: TrainingData) -> TrainingReport:
+        model = Trainer(data, self.settings).model(finds_mentions=not data.given)
+        alone = np.mean([len(chain) == 1 for example in data for chain in example.key])
+        self.load_state({**state_of(model), "finds_singletons": bool(alone > _SINGLETON_SHARE)})
+        return TrainingReport()
+
+    def state(self) -> Mapping[str, Any]:
+        return {**state_of(self._model), "finds_singletons": self._finds_singletons}
+
+    def load_state(self, state: Mapping[str, Any]) -> None:
+        self._model, self._finds_singletons = model_of(state), bool(state["finds_singletons"])
+
+    def versions(self) -> Mapping[str, int]:
+        return {**super().versions(), "ranker": VERSION}
+
+    def resolve(self, document: Document, mentions: Mentions) -> Groups:
+        if not document.tokens:
+            return []
+        profiles = self._profiles(mentions)
+        links, probability = self._model.links(profiles)
+        _, entities = link(len(profiles), links.i, links.j, probability, self.settings.caution)
+        kept = (np.bincount(entities)[entities] > 1) | self._stand_alone(profiles)
+        groups: dict[int, list[Mention]] = {}
+        for index in np.flatnonzero(kept).tolist():
+            groups.setdefault(entities[index], []).append(profiles.mentions[index])
+        return groups.values()
+
+    def _profiles(self, mentions: Mentions) -> Profiles:
+        dialogue = Dialogue(Words(mentions.syntax))
+        if mentions.given:
+            return Profiles(dialogue, mentions, None)
+        if self._model.finder is None:
+            cause = "this ranker was trained on gold mentions, so it has not learned to find any"
+            raise CorefioError(cause, "add --mentions gold, or train without it")
+        return self._model.finder.mentions(dialogue)
+
+    def _stand_alone(self, profiles: Profiles) -> Any:
+        if profiles.detection is None:
+            return self.settings.singletons
+        return (profiles.detection > 0) & (self.settings.singletons and self._finds_singletons)

@@ -1,0 +1,70 @@
+"""A model as plain data. Weights are kept in half precision, which halves the file and changes no score that matters."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+
+from corefio.sdk import checked_array
+from corefio_resolvers.ranker.arrays import Array
+from corefio_resolvers.ranker.committee import ItemCommittee, LinkCommittee
+from corefio_resolvers.ranker.model import Finder, Model
+from corefio_resolvers.ranker.network import SYMBOLS, ItemNetwork, PairNetwork, Shapes, Weights
+from corefio_resolvers.ranker.stages import input_counts
+from corefio_resolvers.ranker.symbols import Vocabulary
+
+State = Mapping[str, Any]
+
+
+def state_of(model: Model) -> State:
+    committees: dict[str, ItemCommittee | LinkCommittee] = {
+        "first_pass": model.first_pass,
+        "second_pass": model.second_pass,
+    }
+    if model.finder:
+        committees |= {"boundaries": model.finder.boundaries, "detector": model.finder.detector}
+    return {
+        name: {"vocabulary": each.vocabulary.hashes, "networks": [_halved(one.weights) for one in each.networks]}
+        for name, each in committees.items()
+    }
+
+
+def model_of(state: State) -> Model:
+    """Raises ValueError or LookupError if the state cannot be a model's."""
+    finder = Finder(_items(state["boundaries"]), _items(state["detector"])) if "detector" in state else None
+    first, second = input_counts()
+    return Model(finder, _links(state["first_pass"], first), _links(state["second_pass"], second))
+
+
+def _halved(weights: Weights) -> Weights:
+    return {name: array.astype(np.float16) for name, array in weights.items()}
+
+
+def _items(state: State) -> ItemCommittee:
+    vocabulary = _vocabulary(state["vocabulary"])
+    networks = _weights(state["networks"], SYMBOLS, lambda width: ItemNetwork.shapes(len(vocabulary), width))
+    return ItemCommittee(vocabulary, list(map(ItemNetwork, networks)))
+
+
+def _links(state: State, inputs: int) -> LinkCommittee:
+    vocabulary = _vocabulary(state["vocabulary"])
+    networks = _weights(state["networks"], "inputs", lambda width: PairNetwork.shapes(len(vocabulary), inputs, width))
+    return LinkCommittee(vocabulary, list(map(PairNetwork, networks)))
+
+
+def _vocabulary(value: Array) -> Vocabulary:
+    hashes = checked_array(value, "i", None).astype(np.uint32)
+    if (hashes[1:] <= hashes[:-1]).any():
+        raise ValueError("a vocabulary is out of order")
+    return Vocabulary(hashes)
+
+
+def _weights(networks: list[State], telling: str, shapes: Callable[[int], Shapes]) -> list[Weights]:
+    """The array named `telling` has as many columns as the network is wide."""
+    if not networks:
+        raise ValueError("a stage has no network")
+    width = checked_array(networks[0][telling], "f", None, None).shape[1]
+    return [
+        {name: checked_array(each[name], "f", *shape).astype(np.float32) for name, shape in shapes(width).items()}
+        for each in networks
+    ]

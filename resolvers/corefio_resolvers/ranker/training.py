@@ -1,0 +1,197 @@
+"""Training the stages in turn. Each learns from what the one before says of texts that it has not seen."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+
+from corefio.sdk import NO_ENTITY, Example, Mentions, Syntax, describe
+from corefio_resolvers.ranker.arrays import Array
+from corefio_resolvers.ranker.committee import ItemCommittee, LinkCommittee
+from corefio_resolvers.ranker.dialogue import Dialogue
+from corefio_resolvers.ranker.learning import Course, Lesson, teach
+from corefio_resolvers.ranker.model import Finder, Model
+from corefio_resolvers.ranker.network import ItemNetwork, ItemPairs, Items, Network, PairNetwork
+from corefio_resolvers.ranker.profiles import Profiles
+from corefio_resolvers.ranker.settings import RankerSettings
+from corefio_resolvers.ranker.spans import Edges, Spans
+from corefio_resolvers.ranker.stages import Candidates, Links
+from corefio_resolvers.ranker.symbols import Vocabulary, hashed
+from corefio_resolvers.ranker.words import Words
+
+_FOLDS = 3
+_LEAST_TEXTS = 5
+_ITEM_WIDTH = 32
+_FIRST_PASS_WIDTH = 48
+_ITEMS_IN_LESSON = 600
+_PREDICTED_FOR_EACH_GIVEN = 3
+
+_Network = TypeVar("_Network", ItemNetwork, PairNetwork)
+_Value = TypeVar("_Value")
+
+
+@dataclass(frozen=True, eq=False)
+class Version:
+    """One analysis of a text: with or without its speakers, under one parse or another."""
+
+    text: int
+    dialogue: Dialogue
+    key: Mentions
+    entities: Array
+
+    @classmethod
+    def of(cls, text: int, example: Example, syntax: Syntax) -> "Version":
+        if example.mentions.given and syntax is example.mentions.syntax:
+            key = example.mentions
+        else:
+            key = describe(
+                syntax, (span for chain in example.key for span in chain if span.end > span.start), given=True
+            )
+        return cls(text, Dialogue(Words(syntax)), key, example.with_mentions(key).entities)
+
+    def entities_of(self, spans: Spans) -> Array:
+        """The entity of the key's mention with that span or, failing that, with that anchor."""
+        words, key = self.dialogue.words, Spans.of(self.key)
+        by_anchor = np.full(2 * words.count, NO_ENTITY)
+        by_anchor[key.anchors(words)] = self.entities
+        by_span = dict(zip(key.pairs(), self.entities.tolist(), strict=True))
+        return np.array(list(map(by_span.get, spans.pairs(), by_anchor[spans.anchors(words)].tolist())), np.intp)
+
+
+def versions_of(examples: Iterable[Example]) -> list[Version]:
+    """Documents with the same words are versions of one text. One with speakers is also seen without them."""
+    texts: dict[tuple[str, ...], int] = {}
+    versions = []
+    for example in examples:
+        document = example.document
+        if not document.tokens:
+            continue
+        text = texts.setdefault(document.tokens.form, len(texts))
+        versions.append(Version.of(text, example, example.mentions.syntax))
+        if document.tokens.speaker:
+            silent = document.replace(tokens=document.tokens.replace(speaker=None))
+            versions.append(Version.of(text, example, Syntax(silent)))
+    return versions
+
+
+class Trainer:
+    def __init__(self, examples: Iterable[Example], settings: RankerSettings) -> None:
+        self._versions = versions_of(examples)
+        self._texts = 1 + max(version.text for version in self._versions)
+        self._settings = settings
+        self._random = np.random.default_rng(settings.seed)
+
+    def model(self, *, finds_mentions: bool) -> Model:
+        cases = [(version, Profiles(version.dialogue, version.key, None)) for version in self._versions]
+        finder = None
+        if finds_mentions:
+            finder, found = self._finder()
+            cases += zip(self._versions, found, strict=True)
+        owners, links = [version for version, _ in cases], [Links.of(profiles) for _, profiles in cases]
+        vocabulary = self._vocabulary(owners, [each.hashes for each in links])
+        first, links = self._first_pass(vocabulary, owners, links)
+        return Model(finder, first, self._second_pass(vocabulary, owners, links))
+
+    def _finder(self) -> tuple[Finder, list[Profiles]]:
+        versions = self._versions
+        edges = [Edges(version.dialogue.words) for version in versions]
+        hashes = [hashed(each.symbols()) for each in edges]
+        boundaries = self._boundaries(edges, hashes)
+        candidates = [
+            Candidates.of(version.dialogue, each.best(boundaries.scores(symbols)))
+            for version, each, symbols in zip(versions, edges, hashes, strict=True)
+        ]
+        vocabulary = self._vocabulary(versions, [each.hashes for each in candidates])
+        lessons = [
+            _item_lessons(
+                vocabulary.numbers(each.hashes), np.arange(len(each.spans)), version.entities_of(each.spans) >= 0
+            )
+            for version, each in zip(versions, candidates, strict=True)
+        ]
+        networks = self._cross_trained(lambda: self._item_network(vocabulary), self._course(versions, lessons), 4)
+        found = [
+            each.likely(ItemCommittee(vocabulary, [networks[version.text % len(networks)]]).scores(each.hashes))
+            for version, each in zip(versions, candidates, strict=True)
+        ]
+        return Finder(boundaries, ItemCommittee(vocabulary, networks)), found
+
+    def _boundaries(self, edges: Sequence[Edges], hashes: Sequence[Array]) -> ItemCommittee:
+        vocabulary = self._vocabulary(self._versions, hashes)
+        lessons = []
+        for version, each, symbols in zip(self._versions, edges, hashes, strict=True):
+            known, right = each.judged(Spans.of(version.key))
+            lessons.append(
+                _item_lessons(vocabulary.numbers(symbols[known]), each.groups[each.open][known], right[known])
+            )
+        network = self._item_network(vocabulary)
+        teach(network, self._course(self._versions, lessons), 8, self._random)
+        return ItemCommittee(vocabulary, [network])
+
+    def _first_pass(
+        self, vocabulary: Vocabulary, owners: Sequence[Version], links: Sequence[Links]
+    ) -> tuple[LinkCommittee, list[Links]]:
+        course = self._link_course(vocabulary, owners, links)
+        networks = self._cross_trained(
+            lambda: self._pair_network(vocabulary, links[0], _FIRST_PASS_WIDTH), course, self._settings.epochs // 2 or 1
+        )
+        shortlists = [
+            each.shortlisted(LinkCommittee(vocabulary, [networks[version.text % len(networks)]]).scores(each))
+            for version, each in zip(owners, links, strict=True)
+        ]
+        return LinkCommittee(vocabulary, networks), shortlists
+
+    def _second_pass(self, vocabulary: Vocabulary, owners: Sequence[Version], links: Sequence[Links]) -> LinkCommittee:
+        course = self._link_course(vocabulary, owners, links)
+        networks = [
+            self._pair_network(vocabulary, links[0], self._settings.width) for _ in range(self._settings.networks)
+        ]
+        for network in networks:
+            teach(network, course, self._settings.epochs, self._random)
+        return LinkCommittee(vocabulary, networks)
+
+    def _cross_trained(self, new: Callable[[], _Network], course: Course, epochs: int) -> list[_Network]:
+        """Network k never sees the texts whose number is k modulo the folds, unless there are too few to spare any."""
+        folds = _FOLDS if len(course) >= _FOLDS else 1
+        networks = [new() for _ in range(folds)]
+        for fold, network in enumerate(networks):
+            seen = [text for number, text in enumerate(course) if folds == 1 or number % folds != fold]
+            teach(network, seen, epochs, self._random)
+        return networks
+
+    def _link_course(
+        self, vocabulary: Vocabulary, owners: Sequence[Version], links: Sequence[Links]
+    ) -> Course[ItemPairs]:
+        shown, lessons = [], []
+        for version, each in zip(owners, links, strict=True):
+            given = each.profiles.mentions is version.key
+            entities = version.entities if given else version.entities_of(each.profiles.spans)
+            right = (entities[each.i] == entities[each.j]) & (entities[each.i] != NO_ENTITY)
+            batches = [Lesson(batch, batch.anaphor, right[stretch]) for stretch, batch in each.batches(vocabulary)]
+            times = 1 if given else _PREDICTED_FOR_EACH_GIVEN
+            shown += [version] * times
+            lessons += [batches] * times
+        return self._course(shown, lessons)
+
+    def _course(self, owners: Sequence[Version], values: Iterable[_Value]) -> list[list[_Value]]:
+        by_text: list[list[_Value]] = [[] for _ in range(self._texts)]
+        for version, value in zip(owners, values, strict=True):
+            by_text[version.text].append(value)
+        return by_text
+
+    def _vocabulary(self, owners: Sequence[Version], hashes: Iterable[Array]) -> Vocabulary:
+        return Vocabulary.common_to(self._course(owners, hashes), _LEAST_TEXTS)
+
+    def _item_network(self, vocabulary: Vocabulary) -> ItemNetwork:
+        return ItemNetwork(Network.initial(ItemNetwork.shapes(len(vocabulary), _ITEM_WIDTH), self._random))
+
+    def _pair_network(self, vocabulary: Vocabulary, sample: Links, width: int) -> PairNetwork:
+        shapes = PairNetwork.shapes(len(vocabulary), len(sample.measurements.steps), width)
+        return PairNetwork(Network.initial(shapes, self._random))
+
+
+def _item_lessons(symbols: Array, groups: Array, right: Array) -> list[Lesson[Items]]:
+    """Stretches of whole groups."""
+    cuts = np.unique([*np.searchsorted(groups, groups[::_ITEMS_IN_LESSON]), len(groups)]).tolist()
+    stretches = map(slice, cuts, cuts[1:])
+    return [Lesson(Items(symbols[each]), groups[each] - groups[each.start], right[each]) for each in stretches]

@@ -1,0 +1,159 @@
+"""A document's words as columns of numbers, with what the ranker reads off its dependencies."""
+
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from corefio.sdk import Syntax, text_hash
+from corefio_resolvers.ranker.arrays import Array, among, codes, latest, ranges, running, soonest
+from corefio_resolvers.ranker.lexicon import FIELDS, PRONOUN_FAMILIES, SYNONYMS
+
+RELATIONS = ["nsubj", "obj", "iobj", "obl", "ccomp", "xcomp", "csubj", "advcl", "expl", "cop", "aux", "mark", "case", "det", "amod", "nummod", "compound", "flat", "nmod", "acl", "appos", "conj", "cc", "parataxis", "advmod", "discourse", "vocative", "dep"]
+_RELATION_BITS = {relation: 1 << bit for bit, relation in enumerate(RELATIONS)}
+_BRACKETS = {**dict.fromkeys(["(", "[", "{", "-lrb-"], 1), **dict.fromkeys([")", "]", "}", "-rrb-"], -1)}
+_STEM_LETTERS = 4
+
+
+class _Spelling(NamedTuple):
+    word: int
+    stem: int
+    suffix: int
+    shape: int
+    capitalised: int
+    family: int
+
+
+@lru_cache(maxsize=1 << 16)
+def _spelling(form: str) -> _Spelling:
+    word = form.lower().replace("’", "'")
+    capitalised = form[:1].isupper()
+    shape = capitalised + 2 * (form.isupper() and len(form) > 1) + 4 * any(map(str.isdigit, form)) + 8 * (len(form) < 3)
+    family = 0 if form in ("US", "IT") else PRONOUN_FAMILIES.get(word, 0)
+    return _Spelling(text_hash(word), text_hash(word[:_STEM_LETTERS]), text_hash(word[-3:]), shape, capitalised, family)
+
+
+@lru_cache(maxsize=1 << 16)
+def _sense(lemma: str) -> tuple[int, int, int]:
+    return text_hash(lemma), FIELDS.get(lemma, 0), text_hash(SYNONYMS.get(lemma, lemma))
+
+
+@lru_cache(maxsize=1 << 10)
+def _label(label: str) -> tuple[int, int, int]:
+    relation = label.partition(":")[0]
+    return text_hash(label), text_hash(relation), _RELATION_BITS.get(relation, 0)
+
+
+@lru_cache
+def relation_bits(names: str) -> int:
+    return sum(_RELATION_BITS[name] for name in names.split())
+
+
+class Words:
+    """Each column ends in one more cell, which stands for no word: -1 and the length both index it.
+
+    Text is held as codes, and an absent layer as zeros. `parent` is -1 for a root.
+    """
+
+    def __init__(self, syntax: Syntax) -> None:
+        self.syntax, self.count = syntax, len(syntax)
+        spellings = np.array([*map(_spelling, syntax.form), _spelling("")], np.uint32).T.copy()
+        self.word, self.stem, self.suffix, self.shape, capitalised, self.family = spellings
+        self.capitalised = capitalised > 0
+        self.lemma, self.field, self.meaning = np.array([*map(_sense, syntax.lemma), _sense("")], np.uint32).T.copy()
+        labels = np.array([*map(_label, syntax.deprel), _label("")], np.uint32).T.copy()
+        self.label, self.relation, self.relation_bit = labels
+        self.upos = codes([*syntax.upos, ""])
+        self.tag = codes([*syntax.xpos, ""]) if any(syntax.xpos) else self.upos
+        self.speaker = codes([*syntax.speaker, ""])
+        self.parent = np.array([*syntax.head, -1])
+        self.index = np.arange(self.count + 1)
+        starts = np.array([*(start for start, _ in syntax.sentences), self.count])
+        self.sentence = np.searchsorted(starts, self.index, "right") - 1
+        self.sentence_start = starts[self.sentence]
+        self.sentence_end = np.append(starts[1:], self.count + 1)[self.sentence]
+
+    @cached_property
+    def punctuation(self) -> Array:
+        return among(self.upos, "PUNCT")
+
+    @cached_property
+    def proper(self) -> Array:
+        return among(self.upos, "PROPN")
+
+    @cached_property
+    def content(self) -> Array:
+        return among(self.upos, "NOUN PROPN ADJ NUM VERB X")
+
+    @cached_property
+    def bracket_depth(self) -> Array:
+        """Running sums of the brackets opened less those closed."""
+        return running(np.array([*(_BRACKETS.get(form, 0) for form in self.syntax.lower), 0]))
+
+    @cached_property
+    def extent(self) -> tuple[Array, Array]:
+        """The first and last word of each word's subtree."""
+        starts, ends = self.syntax.extents
+        first, last = np.array([*starts, self.count]), np.array([*ends, self.count + 1]) - 1
+        return np.maximum(first, self.sentence_start), np.minimum(last, self.sentence_end - 1)
+
+    @cached_property
+    def dependents(self) -> Array:
+        """The relations of each word's dependents, as bits."""
+        bits = np.zeros(self.count + 1, np.uint32)
+        np.bitwise_or.at(bits, self.parent, self.relation_bit)
+        bits[-1] = 0
+        return bits
+
+    @cached_property
+    def predicate(self) -> Array:
+        """The nearest word at or above each word that has a subject or is a verb, else the top of its tree."""
+        stop = among(self.upos, "VERB") | (self.dependents & relation_bits("nsubj csubj expl cop") > 0)
+        return self._climb(stop)
+
+    @cached_property
+    def root(self) -> Array:
+        return self._climb(np.zeros(self.count + 1, bool))
+
+    @cached_property
+    def subject(self) -> Array:
+        """The subject of each word's clause, or of the nearest clause above it that has one."""
+        own = self.dependent(among(self.relation, "nsubj"))
+        subject: Array = own[self._climb(own >= 0)]
+        return subject
+
+    @cached_property
+    def determiner(self) -> Array:
+        return self.dependent(among(self.label, "det nmod:poss"))
+
+    @cached_property
+    def preposition(self) -> Array:
+        return self.dependent(among(self.relation, "case mark"))
+
+    def dependent(self, wanted: Array) -> Array:
+        """For each word, the last of its dependents that is wanted, or -1."""
+        found = np.full(self.count + 1, -1)
+        np.maximum.at(found, self.parent[wanted], self.index[wanted])
+        found[-1] = -1
+        return found
+
+    def dependents_of(self, heads: Array) -> tuple[Array, Array]:
+        """Every dependent of these words, in text order, after the index of its head in `heads`."""
+        order = np.argsort(self.parent, kind="stable")
+        parents = self.parent[order]
+        owners, slots = ranges(np.searchsorted(parents, heads), np.searchsorted(parents, heads, "right"))
+        return owners, order[slots]
+
+    def following(self, flags: Array, positions: Array) -> Array:
+        """The first flagged word from each position on, or no word."""
+        return np.minimum(soonest(flags), self.count)[positions]
+
+    def preceding(self, flags: Array, positions: Array) -> Array:
+        """The last flagged word up to each position, or no word."""
+        return np.append(latest(flags)[:-1], -1)[positions]
+
+    def _climb(self, stop: Array) -> Array:
+        reached: Array = np.where(stop | (self.parent < 0), self.index, self.parent)
+        for _ in range(min(self.count.bit_length(), 7)):
+            reached = reached[reached]
+        return reached
