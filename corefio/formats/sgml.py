@@ -30,6 +30,7 @@ UNSAFE = re.compile(r"[&<>\x00-\x08\x0b-\x1f]")
 
 _UNSAFE_IN_VALUE = re.compile(r'[&<>"\x00-\x1f]')
 _ATTRIBUTE = re.compile(r"""([A-Za-z_][\w.:-]*+)\s*+=\s*+("[^"]*+"|'[^']*+'|[^\s"']++)|(\S+)""")
+_TIDY_NAME = re.compile(r" ([A-Z][A-Z_]*+)=")
 _PLAIN_NAME = re.compile(r"(?!x\.)[a-z][a-z0-9_.-]*")
 _NOT_PLAIN = re.compile(r"[^a-z0-9_.-]")
 _BUILT_IN = {"amp": "&", "lt": "<", "gt": ">", "quot": '"', "apos": "'"}
@@ -57,8 +58,14 @@ def escape_value(text: str) -> str:
     return escape(text, _UNSAFE_IN_VALUE)
 
 
+class Spelled(str):
+    """An attribute's value as it stands in a file, which needs no escaping."""
+
+
 def start_tag(name: str, attributes: Mapping[str, str]) -> str:
-    values = "".join(f' {key}="{escape_value(value)}"' for key, value in attributes.items())
+    values = "".join(
+        f' {key}="{value if isinstance(value, Spelled) else escape_value(value)}"' for key, value in attributes.items()
+    )
     return f"<{name}{values}>"
 
 
@@ -73,12 +80,19 @@ def to_sgml_names(attributes: Mapping[str, str], reserved: Collection[str]) -> d
 
 
 def from_sgml_names(attributes: Mapping[str, str]) -> dict[str, str]:
-    return {_model_name(name): value for name, value in attributes.items()}
+    return dict(zip(map(_model_name, attributes), attributes.values(), strict=True))
 
 
 @lru_cache(maxsize=256)
 def _model_name(name: str) -> str:
     return hex_unescaped(name[2:].lower()) if name.startswith("X.") else name.lower()
+
+
+@lru_cache(maxsize=256)
+def _tidy_names(*around_values: str) -> tuple[str, ...]:
+    """The names of a tag written as ` ID="1" REF="2"`, of which a corpus has few kinds. No names for any other."""
+    names = tuple(found[1] for part in around_values if (found := _TIDY_NAME.fullmatch(part)))
+    return names if len(set(names)) == len(around_values) - 1 and not around_values[-1] else ()
 
 
 class Scan:
@@ -91,6 +105,9 @@ class Scan:
         self._parts = TAG.split(text)
         self._first_line = first_line
         self.report = report
+        self._has_broken_tags = False
+        self.has_lost_tags = False
+        """After a tag that is broken or never closed, a pointer to its ID is no fault of its own."""
         self.texts: list[str] = self._parts[0::4]
         self.tags: list[str] = self._parts[1::4]
         self.names: list[str] = [name.upper() if name else "" for name in self._parts[2::4]]
@@ -106,6 +123,13 @@ class Scan:
 
     def attributes(self, tag: int) -> dict[str, str]:
         """By their names in upper case."""
+        parts = self.bodies[tag].split('"')
+        if len(parts) % 2 and (names := _tidy_names(*parts[::2])) and "&" not in self.bodies[tag]:
+            return dict(zip(names, parts[1::2], strict=True))
+        return {name: decode(value) for name, value in self.spelled_attributes(tag).items()}
+
+    def spelled_attributes(self, tag: int) -> dict[str, str]:
+        """The same, with entities as they are written."""
         attributes: dict[str, str] = {}
         for name, value, junk in _ATTRIBUTE.findall(self.bodies[tag]):
             if junk or name.upper() in attributes:
@@ -113,12 +137,14 @@ class Scan:
                 remedy = "correct it, and write a quote inside a value as &quot;"
                 self.report.error(self.line(tag), f"in this {self.names[tag]} tag, {fault}", remedy)
                 break
-            attributes[name.upper()] = decode(value[1:-1] if value[0] in "\"'" else value)
+            attributes[name.upper()] = value[1:-1] if value[0] in "\"'" else value
         return attributes
 
     def elements(self, name: str) -> list[tuple[int, int]]:
         """The start and end tag of each element of this name, in order of their starts. Only one name need nest."""
         end_name = "/" + name
+        if name not in self.names and end_name not in self.names:
+            return []
         pairs: list[tuple[int, int]] = []
         waiting: list[int] = []
         for tag in [tag for tag, each in enumerate(self.names) if each in (name, end_name)]:
@@ -129,22 +155,23 @@ class Scan:
                     raise self.report.fatal(self.line(tag), cause, f"close each with </{name}>")
             elif waiting:
                 pairs.append((waiting.pop(), tag))
-            else:
+            elif not self._has_broken_tags:
                 self.report.error(self.line(tag), f"</{name}> closes nothing", "remove it, or add its start tag")
-        for tag in waiting:
+        for tag in () if self._has_broken_tags else waiting:
             self.report.error(self.line(tag), f"{self.tags[tag][:60]} is never closed", f"add </{name}>")
+        self.has_lost_tags |= bool(waiting)
         return sorted(pairs)
 
-    def refuse_broken_tags(self, names: Iterable[str]) -> None:
+    def report_broken_tags(self, names: Iterable[str]) -> None:
         """What starts like a tag that matters, but is none, must not pass for words."""
         if "<" not in "".join(self.texts):
             return
         broken = re.compile(rf"<\s*+/?\s*+(?:{'|'.join(names)})\b", re.IGNORECASE)
         for number, text in enumerate(self.texts):
-            if found := broken.search(text):
+            for found in broken.finditer(text):
                 cause = f"the tag {text[found.start() : found.start() + 40].splitlines()[0]} is broken"
                 self.report.error(self.line_in_text(number, found.start()), cause, "check its quotes and its >")
-        self.report.check()
+                self._has_broken_tags = self.has_lost_tags = True
 
     @cached_property
     def _lines(self) -> list[int]:

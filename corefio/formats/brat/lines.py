@@ -60,6 +60,7 @@ class Lines:
         self.relations: list[Relation] = []
         self.remarks: list[Remark] = []
         self.stands_for: dict[str, str] = {}
+        self.malformed: list[str] = []
         defined: dict[str, int] = {}
         for number, line in enumerate(text.split("\n"), 1):
             if not (line := line.lstrip().rstrip(" \t")):
@@ -71,6 +72,7 @@ class Lines:
                 report.error(
                     number, f"this {kind} line is malformed", f"write it as {_GRAMMAR[kind][1]}, → being a tab"
                 )
+                self.malformed += line.split(maxsplit=1)[:1]
             elif kind in "TER" and defined.setdefault(found[1], number) != number:
                 cause = f"{found[1]} is already used on line {defined[found[1]]}"
                 report.error(number, cause, "give each line its own id")

@@ -1,6 +1,7 @@
 """Checking the offsets of T lines against the text."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from corefio.formats.brat.lines import Bound
 from corefio.formats.source import Report
@@ -9,13 +10,14 @@ from corefio.formats.tokenizing import squeezed
 
 def annotated_text(text: str, bounds: Sequence[Bound], report: Report) -> str:
     """The text as it was when it was annotated, if saving it again has only changed its line ends or its BOM."""
-    if not (misfits := [bound for bound in bounds if not _fits(bound, text)]):
+    misfits = (bound for bound in bounds if not _fits(bound, text))
+    if (first := next(misfits, None)) is None:
         return text
     for earlier, how in _earlier_forms(text):
         if all(_fits(bound, earlier) for bound in bounds):
-            report.warn(misfits[0].line, f"the offsets count {how}, unlike the text file", "the text is read that way")
+            report.warn(first.line, f"the offsets count {how}, unlike the text file", "the text is read that way")
             return earlier
-    for bound in misfits:
+    for bound in chain([first], misfits):
         if _is_inside(bound, text):
             cause = f"{bound.id} quotes {bound.quoted[:60]!r}, but the text there is {_marked(bound, text)[:60]!r}"
         else:
@@ -33,9 +35,11 @@ def _earlier_forms(text: str) -> Iterator[tuple[str, str]]:
 def _fits(bound: Bound, text: str) -> bool:
     if not _is_inside(bound, text):
         return False
-    marked, quoted = squeezed(_marked(bound, text)), squeezed(bound.quoted)
+    if not (quoted := squeezed(bound.quoted)):
+        return True
+    marked = squeezed(_marked(bound, text))
     # Pieces are quoted in the order in which they were listed, which need not be the text's.
-    return not quoted or marked == quoted or (len(bound.stretches) > 1 and sorted(marked) == sorted(quoted))
+    return marked == quoted or (len(bound.stretches) > 1 and sorted(marked) == sorted(quoted))
 
 
 def _is_inside(bound: Bound, text: str) -> bool:

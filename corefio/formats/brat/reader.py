@@ -40,8 +40,8 @@ def parse(piece: Piece, report: Report) -> Document:
     text = annotated_text(piece.context, lines.bounds, report)
     edges = (edge for bound in lines.bounds for stretch in bound.stretches for edge in stretch)
     words, sentences = segment(text, edges, piece.source.options)
-    report.check()
     graph = _Graph(lines, words, piece.source.options, report)
+    report.check()
     return Document(
         name=piece.default_name,
         name_is_stem=True,
@@ -60,7 +60,7 @@ class _Graph:
 
     def __init__(self, lines: Lines, words: Words, options: Mapping[str, str], report: Report) -> None:
         self.links: list[Link] = []
-        self._report, self._options = report, options
+        self._report, self._options, self._left_out = report, options, set(lines.malformed)
         self._identical: list[tuple[str, str]] = []
         self._chain_names, doubles = _named_chains(lines.bounds)
         self._stands_for = lines.stands_for | doubles
@@ -91,7 +91,9 @@ class _Graph:
     def _spans(self, bound: Bound, words: Words) -> tuple[Span, ...]:
         found = ((bisect_left(words.starts, start), bisect_right(words.ends, end)) for start, end in bound.stretches)
         if not (spans := joined(span for span in found if span[0] < span[1])):
-            self._report.warn(bound.line, f"{bound.id} holds no word and is left out", "correct its offsets")
+            if all(start <= end <= len(words.text) for start, end in bound.stretches):
+                self._report.warn(bound.line, f"{bound.id} holds no word and is left out", "correct its offsets")
+            self._left_out.add(bound.id)
         return spans
 
     def _type(self, bound: Bound) -> dict[str, list[str]]:
@@ -105,7 +107,10 @@ class _Graph:
             found = self._stands_for.get(found, found)
         if found in self._attributes:
             return found
-        self._report.warn(line, f"{id} names no mention, so it is passed over", "correct the id, or remove the line")
+        if found not in self._left_out:
+            self._report.warn(
+                line, f"{id} names no mention, so it is passed over", "correct the id, or remove the line"
+            )
         return None
 
     def _relate(self, relation: Relation) -> None:

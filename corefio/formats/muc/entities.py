@@ -18,7 +18,7 @@ _ELEMENT_OF_TYPE = {
 
 def read_entities(scan: Scan, positions: Sequence[int]) -> list[Annotation]:
     entities = []
-    for start, end in sorted(pair for name in ELEMENTS if name in scan.names for pair in scan.elements(name)):
+    for start, end in sorted(pair for name in ELEMENTS for pair in scan.elements(name)):
         name, given = scan.names[start], scan.attributes(start)
         label, id = given.pop("TYPE", ""), given.pop("ID", "")
         attributes = from_sgml_names(given)

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 from corefio.formats.muc import minimal
-from corefio.formats.sgml import Scan, from_sgml_names
+from corefio.formats.sgml import Scan, escape_value, from_sgml_names
 from corefio.formats.tokenizing import Words, squeezed
 from corefio.model import Chain, Link, LinkKind, Markable, Span, connected_groups
 
 KEPT_IDS = "muc.ids"
 """Convention: the ids are a MUC file's own, though they are not numbers."""
 MIN_SPELLING = "muc.min."
-"""Convention, followed by an id: a MIN that differs from its words in white space alone."""
+"""Convention, followed by an id: a MIN as it was written, where that has other spacing or entities than ours."""
 
 
 class Mentions:
@@ -35,7 +35,7 @@ class Mentions:
         for id, target in self._pointers.items():
             if target in self._tags:
                 pointers.append((id, target))
-            else:
+            elif not self._scan.has_lost_tags:
                 self._warn(self._tags[id], f'REF="{target}" names no ID, so it is passed over', "correct the REF")
         groups = connected_groups(self._tags, pointers)
         if len(self.markables) < len(self._tags):
@@ -72,18 +72,24 @@ class Mentions:
         self.markables.append(Markable(id, (Span(start, end),), (), None, None, spans, optional, attributes))
 
     def _minimal(self, value: str, id: str, start: int, end: int, attributes: dict[str, str]) -> minimal.Minimal:
-        forms = self._forms[start:end]
+        forms, tag = self._forms[start:end], self._tags[id]
+        written = self._scan.spelled_attributes(tag)["MIN"] if "&" in self._scan.bodies[tag] else value
+        if not written.isalnum() and written != escape_value(value):
+            self.conventions[MIN_SPELLING + id] = written
         if value in forms:
             word = start + forms.index(value)
             return ((Span(word, word + 1),),)
+        if value.count("|") >= minimal.MAX_ALTERNATIVES:
+            cause = f"this MIN lists more than {minimal.MAX_ALTERNATIVES} alternatives"
+            raise self._scan.report.fatal(self._scan.line(tag), cause, "keep those that differ most")
         spans = minimal.located(value, forms, start)
         spelled = minimal.spelled(spans, self._words)
         if not spans and value.strip():
-            self._warn(self._tags[id], f'MIN="{value[:60]}" is not in its mention', "correct the MIN")
-        if not spans or squeezed(spelled) != squeezed(value):
+            self._warn(tag, f'MIN="{value[:60]}" is not in its mention', "correct the MIN")
+        if not spans or (spelled != value and squeezed(spelled) != squeezed(value)):
             attributes["MIN"] = value
         elif spelled != value:
-            self.conventions[MIN_SPELLING + id] = value
+            self.conventions[MIN_SPELLING + id] = written
         return spans
 
     def _warn(self, tag: int, cause: str, remedy: str) -> None:

@@ -7,6 +7,9 @@ from itertools import accumulate
 from corefio.formats.tokenizing import Words, squeezed
 from corefio.model import Span
 
+MAX_ALTERNATIVES = 100
+"""Each costs a search of the mention."""
+
 Minimal = tuple[tuple[Span, ...], ...]
 
 
@@ -18,6 +21,11 @@ def spelled(minimal: Minimal, words: Words) -> str:
 
 def located(value: str, forms: Sequence[str], first: int) -> Minimal:
     """The words of each alternative that is among `forms`, which start at the word `first`."""
+    wanted = tuple(value.split())
+    if wanted and forms.count(wanted[0]) == 1:
+        start = forms.index(wanted[0])
+        if forms[start : start + len(wanted)] == wanted:
+            return ((Span(first + start, first + start + len(wanted)),),)
     parts = [squeezed(form) for form in forms]
     text, edges = "".join(parts), list(accumulate(map(len, parts), initial=0))
     alternatives = [value] if squeezed(value) in text else dict.fromkeys(value.split("|"))

@@ -41,7 +41,7 @@ def parse(piece: Piece, report: Report) -> Document:
     if named and source.startswith(header := frame.start(*named)) and source.endswith(frame.END):
         source, line = source[len(header) : -len(frame.END)], line + header.count("\n")
     scan = Scan(source, line, report)
-    scan.refuse_broken_tags(("COREF", *entities.ELEMENTS))
+    scan.report_broken_tags(("COREF", *entities.ELEMENTS))
     structure = [tag for tag, name in enumerate(scan.names) if name not in ANNOTATION_TAGS]
     raw_texts = scan.texts
     is_made = frame.is_made_body(source, scan, structure)
@@ -53,14 +53,15 @@ def parse(piece: Piece, report: Report) -> Document:
     tokens = words.tokens()
     mentions = Mentions(scan, positions, words, tokens.form)
     names = entities.read_entities(scan, positions)
-    report.check()
     chains, links = mentions.chains_and_links()
+    sentences = sentences_at(_sentence_starts(scan, structure, words, offsets, positions), len(tokens))
+    report.check()
     return Document(
         name=named[0] if named else piece.default_name,
         part=named[1] if named else 0,
         name_is_stem=not named,
         tokens=tokens,
-        sentences=tuple(sentences_at(_sentence_starts(scan, structure, words, offsets, positions), len(tokens))),
+        sentences=tuple(sentences),
         text=words.text,
         markup=() if is_made else tuple(Markup(offsets[tag], scan.tags[tag]) for tag in structure),
         markables=tuple(mentions.markables),

@@ -1,5 +1,6 @@
 """From a document to MUC's SGML."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from math import inf
@@ -15,11 +16,12 @@ from corefio.formats.muc.mentions import KEPT_IDS, MIN_SPELLING
 from corefio.formats.muc.pointers import pointers
 from corefio.formats.muc.reader import ANNOTATION_TAGS, DOC_END, DOC_START, parse
 from corefio.formats.readback import read_back, report_changes
-from corefio.formats.sgml import TAG, WORD, Element, escape, tags_by_token, to_sgml_names
+from corefio.formats.sgml import TAG, WORD, Element, Spelled, decode, escape, tags_by_token, to_sgml_names
 from corefio.formats.tokenizing import Words, sentences_at, squeezed
-from corefio.model import NAMED_ENTITIES, Document, Markable, Markup
+from corefio.model import NAMED_ENTITIES, Document, Markup
 
 _RESERVED = ("ID", "TYPE", "REF", "MIN", "STATUS", "STAT")
+_BREAKS_A_VALUE = re.compile(r'["<\0\r]')
 _CHECKED = (
     Aspect.MINIMAL_SPANS,
     Aspect.ATTRIBUTES,
@@ -95,10 +97,10 @@ def _mentions(document: Document, page: Words) -> Iterator[Element]:
             written["TYPE"] = others.pop("TYPE")
         if markable.id in antecedents:
             written |= {"TYPE": written.get("TYPE", "IDENT"), "REF": ids[antecedents[markable.id]]}
-        if "MIN" in others:
-            written["MIN"] = others.pop("MIN")
-        elif markable.minimal and (least := _min(document, markable, page)).strip():
-            written["MIN"] = least
+        least = minimal.spelled(markable.minimal, page)
+        if "MIN" in others or least.strip():
+            least = others.pop("MIN", least)
+            written["MIN"] = _as_written(least, document.conventions.get(MIN_SPELLING + markable.id))
         if markable.optional:
             written["STATUS"] = "OPT"
         elif others.get("STATUS", "OPT").strip().upper() != "OPT":
@@ -106,10 +108,11 @@ def _mentions(document: Document, page: Words) -> Iterator[Element]:
         yield Element(*markable.spans[0], "COREF", written | to_sgml_names(others, _RESERVED))
 
 
-def _min(document: Document, markable: Markable, page: Words) -> str:
-    ours = minimal.spelled(markable.minimal, page)
-    theirs = document.conventions.get(MIN_SPELLING + markable.id, ours)
-    return theirs if squeezed(theirs) == squeezed(ours) else ours
+def _as_written(least: str, written: str | None) -> str:
+    """Other programs look for MIN in the text as both are written, so a file's own spelling stays."""
+    if written is None or squeezed(decode(written)) != squeezed(least):
+        return least
+    return decode(written) if _BREAKS_A_VALUE.search(written) else Spelled(written)
 
 
 def _marked_words(page: Words, markup: Sequence[Markup], elements: Sequence[Element]) -> list[Element]:

@@ -1,6 +1,7 @@
 """The tokens of a line: words in the Treebank's spelling, and traces among them."""
 
 import re
+from collections.abc import Mapping
 
 from corefio.formats.sgml import TAG, decode
 from corefio.formats.treebank_escapes import unescape
@@ -8,6 +9,10 @@ from corefio.formats.treebank_escapes import unescape
 TRACE_TAG = "-NONE-"
 NULL = "0"
 """The null complementiser, or the number."""
+DOUBTFUL = frozenset({NULL, "*"})
+"""The leaves that only a tree tells surely to be traces or words."""
+SPELLINGS = "ontonotes.spellings"
+"""Convention: the leaves that a file spelled otherwise than we do, such as `AT&T`, parted by spaces."""
 # A no-break space is part of a word.
 LEAF = re.compile(r"[^ \t\n]+")
 TRACE = re.compile(r"\*(?:(?:PRO|pro|T|OP|U|\?|EXP|ICH|RNR|PPA|NOT|0)\*)?(?:[-=]\d+)*+", re.ASCII)
@@ -17,7 +22,7 @@ _ESCAPES = {**_BRACKETS, "<": "-LAB-", ">": "-RAB-", "&": "-AMP-", "*": "\\*"}
 _ESCAPING = str.maketrans(_ESCAPES)
 _OWN_MEANINGS = {_ESCAPES[character]: character for character in "<>&"}
 _OWN_ESCAPE = re.compile("|".join(_OWN_MEANINGS))
-_NULL_IN_A_TREE = re.compile(r"\(([^\s()]++)\s++0\s*+\)")
+_DOUBTFUL_IN_A_TREE = re.compile(r"\(([^\s()]++)\s++[0*]\s*+\)")
 _BEFORE_A_NUMBER = frozenset({"", "$", "#", "-", "--", "–", ":", "/", "=", "to", "from", "of", "at", "between"})
 _AFTER_A_NUMBER = frozenset({"", "%", "percent", "degrees", "-", "--", "–", ":", "/", ".", ",", "to"})
 
@@ -32,15 +37,23 @@ def spelling(form: str) -> str | None:
     return leaf if LEAF.fullmatch(leaf) and word(leaf) == form and not {"\0", "\r"} & set(leaf) else None
 
 
+def own_spellings(conventions: Mapping[str, str]) -> dict[str, str]:
+    """By word, those of the recorded leaves that cannot be taken for a tag or a trace."""
+    recorded = LEAF.findall(conventions.get(SPELLINGS, ""))
+    return {
+        word(leaf): leaf for leaf in recorded if leaf.isprintable() and "<" not in leaf and not TRACE.fullmatch(leaf)
+    }
+
+
 def seems_a_trace(before: str, after: str) -> bool:
     """Whether a `0` between these leaves of its line stands for an unspoken "that"."""
     return before not in _BEFORE_A_NUMBER and after not in _AFTER_A_NUMBER
 
 
-def zeros_in(sgml: str) -> int:
-    return LEAF.findall(TAG.sub(" ", sgml)).count(NULL)
+def count_doubtful(sgml: str) -> int:
+    return sum(map(DOUBTFUL.__contains__, LEAF.findall(TAG.sub(" ", sgml))))
 
 
-def zeros_of_trees(brackets: str) -> list[bool]:
-    """For each `0`, whether it is a trace."""
-    return [tag == TRACE_TAG for tag in _NULL_IN_A_TREE.findall(brackets)]
+def verdicts_of_trees(brackets: str) -> list[bool]:
+    """For each doubtful leaf, whether it is a trace."""
+    return [tag == TRACE_TAG for tag in _DOUBTFUL_IN_A_TREE.findall(brackets)]

@@ -9,6 +9,8 @@ from corefio.model import APPOSITION_ONLY, END_CUT, START_CUT, Chain, Link, Link
 IDENTITY, APPOSITION = "IDENT", "APPOS"
 HEAD, ATTRIBUTE = "HEAD", "ATTRIB"
 CARRIER = "yes"
+APPOSITION_ID = "ontonotes.apposition."
+"""Convention, followed by the id of a HEAD's markable: the ID that its apposition had."""
 
 
 def characters(markable: Markable) -> Hashable:
@@ -30,6 +32,7 @@ class Mentions:
     def __init__(self, scan: Scan, extent: Callable[[int, int], tuple[tuple[Span, ...], tuple[int, ...]]]) -> None:
         self.markables: list[Markable] = []
         self.links: list[Link] = []
+        self.apposition_ids: dict[str, str] = {}
         self._scan = scan
         self._members: dict[str, list[str]] = {}
         self._carriers: list[str] = []
@@ -79,6 +82,9 @@ class Mentions:
             known[key] = markable.replace(attributes={**markable.attributes, APPOSITION_ONLY: CARRIER})
             self.markables.append(known[key])
             self._carriers.append(markable.id)
+        elif extra := sorted(markable.attributes.items() - known[key].attributes.items()):
+            cause = f"the {extra[0][0].upper()} of this APPOS is passed over, as another COREF marks the same words"
+            self._scan.report.warn(self._scan.line(element.tag), cause, "give it to that one")
         return known[key]
 
     def _link(self, group: list[_Element]) -> None:
@@ -87,6 +93,7 @@ class Mentions:
         if len(heads) != 1 or len(group) == 1:
             cause = f'the apposition ID="{head.group[:20]}" is not one HEAD with its ATTRIBs'
             self._scan.report.warn(self._scan.line(head.tag), cause, "check each SUBTYPE")
+        self.apposition_ids[APPOSITION_ID + head.markable.id] = head.group
         self.links += (
             Link(LinkKind.APPOSITION, each.markable.id, head.markable.id) for each in group if each is not head
         )

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from corefio.errors import CorefioError
-from corefio.formats.ontonotes.leaves import zeros_in, zeros_of_trees
+from corefio.formats.ontonotes.leaves import count_doubtful, verdicts_of_trees
 from corefio.formats.sgml import TAG
 from corefio.formats.source import Piece, Source, plain_name
 
@@ -16,7 +16,7 @@ _DOC_END = re.compile(r"</DOC\s*+>", re.IGNORECASE)
 
 
 def split(source: Source) -> Iterator[Piece]:
-    """A piece for each TEXT, or DOC without one. Its context has the DOC's tag, and which of its `0`s are traces."""
+    """A piece for each TEXT, or DOC with none. Its context has the DOC tag, and the trees' verdicts on `0` and `*`."""
     are_traces = _from_trees(source)
     doc_tag, number = "", 0
     for line, text in source.sections(_START):
@@ -27,7 +27,7 @@ def split(source: Source) -> Iterator[Piece]:
             source.piece(doc_tag, line).check_decoded()
         if text[:5].upper() == "<TEXT" or TAG.sub("", text).strip():
             number += 1
-            flags = list(islice(are_traces, zeros_in(text))) if are_traces else None
+            flags = list(islice(are_traces, count_doubtful(text))) if are_traces else None
             yield source.piece(text, line, number, json.dumps([doc_tag, flags]))
         if _DOC_END.search(text):
             doc_tag = ""
@@ -38,5 +38,5 @@ def _from_trees(source: Source) -> Iterator[bool] | None:
     path = plain_name(source.path).with_suffix(".parse")
     if path == source.path or not path.is_file():
         return None
-    flags = zeros_of_trees(source.beside(path).text())
-    return iter(flags) if len(flags) == zeros_in(source.text()) else None
+    flags = verdicts_of_trees(source.beside(path).text())
+    return iter(flags) if len(flags) == sum(count_doubtful(text) for _, text in source.sections(_START)) else None

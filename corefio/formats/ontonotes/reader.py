@@ -1,11 +1,10 @@
 """From one TEXT part to a document."""
 
 import json
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 
-from corefio.errors import warn
 from corefio.formats.ontonotes import leaves, naming
 from corefio.formats.ontonotes.mentions import Mentions
 from corefio.formats.sgml import WORD, Scan, decode
@@ -20,7 +19,7 @@ _KNOWN_TAGS = frozenset({""} | {slash + name for name in ("DOC", "TEXT", "COREF"
 def parse(piece: Piece, report: Report) -> Document:
     doc_tag, are_traces = json.loads(piece.context)
     scan = Scan(piece.text, piece.line, report)
-    scan.refuse_broken_tags(("COREF", "TEXT"))
+    scan.report_broken_tags(("COREF", "TEXT"))
     _warn_of_odd_tags(scan)
     page = _Page(scan, are_traces)
     mentions = Mentions(scan, page.extent)
@@ -28,18 +27,20 @@ def parse(piece: Piece, report: Report) -> Document:
     name, tail, language = naming.name_tail_and_language(docno)
     part = _part(scan)
     report.check()
+    forms, spellings = page.words_and_spellings()
+    conventions = {naming.TAIL: tail, leaves.SPELLINGS: " ".join(spellings), **mentions.apposition_ids}
     return Document(
         name=name or piece.default_name,
         part=part,
         name_is_stem=not name,
         language=language,
-        tokens=Tokens(form=page.words()),
+        tokens=Tokens(form=forms),
         sentences=tuple(page.sentences()),
         zeros=tuple(page.zeros()),
         markables=tuple(mentions.markables),
         chains=tuple(mentions.chains()),
         links=tuple(mentions.links),
-        conventions={naming.TAIL: tail} if tail else {},
+        conventions={key: value for key, value in conventions.items() if value},
     )
 
 
@@ -66,6 +67,7 @@ class _Page:
     """The leaves of a part, words and traces alike, as they are spelled. `_before` counts those before each tag."""
 
     def __init__(self, scan: Scan, are_traces: Sequence[bool] | None) -> None:
+        self._scan = scan
         self._leaves: list[str] = []
         self._before: list[int] = []
         self._exact: dict[int, bool] = {}
@@ -85,14 +87,16 @@ class _Page:
         self._line_ends = sorted(line_ends | {len(self._leaves)})
         self._traces = self._find_traces(are_traces, line_ends)
 
-    def words(self) -> tuple[str, ...]:
-        spelled = {leaf: leaves.word(leaf) for leaf in set(self._leaves)}
-        forms = list(map(spelled.__getitem__, self._leaves))
+    def words_and_spellings(self) -> tuple[tuple[str, ...], list[str]]:
+        """The words, and the leaves that we would spell otherwise."""
+        meanings = {leaf: leaves.word(leaf) for leaf in set(self._leaves) if not leaf.isalnum()}
+        unusual = {leaf for leaf, form in meanings.items() if leaves.spelling(form) != leaf}
+        unusual.difference_update(self._leaves[leaf] for leaf in (*self._traces, *self._exact))
+        forms = list(map(meanings.get, self._leaves, self._leaves))
         for leaf in self._exact:
             forms[leaf] = decode(self._leaves[leaf])
-        return tuple(
-            form for start, end in pairwise((-1, *self._traces, len(forms))) for form in forms[start + 1 : end]
-        )
+        between_traces = pairwise((-1, *self._traces, len(forms)))
+        return tuple(form for start, end in between_traces for form in forms[start + 1 : end]), sorted(unusual)
 
     def sentences(self) -> Iterator[Sentence]:
         ends = (end - bisect_left(self._traces, end) for end in self._line_ends)
@@ -121,16 +125,23 @@ class _Page:
     def _find_traces(self, are_traces: Sequence[bool] | None, line_ends: set[int]) -> list[int]:
         spellings = {leaf for leaf in set(self._leaves) if leaves.TRACE.fullmatch(leaf)}
         found = {place: leaf for place, leaf in enumerate(self._leaves) if leaf in spellings or leaf == leaves.NULL}
-        nulls = [place for place, leaf in found.items() if leaf == leaves.NULL]
-        if are_traces is None or len(are_traces) != len(nulls):
-            are_traces = [place not in self._exact and self._seems_a_trace(place, line_ends) for place in nulls]
-            if any(are_traces):
-                warn(
-                    "whether a 0 is a trace or a number is guessed",
-                    "to be sure, keep each .parse file beside its .coref",
-                )
-        verdicts = dict.fromkeys(found, True) | dict(zip(nulls, are_traces, strict=True)) | self._exact
+        doubtful = [place for place, leaf in found.items() if leaf in leaves.DOUBTFUL]
+        if are_traces is not None and len(are_traces) == len(doubtful):
+            told = dict(zip(doubtful, are_traces, strict=True))
+        else:
+            nulls = (place for place in doubtful if found[place] == leaves.NULL and place not in self._exact)
+            told = {place: self._seems_a_trace(place, line_ends) for place in nulls}
+            if guessed := [place for place, is_trace in told.items() if is_trace]:
+                cause = f"the 0 here is guessed to be a trace, not a number ({len(guessed):,} in this part)"
+                self._scan.report.warn(self._line(guessed[0]), cause, "to be sure, keep the .parse file beside this")
+        verdicts = dict.fromkeys(found, True) | told | self._exact
         return sorted(place for place, is_trace in verdicts.items() if is_trace)
+
+    def _line(self, leaf: int) -> int:
+        number = bisect_right(self._before, leaf)
+        earlier = leaf - (self._before[number - 1] if number else 0)
+        found = next(islice(leaves.LEAF.finditer(self._scan.texts[number]), earlier, None))
+        return self._scan.line_in_text(number, found.start())
 
     def _seems_a_trace(self, place: int, line_ends: set[int]) -> bool:
         before = "" if place in line_ends else self._leaves[place - 1]

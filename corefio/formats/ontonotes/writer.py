@@ -11,7 +11,7 @@ from corefio.formats.fitting import crossing, drop
 from corefio.formats.inventory import describe
 from corefio.formats.losses import Aspect, Losses
 from corefio.formats.ontonotes import leaves, naming
-from corefio.formats.ontonotes.mentions import APPOSITION, ATTRIBUTE, CARRIER, HEAD, IDENTITY, characters
+from corefio.formats.ontonotes.mentions import APPOSITION, APPOSITION_ID, ATTRIBUTE, CARRIER, HEAD, IDENTITY, characters
 from corefio.formats.ontonotes.reader import TRACE_TYPE, parse
 from corefio.formats.readback import read_back, report_changes
 from corefio.formats.sgml import WORD, Element, escape_value, start_tag, tags_by_token, to_sgml_names
@@ -88,6 +88,7 @@ class _Leaves:
     def _lines(self) -> Iterator[list[str]]:
         document = self._document
         spellings = {form: leaves.spelling(form) or _exact(form, False) for form in set(document.tokens.form)}
+        spellings |= leaves.own_spellings(document.conventions)
         zeros: dict[int, list[Zero]] = {}
         for zero in document.zeros:
             zeros.setdefault(zero.sentence, []).append(zero)
@@ -130,11 +131,8 @@ def _elements(document: Document, page: _Leaves) -> Iterator[Element]:
     roles = _appositions(document, set(ids.values()))
     alike = Counter(map(characters, document.markables))
     for markable in sorted(document.markables, key=document.text_order):
-        (start, end), chain, attributes = (
-            page.range_of(markable),
-            document.chain_of(markable),
-            dict(markable.attributes),
-        )
+        start, end = page.range_of(markable)
+        chain, attributes = document.chain_of(markable), dict(markable.attributes)
         is_alone = len(chain) == 1 and alike[characters(markable)] == 1
         if markable.id in roles and is_alone and attributes.get(APPOSITION_ONLY) == CARRIER:
             del attributes[APPOSITION_ONLY]
@@ -164,7 +162,9 @@ def _appositions(document: Document, used: set[str]) -> dict[str, list[tuple[str
     for link in document.links:
         if link.kind == LinkKind.APPOSITION:
             if link.target not in group_of:
-                group_of[link.target] = next(unused)
+                own = document.conventions.get(APPOSITION_ID + link.target, "").strip()
+                group_of[link.target] = own if own and own not in used else next(unused)
+                used.add(group_of[link.target])
                 roles.setdefault(link.target, []).append((group_of[link.target], HEAD))
             roles.setdefault(link.source, []).append((group_of[link.target], ATTRIBUTE))
     return roles
