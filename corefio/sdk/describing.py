@@ -126,7 +126,7 @@ class _Describer:
     def _form(self, start: int, head: int, inside: list[int]) -> Form:
         syntax = self._syntax
         tag = syntax.upos[head]
-        if tag == "PROPN":
+        if tag == "PROPN" or (tag == "NOUN" and any(self._is_name_after_title(child) for child in inside)):
             return Form.NAME
         if determined := self._language.determiners.get(syntax.lower[start]):
             return determined
@@ -140,6 +140,9 @@ class _Describer:
             if relation in ("det", "nummod"):
                 form = self._language.determiners.get(syntax.lower[child], Form.INDEFINITE)
         return Form.DEFINITE if syntax.features[head].get("Definite") == "Def" else form
+
+    def _is_name_after_title(self, word: int) -> bool:
+        return self._syntax.upos[word] == "PROPN" and self._syntax.deprel[word].startswith("flat")
 
     def _role(self, head: int, start: int, end: int) -> Role:
         syntax = self._syntax
@@ -185,7 +188,9 @@ class _Describer:
         words = [word for word in range(start, end) if word == mention.head or not syntax.form[word].islower()]
         words = [word for word in words if syntax.upos[word] != "PUNCT"] or [mention.head]
         bare = [syntax.lower[word] for word in words]
-        bare = [word for word in bare if word not in lists("titles") and word not in lists("company_endings")] or bare
+        # The first word of "General Motors" is no title.
+        dropped = lists("company_endings" if self._nouns.is_in_name_of_thing(words[-1]) else "titles")
+        bare = [word for word in bare if word not in dropped] or bare
         mention.name, mention.first_name, mention.head_word = " ".join(bare), bare[0], bare[-1]
         is_extended = end < mention.end and syntax.lower[end] in lists("name_joiners")
         mention.acronym = acronym(syntax, start, mention.end if is_extended else end)

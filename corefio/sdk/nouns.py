@@ -37,6 +37,11 @@ class Nouns:
             return SemanticClass.ABSTRACT
         return self._language.class_of(mention.head_word)
 
+    def is_in_name_of_thing(self, word: int) -> bool:
+        """Whether the word is in a named entity that is not a person."""
+        is_company = self._syntax.lower[word] in self._language.words("company_endings")
+        return is_company or self._classes.get(word, SemanticClass.PERSON) != SemanticClass.PERSON
+
     def number(self, head: int) -> Number:
         syntax, language, word = self._syntax, self._language, self._syntax.lower[head]
         if found := UD_NUMBERS.get(syntax.features[head].get("Number", "")):

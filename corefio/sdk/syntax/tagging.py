@@ -7,6 +7,7 @@ from corefio.sdk.properties import Form
 
 _OPENERS = frozenset("\"“„«‘'([:—") | {"``", "--"}
 _BEFORE_NOUNS = frozenset({"DET", "ADJ", "NUM", "ADP"})
+_BEFORE_VERBS = frozenset({"NOUN", "PROPN", "PUNCT"})
 _UNIVERSAL = "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X"
 
 
@@ -87,6 +88,8 @@ class _Guesser:
         language, lower = self._language, self._lower[word]
         if not language.capitalises_nouns or self._forms[word].isupper():
             return False
+        if self._lower[word + 1] in language.words("company_endings"):
+            return False
         if lower in language.words("given_names") or lower in language.words("places") or previous == "PROPN":
             return False
         is_determined = previous in ("DET", "ADJ", "NUM", "PRON") or self._lower[word - 1] in language.determiners
@@ -95,7 +98,9 @@ class _Guesser:
     def _open_class(self, word: int, previous: str) -> str:
         language, lower, before = self._language, self._lower[word], self._lower[word - 1]
         if language.capitalises_nouns:
-            is_attributive = previous == "DET" or (self._forms[word + 1][:1].isupper() and previous != "PUNCT")
+            is_attributive = previous == "DET" or (
+                self._forms[word + 1][:1].isupper() and previous not in _BEFORE_VERBS
+            )
             return "ADJ" if is_attributive and language.has_ending(lower, "adjective") else "VERB"
         if lower in language.classes:
             return "NOUN"

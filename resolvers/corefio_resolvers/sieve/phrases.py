@@ -32,9 +32,8 @@ def alias(entities: Entities) -> Iterator[Link]:
 
     def shortens(anaphor: Mention, antecedent: Mention) -> bool:
         is_person = antecedent.semantic_class in (SemanticClass.PERSON, SemanticClass.UNKNOWN)
-        return (
-            is_person and set(anaphor.name.split()) < set(antecedent.name.split()) and adds_nothing(anaphor, antecedent)
-        )
+        is_part = set(anaphor.name.split()) < set(antecedent.name.split())
+        return is_person and is_part and adds_nothing(anaphor, antecedent)
 
     yield from entities.matches(names, lambda each: each.name, adds_nothing)
     yield from entities.matches([each for each in names if each.acronym], lambda each: each.acronym, abbreviates)
@@ -91,7 +90,7 @@ def _head(mention: Mention) -> object:
 
 
 def _referring(entities: Entities) -> list[Mention]:
-    """Less the predicted ones that only describe another or are part of a name, or that are no more than a number or a quantifier."""
+    """Of predicted phrases: no appositive, no part of a longer name, no bare number or quantifier."""
     if entities.given:
         return entities.phrases
     upos, governor = entities.syntax.upos, entities.syntax.head
