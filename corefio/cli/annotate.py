@@ -20,11 +20,15 @@ def annotate(
 ) -> None:
     """Add lemmas, tags, Universal Dependencies and named entities, with spaCy.
 
-    A corpus keeps its own words, sentences and annotation. Plain text gets spaCy's words and sentences.
+    A corpus keeps its own words, sentences and annotation. Plain text gets spaCy's words and sentences. A folder
+    or - gets CoNLL-U unless --to says otherwise.
 
     Example: corefio annotate story.txt -o story.conllu --spacy en_core_web_sm
     """
+    from pathlib import Path
+
     from corefio.spacy import Annotator
 
+    to = to or (None if Path(destination).suffix else "conllu")
     annotated = reading.corpus(sources).map(Annotator(spacy, replace=replace, whole_mentions=True))
     write_documents(annotated, destination, to, strict=strict, doing="Annotating")

@@ -9,12 +9,16 @@ from spacy.language import Language
 
 from corefio.errors import warn
 from corefio.model import NAMED_ENTITIES, Document, Sentence, Tokens
+from corefio.sdk import language_named
 from corefio.spacy.analysis import Analysis
 from corefio.spacy.pipeline import analyse, load_pipeline, word_offsets
 
 _LONGEST_SENTENCE = 150
 """In words. A longer one is taken for a stretch whose breaks the source did not mark."""
-_BLANK_LINE = re.compile(r"\n\s*\n|[\f\u2029]")
+_WORDS_SAMPLED = 2_000
+_FEWEST_WORDS_TO_DOUBT = 80
+_LEAST_SHARE_OF_MARKERS = 0.03
+_LINE_BREAK = re.compile(r"[\n\f\u2028\u2029]")
 _NO_SPACE_BEFORE = re.compile(r"[.,;:!?%)\]}”]+|''|-R[RSC]B-|['’](s|m|d|ll|re|ve)?|n['’]t", re.IGNORECASE)
 _NO_SPACE_AFTER = re.compile(r"[(\[{„$£]|``|-L[RSC]B-")
 
@@ -35,7 +39,7 @@ class Annotator:
 
     def __call__(self, document: Document) -> Document:
         nlp = load_pipeline(self.model)
-        document = self._with_language(document, nlp.lang)
+        document = self._with_language(document, nlp)
         if _is_plain_text(document):
             document, starts = _tokenised(document, nlp)
             analysis = analyse(nlp, document.tokens.form, _spaces(document.tokens), starts)
@@ -45,11 +49,14 @@ class Annotator:
         analysis = analyse(nlp, document.tokens.form, _spaces(document.tokens), starts)
         return self._with_layers(self._with_sentences(document, analysis) if lacks_breaks else document, analysis)
 
-    def _with_language(self, document: Document, language: str | None) -> Document:
+    def _with_language(self, document: Document, nlp: Language) -> Document:
+        ours = f"{self.model} is a pipeline for {nlp.lang}"
         if not document.language:
-            return document.replace(language=language)
-        if language and not document.language.lower().startswith(language):
-            cause = f"{self.model} is a pipeline for {language}, and a document's language is {document.language}"
+            if _seems_foreign(document.tokens.form, nlp):
+                warn(f"{ours}, and a document seems to be in another language", "choose a pipeline for that")
+            return document.replace(language=nlp.lang)
+        if (language_named(document.language).code or document.language[:2].lower()) != nlp.lang:
+            cause = f"{ours}, and a document's language is {document.language}"
             warn(cause, "choose a pipeline for that language, or correct it with --language")
         return document
 
@@ -83,6 +90,14 @@ class Annotator:
         return document.replace(tokens=_with_dependencies(tokens, document.sentences, analysis), layers=layers)
 
 
+def _seems_foreign(forms: Sequence[str], nlp: Language) -> bool:
+    """Whether the text has hardly any of the commonest words of the pipeline's language, if we know those."""
+    markers = language_named(nlp.lang or "").words("markers")
+    sample = [form.lower() for form in forms[:_WORDS_SAMPLED]]
+    has_evidence = bool(markers) and len(sample) >= _FEWEST_WORDS_TO_DOUBT
+    return has_evidence and sum(form in markers for form in sample) < _LEAST_SHARE_OF_MARKERS * len(sample)
+
+
 def _is_plain_text(document: Document) -> bool:
     """Whether the words are a reader's guess on which nothing is built."""
     is_bare = not (document.markables or document.markup or document.layers or document.tokens.head)
@@ -90,11 +105,16 @@ def _is_plain_text(document: Document) -> bool:
 
 
 def _tokenised(document: Document, nlp: Language) -> tuple[Document, list[bool | None]]:
-    """The document in the pipeline's words, and where its paragraphs start. A single line break may be a wrap."""
+    """The document in the pipeline's words, and where a sentence surely starts.
+
+    That is on a new line, if the reader saw a sentence start there too: it can tell a paragraph from a wrapped line.
+    """
     text = document.text or ""
     offsets = list(word_offsets(nlp, text))
+    own = document.tokens.start
+    seen = {own[sentence.start] for sentence in document.sentences} if own else set()
     gaps = pairwise([(0, 0), *offsets])
-    starts = [True if _BLANK_LINE.search(text, end, start) else None for (_, end), (start, _) in gaps]
+    starts = [True if start in seen and _LINE_BREAK.search(text, end, start) else None for (_, end), (start, _) in gaps]
     conventions = {key: value for key, value in document.conventions.items() if key != "tokens"}
     return document.replace(tokens=Tokens.from_text(text, offsets), sentences=(), conventions=conventions), starts
 

@@ -1,9 +1,10 @@
 """Running a spaCy pipeline over a text of any length, a window at a time."""
 
 import re
-import shlex
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import pairwise
+from pathlib import Path
 
 import spacy
 from spacy.language import Language
@@ -25,7 +26,11 @@ def load_pipeline(model: str) -> Language:
     try:
         nlp = spacy.load(model)
     except OSError as error:
-        remedy = f"run: python -m spacy download {shlex.quote(model)}"
+        if not model.isidentifier() or Path(model).exists():
+            raise CorefioError(
+                f"{model!r} is no spaCy pipeline", "name one such as en_core_web_sm, or a folder that holds one"
+            ) from error
+        remedy = f"run: python -m spacy download {model}"
         raise CorefioError(f"the spaCy pipeline {model} is not installed", remedy) from error
     except (ValueError, ImportError, AttributeError, TypeError) as error:
         cause = f"{model} does not load as a spaCy pipeline ({str(error).strip().partition(chr(10))[0]})"
@@ -47,13 +52,20 @@ def analyse(nlp: Language, forms: Sequence[str], spaces: Sequence[bool], starts:
     """`starts` says of each word whether a sentence starts there; None leaves that to the parser."""
     analysis = Analysis(_parser_labels(nlp))
     while (first := len(analysis)) < len(forms):
-        window = slice(first, first + _WINDOW_WORDS)
-        doc = nlp(_unparsed(nlp, forms[window], spaces[window], starts[window]))
-        if len(doc) != len(forms[window]):
+        end = min(first + _WINDOW_WORDS, len(forms))
+        # A Doc for each known start: a parser that is told of a break it did not expect makes another a word later.
+        edges = [first, *(word for word in range(first + 1, end) if starts[word]), end]
+        parts = [slice(*pair) for pair in pairwise(edges)]
+        *whole, last = nlp.pipe(_unparsed(nlp, forms[part], spaces[part], starts[part]) for part in parts)
+        if sum(map(len, (*whole, last))) != end - first:
             raise CorefioError("the spaCy pipeline merges or splits words", "use one without such a component")
-        # The window may have cut its last sentence short, so the next one starts with that.
-        is_cut = window.stop < len(forms)
-        analysis.add(doc, doc[-1].sent.start or None if is_cut else None)
+        for doc in whole:
+            analysis.add(doc)
+        # What the window may have cut short is left for the next one, unless that is all there is.
+        if end == len(forms):
+            analysis.add(last)
+        elif not whole:
+            analysis.add(last, last[-1].sent.start or None)
     return analysis
 
 

@@ -1,7 +1,7 @@
 """A chain's best name: which mention gives it, and which of that mention's words."""
 
 from collections.abc import Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from corefio.sdk import Form, Kind, Mention, Role, Syntax
 
@@ -28,7 +28,8 @@ class Name:
 def best_name(mentions: Sequence[Mention], syntax: Syntax) -> Name | None:
     """The fullest proper name, or else the first noun phrase that refers. Pronouns and clauses name nothing."""
     pronouns = {mention.head for mention in mentions if mention.is_pronoun}
-    names = [Name(each, _core(each, pronouns, syntax)) for each in mentions if _is_noun_phrase(each, syntax)]
+    phrases = (_name_within(each, syntax) for each in mentions if _is_noun_phrase(each, syntax))
+    names = [Name(each, _core(each, pronouns, syntax)) for each in phrases]
     return min(names, key=lambda name: _rank(name, syntax), default=None)
 
 
@@ -40,6 +41,17 @@ def _is_noun_phrase(mention: Mention, syntax: Syntax) -> bool:
     if tag in ("PRON", "DET"):
         return mention.is_coordination
     return mention.kind != Kind.PRONOUN and mention.form != Form.OTHER
+
+
+def _name_within(mention: Mention, syntax: Syntax) -> Mention:
+    """ "James", of "her brother James" or "the chairman, James"; of most mentions, the whole."""
+    after = (child for child in syntax.children[mention.head] if mention.head < child < mention.end)
+    names = (child for child in after if syntax.deprel[child] == "appos" and syntax.upos[child] == "PROPN")
+    if mention.kind != Kind.NOMINAL or mention.is_coordination or mention.gaps or (head := next(names, None)) is None:
+        return mention
+    start, end = max(mention.head + 1, syntax.extents[0][head]), min(mention.end, syntax.extents[1][head])
+    name = " ".join(syntax.lower[word] for word in range(start, end) if syntax.upos[word] == "PROPN")
+    return replace(mention, start=start, end=end, head=head, kind=Kind.NAME, form=Form.NAME, name=name)
 
 
 def _rank(name: Name, syntax: Syntax) -> tuple[bool | int, ...]:
@@ -104,6 +116,6 @@ def _first_aside(mention: Mention, syntax: Syntax) -> int:
 
 
 def _is_aside(word: int, mention: Mention, syntax: Syntax) -> bool:
-    """A name right after a noun, as in "the poet Keats", is a part of the phrase."""
+    """A name right after the head, as in "Minister Ziegler", is a part of the phrase."""
     is_close_name = word == mention.head + 1 and syntax.upos[word] == "PROPN"
     return syntax.deprel[word].partition(":")[0] in _ASIDES and not is_close_name
