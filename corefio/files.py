@@ -18,7 +18,7 @@ STANDARD_STREAM = "-"
 
 @contextmanager
 def whole_file(destination: StrPath) -> Iterator[IO[bytes]]:
-    """A stream whose bytes reach `destination` (a path, gzipped if it ends in .gz, or `-`) only if the block ends well."""
+    """A stream whose bytes reach `destination` (`-` or a path, gzipped if .gz) only if the block ends well."""
     path = Path(destination)
     with _as_refusal(destination), ExitStack() as stack:
         if path.is_dir():

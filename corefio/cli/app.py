@@ -1,5 +1,7 @@
 """The `corefio` command."""
 
+import sys
+from collections.abc import Iterable
 from pkgutil import resolve_name
 from typing import Annotated
 
@@ -8,20 +10,48 @@ import typer
 from corefio._version import __version__
 from corefio.cli.running import run
 
-# Each module imports the library inside its command, so that `--help` and a small job start at once.
-_COMMANDS = {
-    "Corpora": ["convert", "validate", "stats", "merge", "annotate"],
-    "Scoring": ["score", "compare", "agree", "view"],
-    "Resolving": ["resolve", "train", "tune", "explain"],
-    "More": ["pronominalization", "formats", "resolvers", "demo"],
+# Each has a module of its name, which imports the library inside the command, so that `--help` starts at once.
+COMMANDS = {
+    "demo": "See it all on a small sample.",
+    "convert": "Convert a corpus, reporting whatever is lost.",
+    "validate": "List every problem in a corpus.",
+    "stats": "Count documents, words, mentions and chains.",
+    "merge": "Join the layers of one text from several files.",
+    "annotate": "Add tags and parses with spaCy.",
+    "score": "Score a response against a key.",
+    "compare": "Test whether one response is better than another.",
+    "agree": "Measure the agreement between annotations.",
+    "view": "Show chains and errors in one HTML file.",
+    "resolve": "Find the chains of documents.",
+    "train": "Train a resolver, and write its model.",
+    "tune": "Search for a resolver's best settings.",
+    "explain": "Show a model's rules, and why it made each link.",
+    "pronominalization": "Study what makes an expression a pronoun.",
+    "formats": "List the formats, and what each can hold.",
+    "resolvers": "List the resolvers, and what each needs.",
 }
 
-app = typer.Typer(
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
-)
+
+def application(commands: Iterable[str]) -> typer.Typer:
+    app = typer.Typer(
+        name="corefio",
+        callback=_corefio,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    )
+    for name in commands:
+        try:
+            app.command(short_help=COMMANDS[name])(resolve_name(f"corefio.cli.{name}:{name}"))
+        except ModuleNotFoundError:
+            continue
+    return app
+
+
+def main() -> None:
+    named = COMMANDS.keys() & sys.argv[1:2]
+    run(application(named or COMMANDS))
 
 
 def _print_version(wanted: bool) -> None:
@@ -30,22 +60,9 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _corefio(
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version and exit.")
     ] = False,
 ) -> None:
     """Convert, resolve and score coreference. To see it all on a small sample, run: corefio demo"""
-
-
-for _names in _COMMANDS.values():
-    for _name in _names:
-        try:
-            app.command()(resolve_name(f"corefio.cli.{_name}:{_name}"))
-        except ModuleNotFoundError:
-            continue
-
-
-def main() -> None:
-    run(app)

@@ -1,10 +1,10 @@
-import shlex
 from contextlib import chdir
 from pathlib import Path
 from typing import Annotated
 
-from typer import Context, Option
+from typer import Option
 
+from corefio.cli.app import application
 from corefio.errors import CorefioError
 
 _SAMPLES = ("sample.sgml", "sample.conllu")
@@ -23,7 +23,6 @@ _STEPS = {
 
 
 def demo(
-    context: Context,
     folder: Annotated[
         str | None, Option("-o", "--output", metavar="FOLDER", help="Keep the sample and the results in this folder.")
     ] = None,
@@ -41,18 +40,18 @@ def demo(
         for name in _SAMPLES:
             Path(place, name).write_bytes(files("corefio.sample").joinpath(name).read_bytes())
         with chdir(place):
-            _run_steps(context)
+            _run_steps()
         if folder:
             _refuse_to_replace(Path(place), Path(folder))
     print(f"The files are in {folder}" if folder else "To keep the files and go on from here: corefio demo -o FOLDER")
 
 
-def _run_steps(context: Context) -> None:
+def _run_steps() -> None:
     for purpose, commands in _STEPS.items():
         print(f"# {purpose}")
         for command in commands:
             print(f"$ corefio {command}", flush=True)
-            context.find_root().command.main(shlex.split(command), standalone_mode=False)
+            application(command.split()[:1])(command.split(), standalone_mode=False)
             print(flush=True)
 
 

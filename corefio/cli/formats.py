@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 def formats(
-    names: Annotated[list[str] | None, Argument(metavar="[NAME]...", help="Show only these formats.")] = None,
+    names: Annotated[list[str] | None, Argument(metavar="NAME", help="Show only these formats.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """List the formats, and what each can hold.

@@ -13,7 +13,7 @@ from corefio.errors import CorefioError, UsageError
 if TYPE_CHECKING:
     from corefio import Corpus, Workers
 
-Sources = Annotated[list[str], Argument(metavar="SRC...", help="Files, folders, or - for standard input.")]
+Sources = Annotated[list[str], Argument(metavar="SRC", help="Files, folders, or - for standard input.")]
 Destination = Annotated[
     str,
     Option("-o", "--output", metavar="DEST", help="A file, - for standard output, or a folder/ for a file a document."),

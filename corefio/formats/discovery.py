@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from corefio.errors import CorefioError, UsageError, warn
@@ -29,12 +30,12 @@ def discover(source: Source, format: str | None) -> Iterator[tuple[Source, Forma
 
 def detect(source: Source) -> Format | None:
     """Content settles it, the name choosing among formats that all recognise it; failing that, the name alone."""
-    head = source.head()
+    head, suffix = source.head(), suffix_of(source.path)
     by_content = by_name = None
-    for format in all_formats(first=suffix_of(source.path)[1:]):
+    for format in all_formats(first=suffix[1:]):
         if not format.parse:
             continue
-        is_named = suffix_of(source.path) in format.suffixes
+        is_named = suffix in format.suffixes
         if format.recognises(head):
             if is_named:
                 return format
@@ -50,10 +51,7 @@ def suffix_of(path: Path) -> str:
 
 def _search(folder: Source, wanted: Format | None) -> Iterator[tuple[Source, Format]]:
     files = [path for path in _walk(folder.path, frozenset()) if path.is_file() or not path.exists()]
-    found: dict[Path, Format] = {}
-    for path in files:
-        if not path.name.lower().endswith(_BACKUP_ENDINGS) and (format := _format_in_folder(folder, path, wanted)):
-            found[path] = format
+    found = _formats_of(files, folder, wanted)
     found = {path: format for path, format in found.items() if format.name != _PLAIN_TEXT} or found
     if not found:
         cause = f"no {wanted.name} file is in this folder" if wanted else "no file of a known format is in this folder"
@@ -66,12 +64,32 @@ def _search(folder: Source, wanted: Format | None) -> Iterator[tuple[Source, For
         yield folder.beside(path), format
 
 
+def _formats_of(files: list[Path], folder: Source, wanted: Format | None) -> dict[Path, Format]:
+    found: dict[Path, Format] = {}
+    # A project's hundreds of companions, in or below the folder of the file that names them, need not be opened.
+    spoken_for: set[tuple[Path, str]] = set()
+    for path in sorted(files, key=lambda path: _format_by_name(suffix_of(path)) is None):
+        suffix = suffix_of(path)
+        is_companion = not _format_by_name(suffix) and any((above, suffix) in spoken_for for above in path.parents)
+        if is_companion or path.name.lower().endswith(_BACKUP_ENDINGS):
+            continue
+        if format := _format_in_folder(folder, path, wanted):
+            found[path] = format
+            spoken_for.update((path.parent, companion) for companion in format.companions)
+    return {path: found[path] for path in files if path in found}
+
+
+@cache
+def _format_by_name(suffix: str) -> Format | None:
+    return next((each for each in all_formats(first=suffix[1:]) if each.parse and suffix in each.suffixes), None)
+
+
 def _format_in_folder(folder: Source, path: Path, wanted: Format | None) -> Format | None:
     try:
         format = detect(replace(folder, path=path))
     except CorefioError:
         # Unreadable: if its name says that it is data, the reader will say why, in its turn.
-        format = next((each for each in all_formats() if each.parse and suffix_of(path) in each.suffixes), None)
+        format = _format_by_name(suffix_of(path))
     if wanted and format is not wanted:
         return wanted if suffix_of(path) in wanted.suffixes else None
     return format

@@ -82,9 +82,11 @@ def _comments(document: Document) -> Iterator[str]:
     for number, sentence in enumerate(document.sentences, 1):
         for comment in sentence.comments:
             found = _DERIVED_COMMENT.fullmatch(comment)
-            if not found or (found[1] == "sent_id" and found[2] != sentence_id(document, number)):
-                yield comment
-            elif found[1] == "text" and found[2] != sentence_text(document, sentence):
+            if (
+                not found
+                or (found[1] == "sent_id" and found[2] != sentence_id(document, number))
+                or (found[1] == "text" and found[2] != sentence_text(document, sentence))
+            ):
                 yield comment
 
 
@@ -127,4 +129,4 @@ INVENTORY: dict[Aspect, Callable[[Document], Iterable[str]]] = {
     Aspect.COMMENTS: _comments,
     Aspect.METADATA: lambda document: document.metadata.keys(),
 }
-"""The aspects that a format holds or lacks as a whole. The rest depend on the case, and fitting or the writer counts them."""
+"""The aspects that a format holds or lacks as a whole. Fitting or the writer counts the rest, case by case."""

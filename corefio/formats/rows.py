@@ -1,8 +1,10 @@
-"""What the two column formats share: rows turned into columns, and ids turned into offsets."""
+"""What the two column formats share: rows turned into columns, ids into offsets, and labels into chains."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
-from corefio.model import ROOT, Sentence, Tokens
+from corefio.model import ROOT, Chain, Sentence, Tokens, unchecked
 from corefio.model.validation import words_without_root
 
 Fault = Callable[[int, str], object]
@@ -25,14 +27,15 @@ _HEAD_NUMBERS = {str(number): number for number in range(1000)}
 def head_offsets(cells: Sequence[str], sentences: Iterable[Sentence], fault: Fault) -> list[int | None]:
     """HEAD cells, which count from 1 in each sentence, as offsets through the document."""
     heads: list[int | None] = []
+    numbers: list[Any] = list(map(_HEAD_NUMBERS.get, cells))
     for sentence in sentences:
-        start, length = sentence.start, sentence.end - sentence.start
-        own = cells[start : sentence.end]
-        numbers = list(map(_HEAD_NUMBERS.get, own))
-        if None in numbers or max(numbers, default=0) > length:  # type: ignore[type-var,operator]
-            numbers = [_head_number(cell, length, start + place, fault) for place, cell in enumerate(own)]
-        before = start - 1
-        heads += [before + number if number else None if number is None else ROOT for number in numbers]
+        start, end = sentence.start, sentence.end
+        offsets = [ROOT, *range(start, end)]
+        try:
+            heads += [offsets[number] for number in numbers[start:end]]
+        except (IndexError, TypeError):
+            own = [_head_number(cells[word], end - start, word, fault) for word in range(start, end)]
+            heads += [None if number is None else offsets[number] for number in own]
     return heads
 
 
@@ -68,3 +71,15 @@ def lemmas_less_marks(tokens: Tokens, marks: str) -> Sequence[str] | None:
     if lemmas and any(mark in lemmas for mark in marks) and set(lemmas) - own - {""}:
         return ["" if form == lemma and form in own else lemma for form, lemma in zip(tokens.form, lemmas, strict=True)]
     return lemmas
+
+
+def markable_ids(count: int) -> list[str]:
+    return [f"m{number}" for number in range(1, count + 1)]
+
+
+def chains_of(labels: Iterable[str], ids: Iterable[str]) -> tuple[Chain, ...]:
+    """A chain for each label, of the markables that bear it."""
+    members = defaultdict(list)
+    for label, id in zip(labels, ids, strict=True):
+        members[label].append(id)
+    return unchecked.records(Chain, len(members), id=members, members=map(tuple, members.values()))

@@ -107,15 +107,15 @@ class Piece:
 
     def check_decoded(self) -> None:
         try:
-            self.text.encode()
+            encoded = self.text.encode()
         except UnicodeEncodeError as error:
             found = _UNDECODED.match(self.text, error.start)
             what = f"the byte 0x{ord(found[0]) - 0xDC00:02X}" if found else "a character"
             cause = f"{what} is not valid {self.source.encoding.removesuffix('-sig')}"
             raise CorefioError(cause, _ENCODING_REMEDY, self.source.label, self.line_at(error.start)) from None
-        if (offset := self.text.find("\0")) >= 0:
+        if 0 in encoded:
             cause = "there is a NUL character, as in UTF-16 or a binary file"
-            raise CorefioError(cause, _ENCODING_REMEDY, self.source.label, self.line_at(offset))
+            raise CorefioError(cause, _ENCODING_REMEDY, self.source.label, self.line_at(self.text.find("\0")))
 
 
 class Report:

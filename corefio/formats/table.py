@@ -25,6 +25,7 @@ _BUILT_IN = {
 }
 
 
+@cache
 def format_named(name: str) -> Format:
     name = name.lower()
     reference = _BUILT_IN.get(name) or _plug_ins().get(name)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
-from operator import le
+from operator import itemgetter, le
 
 from corefio.model.coreference import Chain, Link, Markable
 from corefio.model.layers import Annotation, Markup
@@ -42,10 +42,11 @@ def _check_dependencies(heads: Sequence[int | None], sentences: Sequence[Sentenc
 
 def words_without_root(heads: Sequence[int | None]) -> list[int]:
     """The words whose heads lead into a cycle."""
-    # Each round doubles the steps climbed. The added last cell is where ROOT, -1, points: at itself.
-    above = [ROOT if head is None else head for head in heads] + [ROOT]
+    # Each round doubles the steps climbed. The added last cell is where ROOT, -1, points: at itself. With two
+    # of them, itemgetter always gives a tuple.
+    above: Sequence[int] = [ROOT if head is None else head for head in heads] + [ROOT, ROOT]
     for _ in range(len(above).bit_length()):
-        above = [above[head] for head in above]
+        above = itemgetter(*above)(above)
         if above.count(ROOT) == len(above):
             return []
     return [word for word, head in enumerate(above) if head != ROOT]

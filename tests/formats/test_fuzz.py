@@ -72,6 +72,7 @@ def test_damaged_input_gives_documents_or_our_error(format, tmp_path):
             assert all(problem.file and "\n" not in str(problem) for problem in error.problems), file
             refused += 1
         else:
+            assert [document.replace() for document in documents] == documents, file
             # Whatever was read can be written, in its own format and in any other.
             for target in (format, chance.choice(READ_AND_WRITTEN)):
                 corefio.write(documents, f"{tmp_path}/out/", target)

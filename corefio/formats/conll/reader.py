@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -10,14 +9,13 @@ from corefio.formats.conll.brackets import BLANK, LabelledSpan, UnbalancedError,
 from corefio.formats.conll.layouts import Layout, find_layout
 from corefio.formats.conll.table import BEGIN, Table, read_table
 from corefio.formats.limits import MAX_NESTING
-from corefio.formats.rows import Cells, break_cycles, head_offsets, lemmas_with_marks
+from corefio.formats.rows import Cells, break_cycles, chains_of, head_offsets, lemmas_with_marks, markable_ids
 from corefio.formats.source import Piece, Report, Source
 from corefio.formats.treebank_escapes import unescape
 from corefio.model import (
     ARGUMENTS,
     NAMED_ENTITIES,
     Annotation,
-    Chain,
     Document,
     Markable,
     MultiwordToken,
@@ -25,6 +23,7 @@ from corefio.model import (
     Span,
     Tokens,
     Tree,
+    unchecked,
 )
 
 HEADER_CONVENTION = "conll.header"
@@ -183,10 +182,9 @@ class _Columns:
 
 def _coreference(mentions: list[LabelledSpan]) -> dict[str, Any]:
     """A label that is more than a number says something, such as GUM's entity type, so it is kept as an attribute."""
-    markables = []
-    members = defaultdict(list)
-    for number, (start, end, label) in enumerate(mentions, 1):
-        id, spans = f"m{number}", (Span(start, end),)
-        markables.append(Markable(id, spans) if label.isdecimal() else Markable(id, spans, attributes={"label": label}))
-        members[label].append(id)
-    return {"markables": markables, "chains": [Chain(label, tuple(ids)) for label, ids in members.items()]}
+    starts, ends, labels = zip(*mentions, strict=True) if mentions else ((), (), ())
+    ids = markable_ids(len(mentions))
+    attributes = [{} if label.isdecimal() else {"label": label} for label in labels]
+    spans = zip(unchecked.spans(starts, ends))
+    markables = unchecked.records(Markable, len(ids), id=ids, spans=spans, attributes=attributes)
+    return {"markables": markables, "chains": chains_of(labels, ids)}

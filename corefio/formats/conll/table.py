@@ -9,6 +9,7 @@ from corefio.model import Sentence
 BEGIN = re.compile(r"#[ \t]*begin[ \t]+document", re.IGNORECASE)
 _END = re.compile(r"#\s*end\s+document", re.IGNORECASE)
 _NUMBERED_BRACKETS = re.compile(r"[-_]|[\d()|]*[()][\d()|]*|\d+(?:\|\d+)*")
+_PADDING = re.compile(r" (?:[\t\n]|(?<=[\t\n] ))")
 _RANGE = re.compile(r"\d{1,9}-\d{1,9}")
 
 
@@ -29,14 +30,14 @@ def read_table(piece: Piece, report: Report) -> Table:
     comments: list[str] = []
     start, end_line = 0, None
     text = piece.text
-    if " \t" in text or "\t " in text or " \n" in text or "\n " in text:
-        text = "\n".join("\t".join(cell.strip(" ") for cell in line.split("\t")) for line in text.split("\n"))
+    if _PADDING.search(text):
+        text = "\n".join(map(_less_padding, text.split("\n")))
     for number, line in enumerate([*text.split("\n"), ""], piece.line):
         cells = line.split("\t")
         if len(cells) > 1 and "#" < line < "\ufeff" and line[0] != "#":
             rows.append(cells)
             lines.append(number)
-        elif not (line := line.strip(" \ufeff")).strip() or _END.match(line):
+        elif not (line := line.lstrip(" \ufeff")).strip() or _END.match(line):
             if len(rows) > start:
                 table.sentences.append(Sentence(start, len(rows), tuple(comments)))
                 comments, start = [], len(rows)
@@ -44,7 +45,7 @@ def read_table(piece: Piece, report: Report) -> Table:
         elif found := BEGIN.match(line):
             table.header = line[found.end() :].rstrip("\t").removeprefix(" ")
         elif line[0] == "#" and not line.rstrip().count("\t"):
-            comments.append(line)
+            comments.append(line.rstrip(" "))
         else:
             rows.append(cells if len(cells) > 1 else [cell for cell in line.split(" ") if cell])
             lines.append(number)
@@ -52,6 +53,11 @@ def read_table(piece: Piece, report: Report) -> Table:
     _set_ranges_aside(table)
     _even_out(table, report)
     return table
+
+
+def _less_padding(line: str) -> str:
+    """The header stays as it is, since scorer.pl echoes it to the character."""
+    return line if BEGIN.match(line) else "\t".join(cell.strip(" ") for cell in line.split("\t"))
 
 
 def _check_ends(table: Table, end_line: int | None, piece: Piece, report: Report) -> None:
@@ -104,7 +110,7 @@ def _even_out(table: Table, report: Report) -> None:
 
 
 def _has_stray_tabs(rows: list[list[str]]) -> bool:
-    return all(not row[-2] or (row[-2][-1] in "-_)" or row[-2][0] == "(") and "*" not in row[-2] for row in rows)
+    return all(not row[-2] or ((row[-2][-1] in "-_)" or row[-2][0] == "(") and "*" not in row[-2]) for row in rows)
 
 
 def _even_out_sentence(rows: list[list[str]], lines: list[int], report: Report) -> None:

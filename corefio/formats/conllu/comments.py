@@ -8,6 +8,7 @@ SPEAKER = re.compile(r"#\s*speaker\s*=\s*(.*?)\s*")
 # CoNLL-U has no word for these two, so we lend it ours.
 PART = re.compile(r"# corefio\.part = (\d{1,9})\s*")
 LANGUAGE = re.compile(r"# corefio\.language = (.+?)\s*")
+HEADERS = (NEWDOC, ENTITY_FIELDS, PART, LANGUAGE)
 
 FIELDS_CONVENTION = "conllu.entity_fields"
 TRACE_TAG = "-NONE-"

@@ -1,4 +1,4 @@
-"""Reading CorefUD's Entity, Bridge and SplitAnte."""
+"""From CorefUD's Entity, Bridge and SplitAnte to markables, chains and links."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -6,53 +6,38 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from corefio.formats.conllu.fields import DEFAULT_FIELDS, HEAD, ID_FIELDS, MINSPAN, OTHER, parse_other, unescape
+from corefio.formats.conllu.fields import DEFAULT_FIELDS, ID_FIELDS, MINSPAN, Tail, tail_reader, unescape
 from corefio.formats.conllu.nodes import Nodes
-from corefio.formats.limits import MAX_NESTING
+from corefio.formats.conllu.openings import Openings
+from corefio.formats.rows import chains_of, markable_ids
 from corefio.formats.source import Report
-from corefio.model import Chain, Link, LinkKind, Markable, Span, Zero, spans_of
+from corefio.model import Link, LinkKind, Markable, Span, spans_of, unchecked
 
-_BRACKET = re.compile(r"(\(?)([^()]+)(\)?)|[()]")
-_PIECE = re.compile(r"(.+)\[(\d{1,6})/(\d{1,6})\]")
-_LINKS = re.compile(r"\|(Bridge|SplitAnte|Split)=([^|]*)")
 _LINK = re.compile(r"([^<]+)<([^:<]+)(?::(.*))?")
-_POSITIONS = re.compile(r"\d{1,9}(?:,\d{1,9})*")
-
-
-class _Mention:
-    """A mention while it is read. `edges` has the first node of each piece and the one after its last."""
-
-    __slots__ = ("edges", "entity", "missing_pieces", "values")
-
-    def __init__(self, entity: str, values: list[str], node: int) -> None:
-        self.entity, self.values, self.edges, self.missing_pieces = entity, values, [node], 0
+_Items = Sequence[tuple[int, str]]
+_new_tuple = tuple.__new__
 
 
 def read_coreference(
-    misc: Sequence[str],
-    word_count: int,
-    zeros: Sequence[Zero],
-    fields: str,
-    report: Report,
-    line_of: Callable[[int], int],
+    entities: _Items, links: _Items, nodes: Nodes, fields: str, report: Report, line_of: Callable[[int], int]
 ) -> dict[str, Any]:
-    """The markables, chains and links in the MISC of each node, which has a bar at each end."""
-    annotated = [(node, cell) for node, cell in enumerate(misc) if "|Entity=" in cell]
-    if annotated and not fields:
+    """A document's coreference, from its Entity values and its link items, each with its node."""
+    if entities and not fields:
         cause = f"no `# global.Entity` names the fields of Entity, so they are read as {DEFAULT_FIELDS}"
-        report.warn(line_of(annotated[0][0]), cause, "add that comment above the first sentence")
-    reader = _Reader((fields or DEFAULT_FIELDS).split("-"), Nodes(word_count, zeros), report, line_of)
-    reader.read_brackets(annotated)
+        report.warn(line_of(entities[0][0]), cause, "add that comment above the first sentence")
+    names = (fields or DEFAULT_FIELDS).split("-")
+    id_place = next((place for place, name in enumerate(names) if name in ID_FIELDS), None)
+    if entities and id_place is None:
+        raise report.fatal(line_of(entities[0][0]), "global.Entity names no id", "add eid or GRP to it")
+    del names[id_place or 0]
+    openings = Openings(id_place or 0, report, line_of)
+    openings.read(entities)
     report.check()
-    markables = tuple(map(reader.markable, range(1, len(reader.mentions) + 1), reader.mentions))
-    members = defaultdict(list)
-    for mention, markable in zip(reader.mentions, markables, strict=True):
-        members[mention.entity].append(markable.id)
-    linked = [(node, cell) for node, cell in enumerate(misc) if "|Bridge=" in cell or "|Split" in cell]
+    reader = _Reader(openings, report, line_of)
     return {
-        "markables": markables,
-        "chains": tuple(Chain(entity, tuple(ids)) for entity, ids in members.items()),
-        "links": reader.links(linked, members),
+        "markables": reader.markables(list(map(tail_reader(*names), openings.tails)), nodes),
+        "chains": chains_of(openings.entities, reader.ids),
+        "links": reader.links(links) if links else (),
     }
 
 
@@ -62,138 +47,92 @@ def link_ends(starts_of_source: Sequence[int], starts_of_target: Sequence[int], 
 
 
 class _Reader:
-    def __init__(self, fields: list[str], nodes: Nodes, report: Report, line_of: Callable[[int], int]) -> None:
-        self.fields, self.nodes, self.report, self.line_of = fields, nodes, report, line_of
-        self.id_place = next((place for place, name in enumerate(fields) if name in ID_FIELDS), None)
-        self.mentions: list[_Mention] = []
-        self.unfinished: dict[str, list[_Mention]] = defaultdict(list)
+    def __init__(self, openings: Openings, report: Report, line_of: Callable[[int], int]) -> None:
+        self.openings, self.report, self.line_of = openings, report, line_of
+        self.ids = markable_ids(len(openings.starts))
 
-    def read_brackets(self, annotated: list[tuple[int, str]]) -> None:
-        """Left to right, with a stack for each id."""
-        if not annotated:
-            return
-        if (id_place := self.id_place) is None:
-            raise self.report.fatal(self.line_of(annotated[0][0]), "global.Entity names no id", "add eid or GRP to it")
-        stacks: dict[str, list[_Mention]] = defaultdict(list)
-        depth = 0
-        for node, cell in annotated:
-            for opens, text, closes in _BRACKET.findall(cell.partition("|Entity=")[2].partition("|")[0]):
-                if opens:
-                    values = text.split("-")
-                    label = values[id_place] if id_place < len(values) else ""
-                    if label and label[-1] != "]":
-                        mention = _Mention(label, values, node)
-                        self.mentions.append(mention)
-                    else:
-                        mention = self._piece(label, values, node)
-                    if closes:
-                        mention.edges.append(node + 1)
-                    else:
-                        stacks[label].append(mention)
-                        depth += 1
-                elif closes and (stack := stacks.get(text) or self._stack_by_fields(text, stacks)):
-                    stack.pop().edges.append(node + 1)
-                    depth -= 1
-                else:
-                    cause = f"mention {text} closes but was not opened" if closes else f"{text!r} is no Entity bracket"
-                    self._error(node, cause, "write (ID where a mention starts and ID) where it ends")
-            if depth > MAX_NESTING:
-                cause = f"more than {MAX_NESTING} mentions are open at once"
-                raise self.report.fatal(self.line_of(node), cause, "close each mention")
-        self._check_finished()
+    def markables(self, tails: list[Tail], nodes: Nodes) -> tuple[Markable, ...]:
+        """Nearly all are unbroken runs of words with sound fields, and are made at once; the rest one by one."""
+        if not tails:
+            return ()
+        starts, ends, odd = self._word_edges(nodes)
+        attributes, heads, minimal, reach, *_ = zip(*tails, strict=True)
+        odd.update([place for place, start in enumerate(starts) if start + reach[place] > ends[place]])
+        markables = unchecked.records(
+            Markable,
+            len(tails),
+            id=self.ids,
+            spans=zip(unchecked.spans(starts, ends)),
+            head=[head and start + head - 1 for head, start in zip(heads, starts, strict=True)],
+            minimal=list(map(_minimal, minimal, starts)) if any(minimal) else minimal,
+            attributes=map(dict.copy, attributes),
+        )
+        if not odd:
+            return markables
+        mended = list(markables)
+        for place in sorted(odd):
+            mended[place] = self._markable(place, tails[place], nodes)
+        return tuple(mended)
 
-    def _stack_by_fields(self, text: str, stacks: dict[str, list[_Mention]]) -> list[_Mention] | None:
-        """Older releases of GUM repeat the fields up to the id in a closing bracket."""
-        return stacks.get("".join(text.split("-")[self.id_place :][:1]))
+    def _word_edges(self, nodes: Nodes) -> tuple[list[int], list[int], set[int]]:
+        """Each mention's first word and the one after its last, and the mentions that have gaps or zeros."""
+        openings, word_at = self.openings, nodes.word_at
+        if not nodes.of_zero:
+            return openings.starts, openings.ends, set(openings.gapped)
+        starts, ends = [word_at[node] for node in openings.starts], [word_at[node - 1] + 1 for node in openings.ends]
+        edges = enumerate(zip(starts, ends, openings.starts, openings.ends, strict=True))
+        odd = {place for place, (start, end, first, after) in edges if start < 0 or end - start != after - first}
+        return starts, ends, odd.union(openings.gapped)
 
-    def _piece(self, label: str, values: list[str], node: int) -> _Mention:
-        """The gapped mention that this piece starts or continues."""
-        found = _PIECE.fullmatch(label)
-        entity, number, total = (found[1], int(found[2]), int(found[3])) if found else (label, 0, 0)
-        mention = _Mention(entity, values, node)
-        if 1 == number <= total:
-            mention.missing_pieces = total - 1
-            self.mentions.append(mention)
-        else:
-            waiting = self.unfinished[f"{entity}[{number}/{total}]"]
-            closed = [each for each in waiting[-MAX_NESTING:] if len(each.edges) % 2 == 0]
-            if not closed:
-                cause = f"the piece {label} follows no piece before it" if found else f"{label!r} is no entity id"
-                self._error(node, cause, "write ID, or ID[1/2] and then ID[2/2] for a mention with a gap")
-                return mention
-            mention = closed[-1]
-            waiting.remove(mention)
-            mention.edges.append(node)
-            mention.missing_pieces -= 1
-            if len(values) > len(mention.values):
-                mention.values = values
-        self.unfinished[f"{entity}[{number + 1}/{total}]"].append(mention)
-        return mention
+    def _markable(self, place: int, tail: Tail, nodes: Nodes) -> Markable:
+        openings = self.openings
+        own = sorted(openings.gapped.get(place) or range(openings.starts[place], openings.ends[place]))
+        members = [nodes.word_at[node] for node in own]
+        if tail.overflows:
+            cause = "has more fields than global.Entity names; the last takes the rest"
+            self._warn(place, cause, "write a hyphen in a value as %2D")
+        attributes, minimal = dict(tail.attributes), []
+        if tail.minimal and tail.minimal[-1].end <= len(members):
+            minimal = [word for start, end in tail.minimal for word in members[start:end]]
+        if tail.minimal and min(minimal, default=-1) < 0:
+            attributes[MINSPAN], minimal = tail.minimal_text, []
+        head = self._head(place, tail, members)
+        return Markable(
+            self.ids[place],
+            spans_of(word for word in members if word >= 0),
+            tuple(~word for word in members if word < 0),
+            head=None if head is None or head < 0 else head,
+            head_zero=None if head is None or head >= 0 else ~head,
+            minimal=(spans_of(minimal),) if minimal else (),
+            attributes=attributes,
+        )
 
-    def _check_finished(self) -> None:
-        for mention in self.mentions:
-            if len(mention.edges) % 2:
-                cause = f"a mention of {mention.entity} opens here and never closes"
-                self._error(mention.edges[-1], cause, f"add {mention.entity}) to its last word")
-            elif mention.missing_pieces:
-                self._error(mention.edges[0], f"a gapped mention of {mention.entity} lacks a piece", "add the piece")
+    def _head(self, place: int, tail: Tail, members: Sequence[int]) -> int | None:
+        if tail.head and tail.head <= len(members):
+            return members[tail.head - 1]
+        if text := tail.head_text:
+            if len(members) == 1:
+                return members[0]
+            cause = f"has the head {text!r}, which is not one of its {len(members)} words and is left out"
+            self._warn(place, cause, "count it from 1")
+        return None
 
-    def markable(self, number: int, mention: _Mention) -> Markable:
-        edges, word_at = mention.edges, self.nodes.word_at
-        first, last = word_at[edges[0]], word_at[edges[1] - 1]
-        if len(edges) == 2 and first >= 0 and last - first == edges[1] - 1 - edges[0]:
-            members: Sequence[int] = range(first, last + 1)
-            spans: tuple[Span, ...] = (Span(first, last + 1),)
-            zeros: tuple[int, ...] = ()
-        else:
-            nodes = {node for start, end in zip(edges[::2], edges[1::2], strict=True) for node in range(start, end)}
-            members = [word_at[node] for node in sorted(nodes)]
-            spans, zeros = spans_of(word for word in members if word >= 0), tuple(~word for word in members if word < 0)
-        if len(mention.values) == 1:
-            return Markable(f"m{number}", spans, zeros)
-        attributes = self._attributes(mention)
-        head = self._head(attributes.pop(HEAD), members, mention) if HEAD in attributes else None
-        minimal = _minimal(attributes, members) if MINSPAN in attributes else ()
-        if OTHER in attributes:
-            attributes.update(parse_other(attributes.pop(OTHER)))
-        if head is not None and head < 0:
-            return Markable(f"m{number}", spans, zeros, None, ~head, minimal, False, attributes)
-        return Markable(f"m{number}", spans, zeros, head, None, minimal, False, attributes)
+    def _warn(self, place: int, cause: str, remedy: str) -> None:
+        line = self.line_of(self.openings.starts[place])
+        self.report.warn(line, f"a mention of {self.openings.entities[place]} {cause}", remedy)
 
-    def _attributes(self, mention: _Mention) -> dict[str, str]:
-        fields, values = self.fields, mention.values
-        if len(values) > len(fields) and any(values[len(fields) :]):
-            cause = f"a mention of {mention.entity} has more fields than global.Entity names; the last takes the rest"
-            self.report.warn(self.line_of(mention.edges[0]), cause, "write a hyphen in a value as %2D")
-            values = [*values[: len(fields) - 1], "%2D".join(values[len(fields) - 1 :])]
-            if len(fields) == 1:
-                return {OTHER: "%2D".join(mention.values[1:])}
-        attributes = {
-            name: unescape(value) if "%" in value and name != OTHER else value
-            for name, value in zip(fields, values, strict=False)
-            if value
-        }
-        del attributes[fields[self.id_place or 0]]
-        return attributes
-
-    def _head(self, text: str, members: Sequence[int], mention: _Mention) -> int | None:
-        if text.isdecimal() and len(text) < 10 and 1 <= int(text) <= len(members):
-            return members[int(text) - 1]
-        cause = f"the head {text!r} of a mention of {mention.entity} is not one of its {len(members)} words"
-        if len(members) > 1:
-            self.report.warn(self.line_of(mention.edges[0]), f"{cause}, and is left out", "count it from 1")
-        return members[0] if len(members) == 1 else None
-
-    def links(self, linked: list[tuple[int, str]], members: dict[str, list[str]]) -> tuple[Link, ...]:
-        starts = defaultdict(list)
-        for mention in self.mentions if linked else ():
-            starts[mention.entity].append(mention.edges[0])
+    def links(self, items: _Items) -> tuple[Link, ...]:
+        starts, members = defaultdict(list), defaultdict(list)
+        for entity, start, id in zip(self.openings.entities, self.openings.starts, self.ids, strict=True):
+            starts[entity].append(start)
+            members[entity].append(id)
         links = []
-        for node, cell in linked:
-            for key, item in ((key, item) for key, value in _LINKS.findall(cell) for item in value.split(",")):
-                found = _LINK.fullmatch(item.strip())
+        for node, item in items:
+            key, _, values = item.partition("=")
+            for value in values.split(","):
+                found = _LINK.fullmatch(value.strip())
                 if not (found and found[1] in starts and found[2] in starts):
-                    cause = f"{key}={item} does not join two entities of this document, and is left out"
+                    cause = f"{key}={value} does not join two entities of this document, and is left out"
                     self.report.warn(self.line_of(node), cause, "write ANTECEDENT<ANAPHOR with their ids")
                     continue
                 source, target = link_ends(starts[found[2]], starts[found[1]], node)
@@ -201,17 +140,8 @@ class _Reader:
                 links.append(Link(kind, members[found[2]][source], members[found[1]][target], unescape(found[3] or "")))
         return tuple(links)
 
-    def _error(self, node: int, cause: str, remedy: str) -> None:
-        self.report.error(self.line_of(node), cause, remedy)
 
-
-def _minimal(attributes: dict[str, str], members: Sequence[int]) -> tuple[tuple[Span, ...], ...]:
-    """Take GUM's minspan out of the attributes, unless it names something other than words of the mention."""
-    text = attributes[MINSPAN]
-    if not _POSITIONS.fullmatch(text):
-        return ()
-    words = [members[position - 1] if 1 <= position <= len(members) else -1 for position in map(int, text.split(","))]
-    if min(words) < 0:
-        return ()
-    del attributes[MINSPAN]
-    return ((Span(words[0], words[0] + 1),) if len(words) == 1 else spans_of(words),)
+def _minimal(relative: tuple[Span, ...], first: int) -> tuple[tuple[Span, ...], ...]:
+    if len(relative) == 1:
+        return ((_new_tuple(Span, (first + relative[0][0], first + relative[0][1])),),)
+    return (tuple(Span(first + start, first + end) for start, end in relative),) if relative else ()

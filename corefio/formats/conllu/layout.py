@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import repeat
 
 from corefio.errors import warn
 from corefio.formats.conllu.comments import FIELDS_CONVENTION
@@ -37,7 +38,7 @@ def fields_for(document: Document, earlier: Sequence[str]) -> list[str]:
     their places, and a head that some mentions lack comes last, where it can be left off.
     """
     markables = document.markables
-    with_head = sum(markable.head is not None or markable.head_zero is not None for markable in markables)
+    with_head = len([each for each in markables if each.head is not None or each.head_zero is not None])
     own = document.conventions.get(FIELDS_CONVENTION, "").split("-")
     own = ["eid", *dict.fromkeys(name for name in own if name not in ("eid", "GRP") and _FIELD_NAME.fullmatch(name))]
     if len(own) == 1:
@@ -45,7 +46,7 @@ def fields_for(document: Document, earlier: Sequence[str]) -> list[str]:
     fields = list(earlier) or own
     named = set(fields) - {"eid", HEAD, OTHER}
     needs = {
-        OTHER: OTHER not in fields and any(has_other(markable, named) for markable in markables),
+        OTHER: OTHER not in fields and any(map(has_other, markables, repeat(named))),
         MINSPAN: MINSPAN not in fields and any(markable.minimal for markable in markables),
         HEAD: HEAD not in fields and with_head > 0,
     }

@@ -1,11 +1,11 @@
 """Words and zeros in one sequence, as CoNLL-U's brackets and head numbers count them."""
 
 from collections.abc import Sequence
-from typing import TypeVar
+from operator import itemgetter
 
 from corefio.model import Markable, Zero, joined
 
-_Item = TypeVar("_Item")
+Pieces = Sequence[tuple[int, int]]
 
 
 class Nodes:
@@ -16,29 +16,29 @@ class Nodes:
         self.word_at: Sequence[int] = range(word_count)
         self.of_word: Sequence[int] = range(word_count)
         if zeros:
-            self.word_at = with_zeros(range(word_count), zeros, [~place for place in range(len(zeros))])
-            self.of_word = [node for node, word in enumerate(self.word_at) if word >= 0]
+            word_at: list[int] = []
+            of_word: list[int] = []
+            for place, position in enumerate([*(zero.position for zero in zeros), word_count]):
+                word_at += (*range(len(of_word), position), ~place)
+                of_word += range(len(of_word) + place, position + place)
+            self.word_at, self.of_word = word_at[:-1], of_word
 
-    def pieces(self, markable: Markable) -> Sequence[tuple[int, int]]:
-        """The markable's unbroken runs of nodes. A zero that it passes over and does not include is a gap."""
-        spans, of_word = markable.spans, self.of_word
+    def merged(self, of_words: list[tuple[int, str]], of_zeros: list[tuple[int, str]]) -> list[tuple[int, str]]:
+        """Items that are numbered by word and by zero, as one list numbered by node."""
         if not self.of_zero:
-            return spans
+            return of_words
+        items = [(self.of_word[word], item) for word, item in of_words]
+        return sorted(items + [(self.of_zero[zero], item) for zero, item in of_zeros], key=itemgetter(0))
+
+    def pieces(self, markables: Sequence[Markable]) -> list[Pieces]:
+        """Each markable's unbroken runs of nodes. A zero that it passes over and does not include is a gap."""
+        return list(map(self._pieces, markables)) if self.of_zero else [markable.spans for markable in markables]
+
+    def _pieces(self, markable: Markable) -> Pieces:
+        spans, of_word = markable.spans, self.of_word
         if len(spans) == 1 and not markable.zeros:
             start, end = spans[0]
             if of_word[end - 1] - of_word[start] == end - 1 - start:
                 return ((of_word[start], of_word[end - 1] + 1),)
         nodes = [*map(of_word.__getitem__, markable.words), *map(self.of_zero.__getitem__, markable.zeros)]
         return joined((node, node + 1) for node in nodes)
-
-
-def with_zeros(of_words: Sequence[_Item], zeros: Sequence[Zero], of_zeros: Sequence[_Item]) -> list[_Item]:
-    """An item for each node, from one for each word and one for each zero."""
-    merged: list[_Item] = []
-    done = 0
-    for zero, item in zip(zeros, of_zeros, strict=True):
-        merged += of_words[done : zero.position]
-        merged.append(item)
-        done = zero.position
-    merged += of_words[done:]
-    return merged

@@ -1,28 +1,25 @@
-"""CoNLL-U's rows and comments. The coreference in MISC is written by `brackets`."""
+"""CoNLL-U's rows. The coreference in MISC is written by `brackets`, and the comments by `commenting`."""
 
 import re
 from bisect import insort
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import chain
 
 from corefio.formats.base import Writer
 from corefio.formats.conllu import comments
 from corefio.formats.conllu.brackets import Brackets, tangled
+from corefio.formats.conllu.commenting import document_header, sentence_comments
 from corefio.formats.conllu.layout import EntityIds, fields_for
 from corefio.formats.conllu.nodes import Nodes
 from corefio.formats.fitting import drop, without_wordless_sentences
-from corefio.formats.inventory import sentence_id
 from corefio.formats.losses import Aspect, Losses
-from corefio.formats.plain_text import sentence_text
 from corefio.formats.rows import lemmas_less_marks
-from corefio.model import ROOT, Document, Sentence, Zero
+from corefio.model import ROOT, Document, Zero
 
 _BREAKS = re.compile(r"[\t\n\r\0]")
-_LINE_BREAKS = re.compile(r"[\n\r\0]")
+_ODD_MISC = re.compile(r"\|(?:Entity=|Bridge=|Split|SpaceAfter=No| |_\|)")
 _RESERVED_MISC = re.compile(r"(?:^|\|)(?:(?:Entity|Bridge|SplitAnte|Split)=[^|]*|SpaceAfter=No(?![^|]))")
 _NO_SPACE = "SpaceAfter=No"
-_HEADERS = (comments.NEWDOC, comments.ENTITY_FIELDS, comments.PART, comments.LANGUAGE)
 
 
 class ConlluWriter(Writer):
@@ -36,40 +33,23 @@ class ConlluWriter(Writer):
             return ""
         document = without_wordless_sentences(document, losses)
         nodes = Nodes(len(document.tokens), document.zeros)
-        pieces = {markable.id: nodes.pieces(markable) for markable in document.markables}
-        document = drop(document, tangled(document, pieces), Aspect.CROSSING_MENTIONS, losses)
-        header = _header(document, losses)
+        document = drop(document, tangled(document, nodes), Aspect.CROSSING_MENTIONS, losses)
+        header = document_header(document, losses)
         if document.markables or (not self._fields and comments.FIELDS_CONVENTION in document.conventions):
             self._fields = fields_for(document, self._fields)
         if self._fields:
             header.insert(1, f"# global.Entity = {'-'.join(self._fields)}")
-        items = Brackets(document, nodes, self._fields, self._ids.for_document(document), losses).items(pieces)
-        return "\n".join(chain(header, _Rows(document, nodes, items, losses).lines(), [""]))
+        brackets = Brackets(document, nodes, self._fields, self._ids.for_document(document), losses)
+        return "\n".join([*header, *_Rows(document, nodes, brackets, losses).lines(), ""])
 
     def finish(self) -> str:
         self._fields = []
         return ""
 
 
-def _header(document: Document, losses: Losses) -> list[str]:
-    lines = [f"# newdoc id = {_comment_value(document.full_name, Aspect.NAME, losses) or '_'}"]
-    if document.part:
-        lines.append(f"# corefio.part = {document.part}")
-    if document.language and (language := _comment_value(document.language, Aspect.LANGUAGE, losses)):
-        lines.append(f"# corefio.language = {language}")
-    return lines
-
-
-def _comment_value(value: str, kind: Aspect, losses: Losses) -> str:
-    written = _LINE_BREAKS.sub(" ", value).strip()
-    if written != value:
-        losses.add(kind, value)
-    return written
-
-
 class _Rows:
-    def __init__(self, document: Document, nodes: Nodes, items: dict[int, list[str]], losses: Losses) -> None:
-        self.document, self.nodes, self.items, self.losses = document, nodes, items, losses
+    def __init__(self, document: Document, nodes: Nodes, brackets: Brackets, losses: Losses) -> None:
+        self.document, self.nodes, self.brackets, self.losses = document, nodes, brackets, losses
 
     def lines(self) -> list[str]:
         document = self.document
@@ -84,8 +64,8 @@ class _Rows:
             else:
                 rows[position - 1] = "\n".join([rows[position - 1], *zero_rows])
         lines: list[str] = []
-        for number, sentence in enumerate(document.sentences, 1):
-            lines += self._comments(sentence, number)
+        for sentence, above in zip(document.sentences, sentence_comments(document, self.losses), strict=True):
+            lines += above
             lines += rows[sentence.start : sentence.end]
             lines.append("")
         return lines
@@ -124,12 +104,12 @@ class _Rows:
     def _column(self, cells: Sequence[str] | None, kind: Aspect, *, underscore_is_text: bool = False) -> Sequence[str]:
         if cells is None:
             return ["_"] * len(self.document.tokens)
-        distinct = set(cells)
-        if "_" in distinct and not underscore_is_text:
+        text = "".join(cells)
+        if "_" in text and not underscore_is_text:
             self.losses.add(kind, "_", cells.count("_"))
-        if _BREAKS.search("".join(distinct)):
-            cells = [self._cell(cell, kind) for cell in cells]
-        return [cell or "_" for cell in cells] if "" in distinct else cells
+        if _has_breaks(text):
+            return [self._cell(cell, kind) for cell in cells]
+        return cells if all(cells) else [cell or "_" for cell in cells]
 
     def _cell(self, text: str, kind: Aspect) -> str:
         if _BREAKS.search(text):
@@ -145,13 +125,15 @@ class _Rows:
 
     def _misc(self, space_after: list[bool]) -> list[str]:
         cells = list(self.document.tokens.misc or [""] * len(space_after))
-        text = f"|{'|'.join(set(cells) - {''})}|"
-        if any(odd in text for odd in ("Entity=", "Bridge=", "Split", _NO_SPACE, "| ", " |", "|_|")) or _BREAKS.search(
-            text
-        ):
+        text = f"|{'|'.join(filter(None, cells))}|"
+        if _has_breaks(text) or _ODD_MISC.search(text) or " |" in text:
             cells = [self._plain_misc(cell, Aspect.MISC) for cell in cells]
         word_at = self.nodes.word_at
-        for node, items in self.items.items():
+        for node, item in self.brackets.entities.items():
+            if (word := word_at[node]) >= 0:
+                cell = cells[word]
+                cells[word] = item if not cell else f"{item}|{cell}" if "F" < cell < "[" else _with_items(cell, [item])
+        for node, items in self.brackets.links.items():
             if (word := word_at[node]) >= 0:
                 cells[word] = _with_items(cells[word], items)
         return [
@@ -189,44 +171,18 @@ class _Rows:
         kind = Aspect.TRACES if zero.kind == "trace" else Aspect.EMPTY_NODES
         xpos = comments.TRACE_TAG if zero.kind == "trace" else zero.xpos
         cells = (zero.form, zero.lemma, zero.upos, xpos, zero.feats, zero.head, zero.deprel, zero.deps)
-        misc = _with_items(_BREAKS.sub(" ", zero.misc), self.items.get(node, []))
+        items = [self.brackets.entities[node], *self.brackets.links[node]] if node in self.brackets.entities else []
+        misc = _with_items(_BREAKS.sub(" ", zero.misc), items)
         return [*(self._cell(cell, kind) for cell in cells), misc or "_"]
 
-    def _comments(self, sentence: Sentence, number: int) -> list[str]:
-        document = self.document
-        lines = [line for line in sentence.comments if self._is_safe(line)]
-        keys = {line[1:20].partition("=")[0].strip() for line in lines}
-        if "sent_id" not in keys:
-            lines.append(f"# sent_id = {sentence_id(document, number)}")
-        if document.tokens.speaker:
-            speakers = document.tokens.speaker[sentence.start : sentence.end]
-            self.losses.add(Aspect.SPEAKERS, speakers[-1], len(speakers) - speakers.count(speakers[0]))
-            speaker = _comment_value(speakers[0], Aspect.SPEAKERS, self.losses)
-            if speaker != "".join(
-                [found[1] for line in lines if "speaker" in line and (found := comments.SPEAKER.fullmatch(line))][-1:]
-            ):
-                lines = [line for line in lines if not comments.SPEAKER.fullmatch(line)]
-                lines += [f"# speaker = {speaker}"] * bool(speaker)
-        if "text" not in keys:
-            lines.append(f"# text = {_BREAKS.sub(' ', sentence_text(document, sentence))}")
-        return lines
 
-    def _is_safe(self, comment: str) -> bool:
-        """Not if it would read back as a row, or as a word about the whole document."""
-        is_header = comment[1:].lstrip()[:6].lower() in ("newdoc", "global", "corefi") and any(
-            header.fullmatch(comment) for header in _HEADERS
-        )
-        if comment[:1] == "#" and not is_header and not _LINE_BREAKS.search(comment):
-            return True
-        self.losses.add(Aspect.COMMENTS, comment)
-        return False
-
-
-def _with_items(misc: str, items: list[str]) -> str:
+def _with_items(misc: str, items: Sequence[str]) -> str:
     """Treebanks keep MISC in alphabetical order, so each item goes back where it came from."""
-    if not misc and len(items) == 1:
-        return items[0]
     parts = misc.split("|") if misc else []
     for item in items:
         insort(parts, item, key=str.lower)
     return "|".join(parts)
+
+
+def _has_breaks(text: str) -> bool:
+    return "\t" in text or "\n" in text or "\r" in text or "\0" in text

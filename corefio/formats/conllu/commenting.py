@@ -1,0 +1,67 @@
+"""Writing the comments above a document and above each of its sentences."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from corefio.formats.conllu.comments import HEADERS, SPEAKER
+from corefio.formats.inventory import sentence_id
+from corefio.formats.losses import Aspect, Losses
+from corefio.formats.plain_text import sentence_text
+from corefio.model import Document
+
+_LINE_BREAKS = re.compile(r"[\n\r\0]")
+_BREAKS = re.compile(r"[\t\n\r\0]")
+_MAYBE_UNSAFE = re.compile(r"\n(?:[^#]|#\s*+(?i:newdoc|global|corefio))")
+_SENT_ID = re.compile(r"\n#\s*sent_id\s*(?:=|\n)")
+_TEXT = re.compile(r"\n#\s*text\s*(?:=|\n)")
+
+
+def document_header(document: Document, losses: Losses) -> list[str]:
+    lines = [f"# newdoc id = {_value(document.full_name, Aspect.NAME, losses) or '_'}"]
+    if document.part:
+        lines.append(f"# corefio.part = {document.part}")
+    if document.language and (language := _value(document.language, Aspect.LANGUAGE, losses)):
+        lines.append(f"# corefio.language = {language}")
+    return lines
+
+
+def sentence_comments(document: Document, losses: Losses) -> Iterator[Sequence[str]]:
+    """Each sentence's own, and any of sent_id, speaker and text that they lack."""
+    speakers = document.tokens.speaker
+    for number, sentence in enumerate(document.sentences, 1):
+        lines = list(sentence.comments)
+        text = "\n".join(["", *lines, "#"])
+        if text.count("\n") != len(lines) + 1 or "\r" in text or "\0" in text or _MAYBE_UNSAFE.search(text):
+            lines = [line for line in lines if _is_safe(line, losses)]
+            text = "\n".join(["", *lines, "#"])
+        if not _SENT_ID.search(text):
+            lines.append(f"# sent_id = {sentence_id(document, number)}")
+        if speakers and ("speaker" in text or any(speakers[sentence.start : sentence.end])):
+            lines = _with_speaker(lines, speakers[sentence.start : sentence.end], losses)
+        if not _TEXT.search(text):
+            lines.append(f"# text = {_BREAKS.sub(' ', sentence_text(document, sentence))}")
+        yield lines
+
+
+def _with_speaker(lines: list[str], speakers: Sequence[str], losses: Losses) -> list[str]:
+    losses.add(Aspect.SPEAKERS, speakers[-1], len(speakers) - speakers.count(speakers[0]))
+    speaker = _value(speakers[0], Aspect.SPEAKERS, losses)
+    named = [found[1] for line in lines if "speaker" in line and (found := SPEAKER.fullmatch(line))]
+    if speaker == "".join(named[-1:]):
+        return lines
+    return [line for line in lines if not SPEAKER.fullmatch(line)] + [f"# speaker = {speaker}"] * bool(speaker)
+
+
+def _is_safe(comment: str, losses: Losses) -> bool:
+    """Not if it would read back as a row, or as a word about the whole document."""
+    if comment[:1] == "#" and not _LINE_BREAKS.search(comment) and not any(each.fullmatch(comment) for each in HEADERS):
+        return True
+    losses.add(Aspect.COMMENTS, comment)
+    return False
+
+
+def _value(value: str, kind: Aspect, losses: Losses) -> str:
+    written = _LINE_BREAKS.sub(" ", value).strip()
+    if written != value:
+        losses.add(kind, value)
+    return written
