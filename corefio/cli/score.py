@@ -6,6 +6,7 @@ from corefio.cli import scoring_options as shared
 from corefio.cli.options import AsJson, Reading, reads
 from corefio.cli.printing import counted, print_table, progress
 from corefio.cli.scoring_options import percent
+from corefio.errors import warn
 
 if TYPE_CHECKING:
     from corefio.scoring import ErrorAnalysis, Intervals, Score
@@ -39,8 +40,12 @@ def score(
     gold, system = shared.corpora(reading, key, [response], key_format, response_format)
     sides = progress(gold, "Scoring"), system
     options = shared.options(preset, match, singletons, heads)
-    analysis = scoring.analyse_errors(*sides, workers=reading.workers, **options) if errors else None
-    result = analysis.score if analysis else scoring.score(*sides, workers=reading.workers, **options)
+    with shared.mismatches_placed_in(response):
+        analysis = scoring.analyse_errors(*sides, workers=reading.workers, **options) if errors else None
+        result = analysis.score if analysis else scoring.score(*sides, workers=reading.workers, **options)
+    mentions = result.metrics["mentions"]
+    if isinstance(mentions, scoring.Counts) and not mentions.recall_denominator:
+        warn("the key has no mentions that count, so every score is 0", "check that it is annotated", key)
     intervals = scoring.bootstrap(result, samples=samples, seed=seed, confidence=confidence) if bootstrap else None
     if as_json:
         _print_json(result, per_document, intervals, analysis)

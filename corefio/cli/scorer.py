@@ -6,7 +6,7 @@ import typer
 
 from corefio.cli.options import Reading
 from corefio.cli.running import run
-from corefio.cli.scoring_options import Key, corpora
+from corefio.cli.scoring_options import Key, corpora, mismatches_placed_in
 
 app = typer.Typer(
     add_completion=False,
@@ -34,7 +34,8 @@ def scorer(
     from corefio.scoring.reference_output import reference_lines
 
     gold, system = corpora(Reading(encoding=encoding), key, [response], None, None)
-    print("\n".join(reference_lines(metric, gold, system, name)))
+    with mismatches_placed_in(response):
+        print("\n".join(reference_lines(metric, gold, system, name)))
 
 
 def main() -> None:

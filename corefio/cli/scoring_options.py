@@ -1,5 +1,7 @@
 """What the commands that score have in common."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated, cast
@@ -74,6 +76,17 @@ def corpora(
 def check_one_pipe(sources: list[str]) -> None:
     if sources.count("-") > 1:
         raise UsageError("standard input can be read only once", "give - for one side, and files for the rest")
+
+
+@contextmanager
+def mismatches_placed_in(response: str | None) -> Iterator[None]:
+    """Documents do not know their files, so the command names the one that does not fit the key."""
+    from corefio.scoring.characters import MismatchError
+
+    try:
+        yield
+    except MismatchError as error:
+        raise MismatchError.of(replace(problem, file=response) for problem in error.problems) from error
 
 
 def percent(fraction: float) -> str:

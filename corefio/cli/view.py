@@ -35,7 +35,8 @@ def view(
         raise UsageError("the page would replace its own input", "name another file, such as view.html", destination)
     gold, *system = shared.corpora(reading, key, responses, key_format, response_format)
     options = shared.options(preset, match, singletons, heads)
-    page = corefio.view(progress(gold, "Drawing"), *system, workers=reading.workers, **options)
+    with shared.mismatches_placed_in(response):
+        page = corefio.view(progress(gold, "Drawing"), *system, workers=reading.workers, **options)
     page.save(destination)
     if destination != "-":
         note(f"Wrote {counted(page.documents, 'document')} to {destination}; open it in a browser.")

@@ -127,7 +127,7 @@ class _Line:
 def align(documents: Sequence[Document], roles: Sequence[str]) -> list[Placement]:
     """A placement for each document. Refuses documents that are not one text."""
     count = len(documents[0].tokens)
-    if all(len(document.tokens) == count for document in documents):
+    if all(len(document.tokens) == count for document in documents) and not _as_many_by_chance(documents):
         plain = [Placement(document, role) for document, role in zip(documents, roles, strict=True)]
         for other in plain[1:]:
             _warn_of_other_words(plain[0], other)
@@ -143,6 +143,14 @@ def align(documents: Sequence[Document], roles: Sequence[str]) -> list[Placement
     )
     counts_empty_nodes = all(map(_can_hold_empty_nodes, documents))
     return [_SharedPlacement(*side, role, line, counts_empty_nodes) for side, role in zip(sides, roles, strict=True)]
+
+
+def _as_many_by_chance(documents: Sequence[Document]) -> bool:
+    """The words of an untokenised file are of our own cutting, so their number says nothing about their positions."""
+    if all(document.text is None for document in documents):
+        return False
+    forms = {document.tokens.form for document in documents}
+    return len(forms) > 1 and len({"".join(each) for each in forms}) == 1
 
 
 def _can_hold_empty_nodes(document: Document) -> bool:

@@ -29,6 +29,10 @@ _TREEBANK_SPELLINGS = {
 _TREEBANK_SPELLING = re.compile("|".join(map(re.escape, _TREEBANK_SPELLINGS)))
 
 
+class MismatchError(CorefioError):
+    """Annotations that should be of the same texts are not."""
+
+
 @dataclass(frozen=True, slots=True)
 class Spelling:
     """A document's text without spaces, and the characters from `starts[word]` to `ends[word]` that each word is."""
@@ -51,7 +55,7 @@ def common_spelling(documents: Sequence[Document], roles: Sequence[str]) -> list
             side, other = differing[0]
             nearest.append((_agreement(wanted, other), side, wanted, other))
     offset, side, wanted, other = max(nearest, key=lambda attempt: attempt[0])
-    raise CorefioError(
+    raise MismatchError(
         f"the texts of {documents[0].full_name} differ: {roles[0]} has {_around(documents[0], wanted, offset)} where "
         f"{roles[side]} has {_around(documents[side], other, offset)}",
         "give both sides the same text; only its tokens and spacing may differ",

@@ -10,8 +10,9 @@ from os import SEEK_END
 from tempfile import SpooledTemporaryFile
 from typing import IO
 
-from corefio.errors import CorefioError, UsageError, warn
+from corefio.errors import UsageError, warn
 from corefio.model import Document
+from corefio.scoring.characters import MismatchError
 
 Documents = Document | Iterable[Document]
 
@@ -80,7 +81,7 @@ class _Ticket:
     offset: int
     name: str
     is_stem: bool
-    words: int
+    text: int
 
     def loose_name(self) -> str:
         """As jsonlines has it: the part after the name, padded or not, and in Democrat a colon for a slash."""
@@ -99,7 +100,7 @@ class _Waiting:
         document = group.first
         offset = self._shelf.seek(0, SEEK_END)
         pickle.dump(group, self._shelf)
-        ticket = _Ticket(offset, document.full_name, document.name_is_stem, hash(document.tokens.form))
+        ticket = _Ticket(offset, document.full_name, document.name_is_stem, hash("".join(document.tokens.form)))
         self._by_name.setdefault(_name(group), deque()).append(ticket)
         self.tickets[ticket] = None
 
@@ -124,7 +125,7 @@ def _joined(known: Iterator[Group], added: Iterator[Document], width: int, numbe
             any_paired = True
             yield Group(one.number, one.documents + other.documents)
         if left.tickets and right.tickets and not any_paired:
-            raise CorefioError(
+            raise MismatchError(
                 f"no document pairs up: one side has {_names(left)}, and the other {_names(right)}",
                 "give the documents the same names on both sides",
             )
@@ -150,7 +151,7 @@ def _matches(
         for group, waiting in ((one, left), (other, right)):
             if group:
                 waiting.put(group)
-    for rule in (_by_loose_name, _stems_in_order, _stems_by_words):
+    for rule in (_by_loose_name, _stems_in_order, _stems_by_text):
         for ticket, partner in rule(list(left.tickets), list(right.tickets)):
             yield left.take(ticket), right.take(partner)
 
@@ -167,9 +168,9 @@ def _stems_in_order(left: list[_Ticket], right: list[_Ticket]) -> _Tickets:
     return zip(left, right, strict=True) if len(left) == len(right) else ()
 
 
-def _stems_by_words(left: list[_Ticket], right: list[_Ticket]) -> _Tickets:
-    """A document that has no name of its own can still be known by its words."""
-    return [pair for pair in _by(lambda ticket: ticket.words, left, right) if pair[0].is_stem or pair[1].is_stem]
+def _stems_by_text(left: list[_Ticket], right: list[_Ticket]) -> _Tickets:
+    """A document that has no name of its own can still be known by its text, however that is cut into words."""
+    return [pair for pair in _by(lambda ticket: ticket.text, left, right) if pair[0].is_stem or pair[1].is_stem]
 
 
 def _by(mark: Callable[[_Ticket], Hashable], left: list[_Ticket], right: list[_Ticket]) -> _Tickets:

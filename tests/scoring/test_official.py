@@ -16,9 +16,16 @@ def keywords(flags):
     return options | {flag.removeprefix("--"): value for flag, value in zip(valued[::2], valued[1::2], strict=True)}
 
 
-@pytest.mark.parametrize("folder", ["reference", "corefud", "edge", "real"])
-def test_every_official_value_is_met(shared, folder):
-    root = shared / "scoring" / folder
+def test_the_official_values_of_the_edge_cases_are_met(fixtures):
+    assert misses_in(fixtures / "edge") == []
+
+
+@pytest.mark.parametrize("folder", ["reference", "corefud", "real"])
+def test_the_official_values_of_public_data_are_met(shared, folder):
+    assert misses_in(shared / "scoring" / folder) == []
+
+
+def misses_in(root):
     read = cache(lambda name: list(corefio.read(root / name)))
     cases = json.loads((root / "expected.json").read_text(encoding="utf-8"))
     misses = []
@@ -29,4 +36,4 @@ def test_every_official_value_is_met(shared, folder):
             figures += [(f"{name} {part}", getattr(result.metrics[name], part), values[part]) for part in values]
         misses += [(case["response"], *case["options"], *each) for each in figures if abs(each[1] - each[2]) > 1e-9]
     assert cases
-    assert misses == []
+    return misses

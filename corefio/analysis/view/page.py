@@ -42,7 +42,9 @@ def view(
     """The chains of documents; with a response, both side by side. The keywords are those of `score`."""
     settings = Settings.of(**options)
     if response is None:
-        return _page(list((workers or Workers()).map(shown_alone, each_document(key))))
+        documents = each_document(key)
+        shown = documents if settings.singletons else map(Document.without_singletons, documents)
+        return _page(list((workers or Workers()).map(shown_alone, shown)))
     (contents,) = map_matchings(compared, key, [response], settings, workers)
     score = corpus_score((content.score for content in contents if content.score), settings)
     return _page(contents, {"figures": figures(score), "signature": score.signature})

@@ -43,7 +43,7 @@ def side(
 class _Items:
     def __init__(self, document: Document) -> None:
         self._document = document
-        self._zeros = sorted({zero for markable in document.markables for zero in markable.zeros})
+        self._zeros = sorted({zero for markable in document.markables for zero in _telling_zeros(document, markable)})
         self._positions = [document.zeros[zero].position for zero in self._zeros]
 
     def texts(self) -> list[str]:
@@ -56,7 +56,7 @@ class _Items:
 
     def runs(self, markable: Markable) -> tuple[tuple[int, int], ...]:
         words = [(self._of_word(start), self._of_word(end - 1) + 1) for start, end in markable.spans]
-        zeros = map(self._of_zero, markable.zeros)
+        zeros = map(self._of_zero, _telling_zeros(self._document, markable))
         return joined([*words, *((item, item + 1) for item in zeros)])
 
     def row_starts(self, words: list[int]) -> list[int]:
@@ -72,6 +72,16 @@ class _Items:
 
     def _of_zero(self, zero: int) -> int:
         return self._document.zeros[zero].position + bisect_left(self._zeros, zero)
+
+
+def _telling_zeros(document: Document, markable: Markable) -> list[int]:
+    """Less those that merely lie among its words, as elided copies do in enhanced dependencies."""
+    return [
+        zero
+        for zero in markable.zeros
+        if zero == markable.head_zero
+        or not any(start < document.zeros[zero].position < end for start, end in markable.spans)
+    ]
 
 
 def _details(

@@ -1,0 +1,77 @@
+"""The repairs that turn a response into its key."""
+
+import pytest
+from hypothesis import given
+
+from corefio import Markable, Zero
+from corefio.scoring import analyse_errors
+from tests.support.bracketed import bracketed, of_clusters, partitions
+
+KEY = "[a Anna ] said [a she ] and [a her ] son left [b the old mill ] as [b it ] creaked"
+
+
+def errors(key, response, **options):
+    return [
+        (error.kind, error.form, [each.text for each in error.key], [each.text for each in error.response])
+        for error in analyse_errors(key, response, **options).errors
+    ]
+
+
+@pytest.mark.parametrize(
+    ("changes", "expected"),
+    [
+        ({}, []),
+        ({"[b the": "the [b"}, [("wrong_span", "nominal", ["the old mill"], ["old mill"])]),
+        ({"son": "[a son ]"}, [("extra_mention", "nominal", [], ["son"])]),
+        ({"[a she ]": "she"}, [("missing_mention", "pronoun", ["she"], [])]),
+        ({"son": "[c son ]", "as": "[c as ]"}, [("extra_entity", "nominal", [], ["son", "as"])]),
+        (
+            {"[b the old mill ]": "the old mill", "[b it ]": "it"},
+            [("missing_entity", "nominal", ["the old mill", "it"], [])],
+        ),
+        ({"[a Anna": "[c Anna"}, [("divided_entity", "name", ["Anna"], ["Anna"])]),
+        ({"[b": "[a"}, [("conflated_entity", "nominal", ["the old mill", "it"], ["the old mill", "it"])]),
+        (
+            {"[a her": "[b her"},
+            [("divided_entity", "pronoun", ["her"], ["her"]), ("conflated_entity", "pronoun", ["her"], ["her"])],
+        ),
+    ],
+)
+def test_each_kind(changes, expected):
+    response = KEY
+    for old, new in changes.items():
+        response = response.replace(old, new)
+    assert errors(bracketed(KEY), bracketed(response)) == expected
+
+
+def test_with_syntax_a_wrong_span_has_the_keys_head_and_tags_give_the_form():
+    key = bracketed("[a ida of the mill ]", head=[-1, 3, 3, 0], upos=["PROPN", "ADP", "DET", "NOUN"])
+    assert errors(key, bracketed("[a ida ] of the mill")) == [("wrong_span", "name", ["ida of the mill"], ["ida"])]
+    assert [kind for kind, *_ in errors(key, bracketed("ida [a of the mill ]"))] == ["missing_entity", "extra_entity"]
+
+
+def test_a_missing_zero_has_the_form_zero():
+    response = bracketed("[a Ana ] dice que canta", zeros=[Zero(3, 0)])
+    key = response.with_chains([[(0, 1), Markable("", (), zeros=(0,))]])
+    assert errors(key, response) == [("missing_mention", "zero", [""], [])]
+
+
+def test_singletons_that_are_not_scored_are_no_errors():
+    assert errors(bracketed(KEY), bracketed(KEY.replace("son", "[c son ]")), singletons=False) == []
+
+
+def test_the_summary_counts_by_kind_and_form():
+    summary = analyse_errors(bracketed(KEY), bracketed(KEY.replace("[a she ] and [a her ]", "she and her"))).summary
+    assert summary["missing_mention"]["pronoun"] == 2
+    assert sum(count for by_form in summary.values() for count in by_form.values()) == 2
+
+
+@given(partitions(), partitions())
+def test_the_errors_account_for_every_difference_in_mentions_and_chains(key, response):
+    analysis = analyse_errors(of_clusters(key), of_clusters(response))
+    ours, theirs = set().union(*key), set().union(*response)
+    of_mentions = [error for error in analysis.errors if error.kind not in ("divided_entity", "conflated_entity")]
+    assert sorted(each.spans[0] for error in of_mentions for each in error.key) == sorted(ours - theirs)
+    assert sorted(each.spans[0] for error in of_mentions for each in error.response) == sorted(theirs - ours)
+    chains_added = {"missing_entity": 1, "conflated_entity": 1, "extra_entity": -1, "divided_entity": -1}
+    assert len(response) + sum(chains_added.get(error.kind, 0) for error in analysis.errors) == len(key)
