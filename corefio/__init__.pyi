@@ -32,6 +32,8 @@ from .scoring import agree as agree
 from .scoring import compare as compare
 from .scoring import score as score
 from .scoring import score_clusters as score_clusters
+from .sdk.explaining import explain as explain
 from .sdk.loading import load_resolver as load_resolver
 from .sdk.resolving import resolve as resolve
 from .sdk.training import train as train
+from .sdk.tuning import tune as tune

@@ -1,7 +1,7 @@
 """Options that the commands which run a resolver share."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -40,9 +40,10 @@ def annotator(model: str | None) -> "Annotator | None":
 
 
 @contextmanager
-def working(doing: str) -> Iterator[None]:
-    """A spinner, on a terminal only, for work that has no items to count."""
+def working(doing: str) -> Iterator[Callable[[str], None]]:
+    """A spinner, on a terminal only, and the function that changes its words."""
     from rich.console import Console
 
-    with Console(stderr=True, soft_wrap=True).status(doing) if sys.stderr.isatty() else nullcontext():
-        yield
+    status = Console(stderr=True, soft_wrap=True).status(doing)
+    with status if sys.stderr.isatty() else nullcontext():
+        yield status.update

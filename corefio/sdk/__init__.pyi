@@ -2,6 +2,10 @@ from .arrays import checked_array as checked_array
 from .arrays import text_hash as text_hash
 from .blinding import blind as blind
 from .candidates import candidate_spans as candidate_spans
+from .catalogue import ResolverInfo as ResolverInfo
+from .catalogue import installed_resolvers as installed_resolvers
+from .catalogue import resolver_info as resolver_info
+from .checking import check_resolver as check_resolver
 from .decision_tree import Condition as Condition
 from .decision_tree import DecisionTree as DecisionTree
 from .decision_tree import Rule as Rule
@@ -11,6 +15,7 @@ from .examples import Curve as Curve
 from .examples import Example as Example
 from .examples import TrainingData as TrainingData
 from .examples import TrainingReport as TrainingReport
+from .explaining import Explanation as Explanation
 from .features import FEATURE_SETS as FEATURE_SETS
 from .features import FEATURES as FEATURES
 from .features import Feature as Feature
@@ -51,3 +56,5 @@ from .settings import Settings as Settings
 from .specialists import with_named_entities as with_named_entities
 from .syntax import Syntax as Syntax
 from .training import evaluate as evaluate
+from .tuning_results import Trial as Trial
+from .tuning_results import Tuning as Tuning

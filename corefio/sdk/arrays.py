@@ -12,7 +12,7 @@ Integers = NDArray[np.int64]
 Floats = NDArray[np.floating[Any]]
 Booleans = NDArray[np.bool_]
 
-_SIGNATURE_BITS = 61
+SIGNATURE_BITS = 61
 
 
 @lru_cache(maxsize=1 << 16)
@@ -45,5 +45,5 @@ def checked_array(value: object, kind: Literal["b", "i", "f"], *shape: int | Non
 def _signature(words: frozenset[str]) -> int:
     bits = 0
     for word in words:
-        bits |= 1 << text_hash(word) % _SIGNATURE_BITS
+        bits |= 1 << text_hash(word) % SIGNATURE_BITS
     return bits

@@ -9,7 +9,7 @@ from importlib.resources.abc import Traversable
 from io import BytesIO
 from pathlib import Path
 from typing import Any, Literal
-from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 import numpy as np
 from numpy.lib import format as npy
@@ -28,6 +28,7 @@ _MANIFEST = "manifest.json"
 _ARRAY = "$array"
 _NUMERIC_KINDS = "biuf"
 _MOST_BYTES = 1 << 30
+_JSON_GROWTH = 16  # as Python objects
 _RETRAIN = "train it again with corefio train"
 
 
@@ -42,6 +43,7 @@ class Manifest(_Header):
     corefio_version: str
     resolver: str
     mentions: Literal["gold", "predicted"]
+    languages: tuple[str, ...] = ()
     settings: dict[str, JsonValue]
     features: dict[str, int]
     state: dict[str, JsonValue]
@@ -66,7 +68,7 @@ class ModelFile:
             except (ValueError, LookupError, TypeError, AttributeError, OverflowError) as error:
                 cause = f"{type(resolver).__name__} cannot use what this model holds ({type(error).__name__}: {error})"
                 raise CorefioError(cause, _RETRAIN, self.label) from error
-        resolver.trained_on = self.manifest.mentions
+        resolver.trained_on, resolver.languages = self.manifest.mentions, self.manifest.languages
 
 
 def save_model(resolver: TrainableResolver, path: StrPath) -> None:
@@ -83,7 +85,8 @@ def save_model(resolver: TrainableResolver, path: StrPath) -> None:
             corefio_version=__version__,
             resolver=name_of(type(resolver)),
             mentions=resolver.trained_on,
-            settings=resolver.settings.model_dump(mode="json"),
+            languages=tuple(resolver.languages),
+            settings=_recorded_settings(resolver),
             features=dict(resolver.versions()),
             state=_packed(state if isinstance(state, Mapping) else {None: state}, arrays),
         )
@@ -96,8 +99,17 @@ def save_model(resolver: TrainableResolver, path: StrPath) -> None:
         for name, array in arrays.items():
             with archive.open(_entry(name), "w") as stream:
                 np.save(stream, array, allow_pickle=False)
+        _check_size(archive, str(path))
     with whole_file(path) as output:
         output.write(buffer.getvalue())
+
+
+def _recorded_settings(resolver: TrainableResolver) -> dict[str, Any]:
+    """With each feature by name, so that the model still loads when a set of features has grown."""
+    settings: dict[str, Any] = resolver.settings.model_dump(mode="json")
+    if isinstance(settings.get("features"), list):
+        settings["features"] = resolver.features.names
+    return settings
 
 
 def read_model(path: StrPath | Traversable) -> ModelFile:
@@ -106,14 +118,13 @@ def read_model(path: StrPath | Traversable) -> ModelFile:
     if not file.is_file():
         raise CorefioError("there is no such model file", "check the path, or make one with corefio train", label)
     with _as_damage(label), file.open("rb") as stream, ZipFile(stream) as archive:
-        if sum(entry.file_size for entry in archive.infolist()) > _MOST_BYTES:
-            raise ValueError("it would unpack to more than a gigabyte")
-        text = archive.read(_MANIFEST)
+        _check_size(archive, label)
+        text = _member(archive, _MANIFEST)
         if (version := _Header.model_validate_json(text).format_version) != FORMAT_VERSION:
             cause = f"this model has format version {version}, and this corefio reads version {FORMAT_VERSION}"
             raise CorefioError(cause, "upgrade corefio", label)
         manifest = Manifest.model_validate_json(text)
-        arrays = {name: _array(archive.read(name)) for name in set(archive.namelist()) if name.endswith(".npy")}
+        arrays = {name: _array(_member(archive, name)) for name in set(archive.namelist()) if name.endswith(".npy")}
         return ModelFile(label, manifest, _unpacked(manifest.state, arrays))
 
 
@@ -127,6 +138,22 @@ def _as_damage(label: str) -> Iterator[None]:
             first = error.errors()[0]
             detail = " ".join(map(str, (_MANIFEST, *first["loc"][:2]))) + f": {first['msg']}"
         raise CorefioError(f"this is not a corefio model, or it is damaged ({detail})", _RETRAIN, label) from error
+
+
+def _check_size(archive: ZipFile, label: str) -> None:
+    sizes = (each.file_size * (_JSON_GROWTH if each.filename == _MANIFEST else 1) for each in archive.infolist())
+    if sum(sizes) > _MOST_BYTES:
+        cause = "this model would take more than a gigabyte of memory"
+        raise CorefioError(cause, "check where the file came from; keep a large state in numpy arrays", label)
+
+
+def _member(archive: ZipFile, name: str) -> bytes:
+    """No more is unpacked than the size declared, which zipfile can promise of deflate alone."""
+    entry = archive.getinfo(name)
+    if entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+        raise ValueError("it is compressed by a method other than deflate")
+    with archive.open(entry) as stream:
+        return stream.read(entry.file_size)
 
 
 def _entry(name: str) -> ZipInfo:

@@ -55,13 +55,13 @@ class Preparation:
         """Of an annotated document. Their `syntax.document` is the blind one."""
         syntax = Syntax(blind(document))
         _check_layers(resolver, syntax)
+        _check_language(resolver, syntax)
         if self.mentions == "gold":
             self._check_gold(document)
             return describe(syntax, gold_spans(document, self.attributes), given=True)
         if syntax.source in ("tags", "words") and len(syntax):
             warn(f"the text has no parse, so mentions are guessed from its {syntax.source}", f"for better, {_SPACY}")
-        with blaming(type(resolver), f"finding the mentions of {document.full_name}"):
-            return describe(syntax, resolver.candidates(syntax))
+        return _predicted(resolver, syntax)
 
     def example(self, resolver: Resolver, document: Document) -> Example:
         document = self.annotated(document)
@@ -94,6 +94,28 @@ def over(function: Callable[[Document], _Result], documents: Documents, workers:
     if isinstance(documents, Corpus) and workers is None:
         return documents.map(function)
     return (workers or Workers()).map(function, [documents] if isinstance(documents, Document) else documents)
+
+
+def as_seen_by(resolver: Resolver, examples: Sequence[Example]) -> Sequence[Example]:
+    """The examples with this resolver's own candidates, which may depend on its settings and on what it learned."""
+    if type(resolver).candidates is Resolver.candidates:
+        return examples
+    return [
+        each if each.mentions.given else each.with_mentions(_predicted(resolver, each.mentions.syntax))
+        for each in examples
+    ]
+
+
+def _predicted(resolver: Resolver, syntax: Syntax) -> Mentions:
+    with blaming(type(resolver), f"finding the mentions of {syntax.document.full_name}"):
+        return describe(syntax, resolver.candidates(syntax))
+
+
+def _check_language(resolver: Resolver, syntax: Syntax) -> None:
+    known, code = getattr(resolver, "languages", ()), syntax.language.code
+    if known and code not in known and len(syntax):
+        cause = f"the model was trained on {' and '.join(known)}, and a document is in {code or 'another language'}"
+        warn(cause, "train a model on that language, or use --resolver sieve")
 
 
 def _check_layers(resolver: Resolver, syntax: Syntax) -> None:

@@ -2,6 +2,8 @@
 
 import inspect
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
 from importlib.metadata import entry_points
@@ -64,7 +66,7 @@ def _imported(name: str) -> ModuleType:
         raise UsageError(f"{name!r} is neither a module nor a .py file", "write MODULE:CLASS or FILE.py:CLASS")
     if not any(reference.startswith(f"{name}:") for reference in registered().values()):
         _search_too(Path.cwd())
-    with blaming(Path(name), "importing"):
+    with blaming(Path(name), "importing"), _sending_whole(Path.cwd()):
         try:
             return import_module(name)
         except ModuleNotFoundError as error:
@@ -88,11 +90,24 @@ def _executed(path: Path, source: bytes) -> ModuleType:
     assert spec, "a .py file always has a loader"
     module = sys.modules[spec.name] = module_from_spec(spec)
     _search_too(path.parent)
-    with blaming(path, "importing"):
+    with blaming(path, "importing"), _sending_whole(path.parent):
         exec(compile(source, path, "exec"), vars(module))
     # Workers cannot import it, so its classes travel whole.
     cloudpickle.register_pickle_by_value(module)
     return module
+
+
+@contextmanager
+def _sending_whole(folder: Path) -> Iterator[None]:
+    """The modules that the block imports from this folder will travel to workers, which may not have it."""
+    before = set(sys.modules)
+    yield
+    for name in set(sys.modules) - before:
+        file = getattr(sys.modules[name], "__file__", None)
+        if file and Path(file) in (folder / f"{name}.py", folder / name / "__init__.py"):
+            import cloudpickle
+
+            cloudpickle.register_pickle_by_value(sys.modules[name])
 
 
 def _search_too(folder: Path) -> None:

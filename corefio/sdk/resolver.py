@@ -37,6 +37,8 @@ class Resolver(ABC):
     """A pydantic class, which `--set` and `--grid` fill and check. The values are in `self.settings`."""
     presets: ClassVar[Mapping[str, Mapping[str, object]]] = {}
     """Named groups of settings, chosen with `--set preset=NAME`."""
+    default_grid: ClassVar[Mapping[str, Sequence[object]]] = {}
+    """The values that `tune` tries when it is given none."""
     needs: ClassVar[Sequence[Layer]] = ()
     """Layers without which a document is refused. "syntax" is dependencies or trees."""
     own_features: ClassVar[Sequence[Feature]] = ()
@@ -80,6 +82,8 @@ class TrainableResolver(Resolver):
 
     trained_on: Literal["gold", "predicted"] | None = None
     """The mentions that it was trained with; None until it is trained or loaded."""
+    languages: Sequence[str] = ()
+    """The codes of the known languages that it was trained on."""
     report: TrainingReport | None = None
     """Of the training, if that took place in this process."""
 

@@ -38,13 +38,17 @@ def resolve(
     that have none those of the string specialists. `heads` records each mention's head, where there is a parse.
     """
     ready = load_resolver(resolver, model, settings)
-    if mentions == "predicted" and getattr(ready, "trained_on", None) == "gold":
+    check_mention_source(ready, mentions)
+    task = _Resolving(ready, Preparation(mentions, attributes, annotate), named_entities, heads)
+    return over(task, documents, workers)
+
+
+def check_mention_source(resolver: Resolver, mentions: MentionSource) -> None:
+    if mentions == "predicted" and getattr(resolver, "trained_on", None) == "gold":
         warn(
             "the model was trained on gold mentions, and will link too many of the predicted ones",
             "add --mentions gold, or train without it",
         )
-    task = _Resolving(ready, Preparation(mentions, attributes, annotate), named_entities, heads)
-    return over(task, documents, workers)
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,8 @@
 """A resolver's settings, checked."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any
+from types import NoneType
+from typing import Annotated, Any, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 
@@ -30,11 +31,16 @@ Names = Annotated[tuple[str, ...], BeforeValidator(_split)]
 """The type of a setting that lists names: `a,b` or, since --grid keeps the comma for itself, `a+b`; or `none`."""
 
 
+def setting_name(schema: type[BaseModel], name: str) -> str:
+    """min-leaf may stand for min_leaf."""
+    return name if name in schema.model_fields else name.replace("-", "_")
+
+
 def checked_settings(
     schema: type[BaseModel], presets: Mapping[str, Mapping[str, object]], given: Mapping[str, object]
 ) -> BaseModel:
     """The defaults, overridden by the preset if one is named, overridden by the other values."""
-    values = {name if name in schema.model_fields else name.replace("-", "_"): value for name, value in given.items()}
+    values = {setting_name(schema, name): value for name, value in given.items()}
     if presets and PRESET in values:
         preset = str(values.pop(PRESET))
         if preset not in presets:
@@ -45,6 +51,8 @@ def checked_settings(
             raise UsageError(f"this resolver has no settings, so {name} cannot be set", "leave it out")
         if name not in schema.model_fields:
             raise unknown_name("setting", name, [*schema.model_fields, *[PRESET] * bool(presets)])
+        if values[name] == "none" and NoneType in get_args(schema.model_fields[name].annotation):
+            values[name] = None
     try:
         return schema.model_validate(values)
     except ValidationError as error:
@@ -55,3 +63,10 @@ def checked_settings(
         cause = f"{name} cannot be {values.get(name)!r}" if name else "these settings do not go together"
         remedy = first["msg"].removeprefix("Value error, ").replace("Input should", "it should")
         raise UsageError(cause, remedy) from None
+
+
+def spelled(value: object) -> str:
+    """A setting's value as `--set` takes it."""
+    if isinstance(value, list | tuple):
+        return "+".join(map(spelled, value)) or "none"
+    return str(value).lower() if isinstance(value, bool) or value is None else str(value)

@@ -10,7 +10,7 @@ from corefio.parallel import Workers
 from corefio.sdk.examples import Example, TrainingData, TrainingReport
 from corefio.sdk.faults import blaming, fault
 from corefio.sdk.loading import ResolverLike, class_of, instance
-from corefio.sdk.preparing import Annotator, Documents, MentionSource, Preparation, over
+from corefio.sdk.preparing import Annotator, Documents, MentionSource, Preparation, as_seen_by, over
 from corefio.sdk.registry import name_of
 from corefio.sdk.resolver import Resolver, TrainableResolver
 from corefio.sdk.resolving import checked_groups
@@ -46,7 +46,11 @@ def train(
         "words": sum(len(example.document.tokens) for example in data),
         **({"unlabelled documents": len(data.unlabelled)} if data.unlabelled else {}),
         **report.facts,
-        **({"CoNLL F1 on dev, no singletons": evaluate(learner, data.dev).conll} if data.dev else {}),
+        **(
+            {"CoNLL F1 on dev, no singletons": evaluate(learner, as_seen_by(learner, data.dev)).conll}
+            if data.dev
+            else {}
+        ),
     }
     learner.report = TrainingReport(facts=facts, curves=report.curves)
     return learner
@@ -98,4 +102,5 @@ def fit(resolver: TrainableResolver, data: TrainingData) -> TrainingReport:
     if report is not None and report is not resolver and not isinstance(report, TrainingReport):
         raise fault(type(resolver), "fit", f"returned a {type(report).__name__}", "return a TrainingReport or nothing")
     resolver.trained_on = "gold" if data.given else "predicted"
+    resolver.languages = sorted({example.mentions.syntax.language.code for example in data} - {""})
     return report if isinstance(report, TrainingReport) else TrainingReport()

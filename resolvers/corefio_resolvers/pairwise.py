@@ -44,6 +44,7 @@ class Pairwise(sdk.TrainableResolver):
 
     settings: Settings
     resolving_settings = ("linking", "threshold")
+    default_grid: ClassVar = {"threshold": (0.1, 0.2, 0.3, 0.4, 0.5, 0.6), "linking": ("best", "closest")}
     presets: ClassVar = {
         "resolve": {"features": "resolve", "linking": "closure", "threshold": 0.5, "min_leaf": 2, "pruning": 0},
         "soon": {"features": "soon", "sampling": "soon", "linking": "closest", "threshold": 0.5, "min_leaf": 5},

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from corefio.sdk.arrays import Booleans, Floats, Integers
+from corefio.sdk.arrays import SIGNATURE_BITS, Booleans, Floats, Integers
 from corefio.sdk.features import muller, resolve, soon
 from corefio.sdk.features.feature import feature
 from corefio.sdk.mentions import Mentions
 from corefio.sdk.pairs import Pairs
-from corefio.sdk.properties import Gender, Kind, Number
+from corefio.sdk.properties import Gender, Kind, Number, Role
 
 LIKELIHOOD = "likelihood"
 """The name of the array in which a mention filter leaves its probabilities."""
@@ -29,6 +29,14 @@ def anaphor_adds_modifiers(pairs: Pairs) -> Integers:
 def anaphor_drops_modifiers(pairs: Pairs) -> Integers:
     one, other = pairs.both("modifiers")
     return np.bitwise_count(one & ~other).astype(np.int64)
+
+
+@feature
+def head_among_modifiers(pairs: Pairs) -> Booleans:
+    """The head word of one modifies the other, as in "Norton" and "the Norton family"."""
+    bits = np.left_shift(1, pairs.mentions.array("head_word") % SIGNATURE_BITS)
+    one, other = pairs.both("modifiers")
+    return np.not_equal((bits[pairs.anaphor] & one) | (bits[pairs.antecedent] & other), 0)
 
 
 @feature
@@ -97,6 +105,25 @@ def closer_that_agree(pairs: Pairs) -> Integers:
 
 
 @feature
+def closer_subjects_that_agree(pairs: Pairs) -> Integers:
+    """How many subjects and pronouns between the two agree with the anaphor."""
+    kinds, counts = pairs.mentions.derived(_salient_agreeing_so_far)
+    kind = kinds[pairs.anaphor]
+    return counts[pairs.anaphor - 1, kind] - counts[pairs.antecedent, kind]
+
+
+@feature
+def antecedent_recurs(pairs: Pairs) -> Booleans:
+    """Whether its head word comes again, anywhere in the text."""
+    return pairs.mentions.derived(_recurring)[pairs.antecedent]
+
+
+@feature
+def anaphor_recurs(pairs: Pairs) -> Booleans:
+    return pairs.mentions.derived(_recurring)[pairs.anaphor]
+
+
+@feature
 def antecedent_frequency(pairs: Pairs) -> Integers:
     """How many earlier mentions have the antecedent's head word."""
     return pairs.mentions.derived(_places_among_same_head)[pairs.antecedent]
@@ -146,12 +173,28 @@ def _places_among_same_head(mentions: Mentions) -> Integers:
     return places
 
 
+def _recurring(mentions: Mentions) -> Booleans:
+    _, kinds, counts = np.unique(mentions.array("head_word"), return_inverse=True, return_counts=True)
+    return np.greater(counts[kinds], 1)
+
+
 def _agreeing_so_far(mentions: Mentions) -> tuple[Integers, Integers]:
     """Each mention's combination of person, number and gender, and a running count of those that agree with each."""
+    kinds, agreeing = mentions.derived(_agreement_table)
+    return kinds, np.cumsum(agreeing, axis=0)
+
+
+def _salient_agreeing_so_far(mentions: Mentions) -> tuple[Integers, Integers]:
+    kinds, agreeing = mentions.derived(_agreement_table)
+    is_salient = (mentions.array("role") == Role.SUBJECT) | (mentions.array("kind") == Kind.PRONOUN)
+    return kinds, np.cumsum(agreeing & is_salient[:, None], axis=0)
+
+
+def _agreement_table(mentions: Mentions) -> tuple[Integers, Booleans]:
     codes = (mentions.array("person") * 4 + mentions.array("number")) * (Gender.UNKNOWN + 1) + mentions.array("gender")
     _, firsts, kinds = np.unique(codes, return_index=True, return_inverse=True)
     table = np.array([[mentions[one].agrees_with(mentions[other]) for other in firsts] for one in firsts], bool)
-    return kinds, np.cumsum(table.reshape(len(firsts), len(firsts))[kinds], axis=0)
+    return kinds, table.reshape(len(firsts), len(firsts))[kinds]
 
 
 _FROM_MULLER = ("antecedent_form", "anaphor_form", "antecedent_agreement", "anaphor_agreement", "antecedent_class")
@@ -174,6 +217,7 @@ FEATURES = (
     same_head,
     anaphor_adds_modifiers,
     anaphor_drops_modifiers,
+    head_among_modifiers,
     nested,
     agrees,
     same_pronoun,
@@ -183,6 +227,9 @@ FEATURES = (
     same_governor,
     closer_with_same_head,
     closer_that_agree,
+    closer_subjects_that_agree,
+    antecedent_recurs,
+    anaphor_recurs,
     antecedent_frequency,
     anaphor_frequency,
     anaphor_length,

@@ -1,0 +1,89 @@
+import json
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument
+
+from corefio.cli.options import AsJson, Reading, assignments, reads
+from corefio.cli.printing import counted, note
+from corefio.cli.resolver_options import Attributes, MentionsOption, ResolverOption, Set, Spacy, annotator
+from corefio.errors import one_line
+
+if TYPE_CHECKING:
+    from corefio.sdk import Explanation, Resolver
+
+_LONGEST_MENTION = 60
+
+
+@reads
+def explain(
+    reading: Reading,
+    model: Annotated[
+        str, Argument(metavar="MODEL", help="A model file, or a resolver that needs none, such as sieve.")
+    ],
+    sources: Annotated[
+        list[str] | None, Argument(metavar="SRC", help="Resolve these documents, and say why each link is made.")
+    ] = None,
+    resolver: ResolverOption = None,
+    settings: Set = None,
+    mentions: MentionsOption = "predicted",
+    attributes: Attributes = None,
+    spacy: Spacy = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show the rules that a model learned, with their counts; or, given documents, why each link is made.
+
+    Example: corefio explain pairwise.model story.conllu
+    """
+    from pathlib import Path
+
+    import corefio
+    from corefio.sdk.registry import registered
+
+    is_name = not (resolver or Path(model).is_file()) and (model in registered() or ".py:" in model or _is_class(model))
+    name, file = (model, None) if is_name else (resolver, model)
+    ready = corefio.load_resolver(name, file, assignments(settings, "--set"))
+    if not sources:
+        _print_rules(ready, as_json)
+        return
+    explanations = corefio.explain(
+        reading.corpus(sources), ready, mentions=mentions, attributes=attributes or (), annotate=annotator(spacy)
+    )
+    if as_json:
+        print(json.dumps({"documents": [each.model_dump(mode="json") for each in explanations]}, indent=2))
+    else:
+        for explanation in explanations:
+            _print_links(explanation)
+
+
+def _is_class(name: str) -> bool:
+    module, _, attribute = name.partition(":")
+    return attribute.isidentifier() and all(part.isidentifier() for part in module.split("."))
+
+
+def _print_rules(resolver: "Resolver", as_json: bool) -> None:
+    from corefio.sdk.explaining import rules_of
+
+    rules = rules_of(resolver)
+    if as_json:
+        print(json.dumps({"rules": rules}, indent=2))
+        return
+    for rule in rules:
+        print(one_line(rule))
+    if not rules:
+        note(f"{type(resolver).__name__} has no rules to show. For the reasons behind its links, add documents.")
+
+
+def _print_links(explanation: "Explanation") -> None:
+    print(one_line(f"# {explanation.document}: {counted(len(explanation.links), 'link')}"))
+    for link in explanation.links:
+        ends = (
+            f'"{_shortened(each.text)}" (sentence {each.sentence}, word {each.start})'
+            for each in (link.anaphor, link.antecedent)
+        )
+        print(one_line(" -> ".join(ends)))
+        for line in link.why.splitlines():
+            print(f"    {one_line(line)}")
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _LONGEST_MENTION else f"{text[: _LONGEST_MENTION - 1]}…"

@@ -1,0 +1,117 @@
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from corefio.cli.options import AsJson, Reading, Sources, assignments, reads
+from corefio.cli.printing import print_table
+from corefio.cli.resolver_options import (
+    Attributes,
+    Dev,
+    MentionsOption,
+    Plot,
+    ResolverName,
+    Set,
+    Spacy,
+    Unlabelled,
+    annotator,
+    working,
+)
+
+if TYPE_CHECKING:
+    from corefio.sdk import Trial, Tuning
+
+_FIGURES = ["recall", "precision", "MUC", "B³", "CEAF-e", "CoNLL", ""]
+
+
+@reads
+def tune(
+    reading: Reading,
+    name: ResolverName,
+    sources: Sources,
+    grid: Annotated[
+        list[str] | None, Option(metavar="KEY=V1,V2", help="Values to try; repeat it for each setting.")
+    ] = None,
+    dev: Dev = None,
+    folds: Annotated[
+        int | None, Option(metavar="N", min=2, help="Without --dev, cross-validate over N folds.  [default: 5]")
+    ] = None,
+    select_features: Annotated[
+        bool, Option("--select-features", help="Drop or restore one feature at a time, while that helps.")
+    ] = False,
+    singletons: Annotated[bool, Option("--singletons/--no-singletons", help="Score chains of one mention.")] = False,
+    unlabelled: Unlabelled = None,
+    mentions: MentionsOption = "predicted",
+    settings: Set = None,
+    attributes: Attributes = None,
+    spacy: Spacy = None,
+    plot: Plot = None,
+    as_json: AsJson = False,
+) -> None:
+    """Score every combination of some settings on held-out documents. --documents selects among SRC only.
+
+    Settings that matter only when resolving share one training. Without --grid, it tries the resolver's own.
+
+    Example: corefio tune pairwise corpus/train --dev corpus/dev --grid threshold=0.2,0.3,0.4 --plot tuning.png
+    """
+    from dataclasses import replace
+
+    import corefio
+    from corefio.sdk.plots import check_plot
+
+    if plot:
+        check_plot(plot)
+    unselected = replace(reading, documents=None)
+    with working("Reading") as say:
+        tuning = corefio.tune(
+            name,
+            reading.corpus(sources),
+            _grid(grid or ()),
+            dev=unselected.corpus(dev) if dev else None,
+            folds=folds,
+            select_features=select_features,
+            singletons=singletons,
+            unlabelled=unselected.corpus(unlabelled) if unlabelled else None,
+            settings=assignments(settings, "--set"),
+            mentions=mentions,
+            attributes=attributes or (),
+            annotate=annotator(spacy),
+            workers=reading.workers,
+            on_progress=lambda done, total: say(f"Tuning: {done} of {total} runs"),
+        )
+    if as_json:
+        print(tuning.model_dump_json(indent=2))
+    else:
+        _print_tuning(tuning, select_features)
+    if plot:
+        tuning.plot(plot)
+
+
+def _grid(items: Sequence[str]) -> dict[str, list[str]]:
+    grid: dict[str, list[str]] = {}
+    for item in items:
+        for key, values in assignments([item], "--grid").items():
+            grid.setdefault(key, []).extend(filter(None, map(str.strip, values.split(","))))
+    return {key: list(dict.fromkeys(values)) for key, values in grid.items()}
+
+
+def _print_tuning(tuning: "Tuning", select_features: bool) -> None:
+    from corefio.sdk.settings import spelled
+
+    best, keys = tuning.best, list(tuning.trials[0].settings)
+    rows = ([*map(spelled, trial.settings.values()), *_figures(trial, best)] for trial in tuning.trials)
+    print_table([*keys, *_FIGURES], rows, text_columns=len(keys))
+    if tuning.selection:
+        print()
+        print_table(["feature", *_FIGURES], ([step.change, *_figures(step, best)] for step in tuning.selection))
+    elif select_features:
+        print("\nNo feature is better left out.")
+    print(f"\nScored on {tuning.method}, {tuning.mentions} mentions, {tuning.signature}")
+    print("Recall and precision are the means of MUC's, B³'s and CEAF-e's.")
+    if best.settings:
+        print("Best:", *(f"--set {key}={spelled(value)}" for key, value in best.settings.items()))
+
+
+def _figures(trial: "Trial", best: "Trial") -> list[str]:
+    figures = [trial.recall, trial.precision, *map(trial.f1, ("muc", "bcub", "ceafe", "conll"))]
+    return [*(f"{100 * figure:.2f}" for figure in figures), "best" * (trial is best)]
