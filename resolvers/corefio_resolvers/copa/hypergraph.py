@@ -1,0 +1,60 @@
+"""The instances of the relations in a document, as hyperedges of numbered kinds."""
+
+from collections.abc import Iterator
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from corefio.sdk import Form, Mentions, Pairs, candidate_pairs
+from corefio_resolvers.copa.relations import DISTANCES, GROUP_RELATIONS, PAIR_RELATIONS, Integers, pair_relations
+
+KINDS = [
+    *((relation, relation) for relation in GROUP_RELATIONS),
+    *(
+        (relation, f"{relation}, anaphor {form}, distance {distance}")
+        for relation in PAIR_RELATIONS
+        for form in Form
+        for distance in DISTANCES
+    ),
+]
+"""The relation and the name of each kind of edge. Each kind has its own weight."""
+
+
+class Hypergraph(NamedTuple):
+    """Edges as links from each member to the one before it, sorted by the `later` mention."""
+
+    earlier: Integers
+    later: Integers
+    kind: Integers
+    edge: Integers
+    """A number that the links of one hyperedge share."""
+
+    @classmethod
+    def of(cls, mentions: Mentions) -> Self:
+        earlier, later, kind, key = map(np.concatenate, zip(*_groups(mentions), *_pairs(mentions), strict=True))
+        edge = np.where(kind < len(GROUP_RELATIONS), key * len(GROUP_RELATIONS) + kind, -1 - np.arange(len(kind)))
+        return cls(earlier, later, kind, edge).select(np.argsort(later, kind="stable"))
+
+    def select(self, chosen: np.ndarray | slice) -> Self:
+        return type(self)(*(each[chosen] for each in self))
+
+    def links(self, mentions: Mentions) -> Pairs:
+        return Pairs(mentions, self.earlier, self.later)
+
+
+def _groups(mentions: Mentions) -> Iterator[tuple[Integers, ...]]:
+    for kind, keys_of in enumerate(GROUP_RELATIONS.values()):
+        keys = keys_of(mentions)
+        order = np.argsort(keys, kind="stable")
+        is_linked = (np.diff(keys[order]) == 0) & (keys[order[1:]] != 0)
+        earlier, later = order[:-1][is_linked], order[1:][is_linked]
+        yield earlier, later, np.full(len(later), kind), keys[later]
+
+
+def _pairs(mentions: Mentions) -> Iterator[tuple[Integers, ...]]:
+    for pairs in candidate_pairs(mentions).batches():
+        relations, form = pair_relations(pairs), pairs.of_anaphor("form")
+        for number, name in enumerate(PAIR_RELATIONS):
+            holds, distance = relations[name]
+            kind = len(GROUP_RELATIONS) + ((number * len(Form) + form) * len(DISTANCES) + distance)[holds]
+            yield pairs.antecedent[holds], pairs.anaphor[holds], kind, np.zeros_like(kind)

@@ -1,0 +1,115 @@
+"""The resolver: weights for the kinds of edge, learned by counting; then the cuts."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, ClassVar
+
+import numpy as np
+from pydantic import Field, field_validator
+
+from corefio import Document, sdk
+from corefio.sdk import Mentions, Reason, TrainingData, TrainingReport
+from corefio_resolvers._filtering import FilteringResolver, groups_by_label, nothing_corefers
+from corefio_resolvers.copa import relations
+from corefio_resolvers.copa.cutting import Floats, entities
+from corefio_resolvers.copa.hypergraph import KINDS, Hypergraph
+from corefio_resolvers.copa.relations import GROUP_RELATIONS, PAIR_RELATIONS, Integers
+
+_RELATIONS = (*GROUP_RELATIONS, *PAIR_RELATIONS)
+
+
+class Copa(FilteringResolver):
+    """A hypergraph of relations between mentions, cut spectrally, after Cai and Strube."""
+
+    class Settings(sdk.Settings):
+        mention_threshold: float = Field(0.3, ge=0, le=1)
+        """The least likelihood of a predicted mention, by the learned filter."""
+        without: sdk.Names = ()
+        """Relations to leave out."""
+        min_weight: float = Field(0.4, ge=0, le=1)
+        """Edges of a kind that was right less often than this are left out."""
+        min_degree: float = Field(0.0, ge=0)
+        """A mention whose edges weigh less than this in all is set aside."""
+        max_cut: float = Field(0.06, ge=0, le=1)
+        """A group is cut in two while its least normalised cut is under this."""
+
+        @field_validator("without")
+        @classmethod
+        def _known(cls, names: tuple[str, ...]) -> tuple[str, ...]:
+            if not set(names) <= set(_RELATIONS):
+                raise ValueError(f"choose from {', '.join(_RELATIONS)}")
+            return names
+
+    settings: Settings
+    resolving_settings = ("without", "min_weight", "min_degree", "max_cut")
+    presets: ClassVar = {"cai-strube": {"min_weight": 0, "min_degree": 0.5, "max_cut": 0.06}}
+
+    _right: Integers
+    _seen: Integers
+
+    def fit(self, data: TrainingData) -> TrainingReport:
+        data = self._fit_filter(data)
+        self._right, self._seen = np.zeros((2, len(KINDS)), np.int64)
+        for example in data:
+            graph = Hypergraph.of(example.mentions)
+            np.add.at(self._seen, graph.kind, 1)
+            np.add.at(self._right, graph.kind, sdk.corefer(graph.links(example.mentions), example.entities))
+        if not self._right.any():
+            raise nothing_corefers()
+        return TrainingReport(
+            facts={
+                "mentions": sum(len(each.mentions) for each in data),
+                "links in hyperedges": int(self._seen.sum()),
+                "kinds of edge seen": int(np.count_nonzero(self._seen)),
+                "kinds of edge used": int(np.count_nonzero(self._weights())),
+            }
+        )
+
+    def resolve(self, document: Document, mentions: Mentions) -> sdk.Groups:
+        mentions = self._filtered(mentions)
+        return groups_by_label(mentions, self._cut(mentions)[1])
+
+    def rules(self) -> Iterator[str]:
+        weights = self._weights()
+        return (self._describe(kind, weights) for kind in np.argsort(-weights, kind="stable") if weights[kind])
+
+    def reasons(self, document: Document, mentions: Mentions) -> Iterator[Reason]:
+        """For each mention, its heaviest link to an earlier one that no cut went through."""
+        mentions, weights = self._filtered(mentions), self._weights()
+        graph, labels = self._cut(mentions)
+        uncut = graph.select(labels[graph.earlier] == labels[graph.later])
+        heaviest = {
+            later: (earlier, kind)
+            for earlier, later, kind, _ in zip(*uncut.select(np.lexsort((uncut.earlier, weights[uncut.kind]))), strict=True)
+        }
+        for later in np.flatnonzero(labels != np.arange(len(labels))):
+            earlier, kind = heaviest.get(later, (labels[later], None))
+            why = "joined through later mentions" if kind is None else self._describe(kind, weights)
+            yield Reason(mentions[later], mentions[earlier], why)
+
+    def versions(self) -> Mapping[str, int]:
+        used = sdk.FeatureSet(relations.FEATURES_USED)
+        return {**super().versions(), **used.versions, "copa relations": relations.VERSION}
+
+    def state(self) -> dict[str, Any]:
+        return {**super().state(), "right": self._right, "seen": self._seen}
+
+    def load_state(self, state: Mapping[str, Any]) -> None:
+        super().load_state(state)
+        self._right, self._seen = (sdk.checked_array(state[name], "i", len(KINDS)) for name in ("right", "seen"))
+        if ((self._right < 0) | (self._right > self._seen)).any():
+            raise ValueError("a kind of edge has impossible counts")
+
+    def _weights(self) -> Floats:
+        """How often each kind of edge was right, shrunk towards 0 if it was seldom seen; 0 for those left out."""
+        weights = self._right / (self._seen + 1.0)
+        is_wanted = np.array([relation not in self.settings.without for relation, _ in KINDS])
+        return np.where(is_wanted & (weights >= self.settings.min_weight), weights, 0.0)
+
+    def _cut(self, mentions: Mentions) -> tuple[Hypergraph, Integers]:
+        graph, weights = mentions.derived(Hypergraph.of), self._weights()
+        graph = graph.select(weights[graph.kind] > 0)
+        settings = self.settings
+        return graph, entities(graph, weights[graph.kind], len(mentions), settings.min_degree, settings.max_cut)
+
+    def _describe(self, kind: int, weights: Floats) -> str:
+        return f"{weights[kind]:.2f} {KINDS[kind][1]} ({self._right[kind]:,} of {self._seen[kind]:,} corefer)"

@@ -1,0 +1,105 @@
+"""The resolver: a co-trained pair of trees for each kind of anaphor, and linking by their combined verdict."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, ClassVar
+
+import numpy as np
+
+from corefio import Document, UsageError, sdk
+from corefio.errors import warn
+from corefio.sdk import Mentions, Pairs, Reason, TrainingData, TrainingReport
+from corefio_resolvers._arrays import Floats
+from corefio_resolvers._filtering import FilteringResolver, nothing_corefers
+from corefio_resolvers.cotraining.anaphors import ALL, BY_KIND, Anaphors
+from corefio_resolvers.cotraining.settings import CoTrainingSettings
+from corefio_resolvers.cotraining.training import cotrain, instances_of, pairs_of
+from corefio_resolvers.cotraining.views import Classifier, View
+
+
+class CoTraining(FilteringResolver):
+    """Two trees on different features that label unannotated pairs for each other, after Müller, Rapp and Strube."""
+
+    Settings = CoTrainingSettings
+    settings: CoTrainingSettings
+    uses_unlabelled = True
+    resolving_settings = ("linking", "threshold")
+    default_grid: ClassVar = {"threshold": [0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.5]}
+    presets: ClassVar = {
+        "muller": {
+            **{"features": "muller", "filters": "muller", "sampling": "muller"},
+            **{"keep": "last", "min_leaf": 2, "threshold": 0.5},
+        }
+    }
+
+    _classifiers: dict[Anaphors, Classifier]
+
+    def fit(self, data: TrainingData) -> TrainingReport:
+        if len(self.features) < 2:
+            raise UsageError("two views need at least two features", "name more in --set features=A+B")
+        if self.settings.rounds and not data.unlabelled:
+            warn("there is no unlabelled text, so co-training stops at round 0", "add --unlabelled SRC")
+        kinds = instances_of(self._kinds(), self._fit_filter(data), self.features, self.settings)
+        if not any(each.labelled.labels.any() for each in kinds):
+            raise nothing_corefers()
+        outcomes = {each.anaphors: cotrain(each, self.features, self.settings) for each in kinds}
+        self._classifiers = {kind: outcome.classifier for kind, outcome in outcomes.items()}
+        return TrainingReport(
+            facts={f"{kind.name}: {name}": fact for kind, each in outcomes.items() for name, fact in each.facts.items()},
+            curves=[each.curve for each in outcomes.values()],
+        )
+
+    def resolve(self, document: Document, mentions: Mentions) -> sdk.Groups:
+        return sdk.linked_groups(self._links(mentions))
+
+    def rules(self) -> Iterator[str]:
+        for kind, classifier in self._classifiers.items():
+            for side, (view, tree) in enumerate(zip(*classifier, strict=True), 1):
+                yield f"# {kind.name}, view {side}: {', '.join(view.features)}"
+                shares, columns = tree.shares, self._columns(view)
+                for rule in sorted(tree.rules(), key=lambda rule: -shares[rule.leaf]):
+                    yield f"{shares[rule.leaf]:.2f} if {rule.describe(columns)}"
+
+    def reasons(self, document: Document, mentions: Mentions) -> Iterator[Reason]:
+        links = self._links(mentions)
+        matrix = self.features.matrix(links)
+        whys: list[list[str]] = [[] for _ in matrix]
+        for kind, classifier in self._classifiers.items():
+            rows = np.flatnonzero(kind.among(links))
+            for side, (view, tree) in enumerate(zip(*classifier, strict=True), 1):
+                rules, columns = {rule.leaf: rule for rule in tree.rules()}, self._columns(view)
+                for row, leaf in zip(rows, tree.leaves(matrix[rows][:, view.columns]), strict=True):
+                    whys[row].append(f"view {side}: {rules[leaf].describe(columns)}")
+        for anaphor, antecedent, why in zip(links.anaphor, links.antecedent, whys, strict=True):
+            yield Reason(links.mentions[anaphor], links.mentions[antecedent], "\n".join(why))
+
+    def state(self) -> dict[str, Any]:
+        return {**super().state(), "models": {kind.name: each.state() for kind, each in self._classifiers.items()}}
+
+    def load_state(self, state: Mapping[str, Any]) -> None:
+        super().load_state(state)
+        kinds = {kind.name: kind for kind in self._kinds()}
+        self._classifiers = {
+            kinds[name]: Classifier.from_state(each, self.features) for name, each in state["models"].items()
+        }
+
+    def _kinds(self) -> tuple[Anaphors, ...]:
+        return BY_KIND if self.settings.by_kind else (ALL,)
+
+    def _columns(self, view: View) -> list[str]:
+        return [self.features.columns[column] for column in view.columns]
+
+    def _links(self, mentions: Mentions) -> Pairs:
+        pairs = pairs_of(self._filtered(mentions), self.settings)
+        scores = np.concatenate(list(map(self._scores, pairs.batches())))
+        threshold = self.settings.threshold
+        if threshold is None:
+            threshold = 0.15 if mentions.given else 0.3
+        return pairs.select(sdk.choose_links(pairs, scores, self.settings.linking, threshold))
+
+    def _scores(self, pairs: Pairs) -> Floats:
+        """0 for a kind of anaphor that training never met."""
+        matrix, scores = self.features.matrix(pairs), np.zeros(len(pairs))
+        for kind, classifier in self._classifiers.items():
+            is_own = kind.among(pairs)
+            scores[is_own] = classifier.probabilities(matrix[is_own])
+        return scores

@@ -1,0 +1,162 @@
+"""Weighted constraints over pairs or larger groups of mentions, and which of them each group matches."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from operator import index
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from corefio.sdk import Condition, checked_array
+from corefio_resolvers._arrays import Floats, Integers
+from corefio_resolvers.relaxation.groups import LARGEST_GROUP, group_columns
+
+Bits = NDArray[np.uint64]
+
+_ROWS_AT_ONCE = 4096
+
+
+class Constraint(NamedTuple):
+    """Conditions that must all hold. If learned, its weight is its vote × (its precision − the balance)."""
+
+    conditions: tuple[Condition, ...]
+    positives: int = 0
+    matches: int = 0
+    """How many training groups it matched; `positives` of them corefer."""
+    gain: float = 0.0
+    """Its weight at a balance of 0."""
+    cost: float = 0.0
+    """How much each unit of balance takes off that."""
+
+    def weight(self, balance: float) -> float:
+        return self.gain - self.cost * balance
+
+
+def packed(truths: NDArray[np.bool_]) -> Bits:
+    """Truth values along the last axis, 64 to a word."""
+    octets = np.packbits(truths, axis=-1)
+    padding = [(0, 0)] * (octets.ndim - 1) + [(0, -octets.shape[-1] % 8)]
+    return np.ascontiguousarray(np.pad(octets, padding)).view(np.uint64)
+
+
+def count(bits: Bits) -> Any:
+    return np.bitwise_count(bits).sum(axis=-1, dtype=np.int64)
+
+
+@dataclass(frozen=True, eq=False)
+class ConstraintSet:
+    """The constraints over groups of one size. They are a set: all that match count."""
+
+    members: Sequence[Constraint]
+    size: int = 2
+    pushed: int = 1
+    """The influence rule: this mention of the group is pushed towards the entity that the others share, or away."""
+
+    def lines(self, places: Iterable[int], pair_columns: Sequence[str], balance: float) -> Iterator[str]:
+        """These constraints, the most positive first, as a constraints file would hold them."""
+        columns = group_columns(pair_columns, self.size)
+        others = " and ".join(str(each) for each in range(self.size) if each != self.pushed)
+        influence = f" then {self.pushed} joins {others}" if self.size > 2 else ""
+        for member in sorted(map(self.members.__getitem__, places), key=lambda member: -member.weight(balance)):
+            conditions = " and ".join(condition.describe(columns) for condition in member.conditions) or "always"
+            counts = f"{member.positives:,} of {member.matches:,} corefer"
+            yield f"{member.weight(balance):+.4f} if {conditions}{influence}  # {counts}"
+
+    def matches(self, matrix: NDArray[Any]) -> Iterator[tuple[Integers, Integers]]:
+        """The rows and the constraints that they match, in batches."""
+        for start in range(0, len(matrix) if self.members else 0, _ROWS_AT_ONCE):
+            matched = self._matched(matrix[start : start + _ROWS_AT_ONCE])
+            # Few words have any bit set, so only those are unpacked.
+            places, words = np.nonzero(matched)
+            octets = matched[places, words].view(np.uint8)
+            used = np.flatnonzero(octets)
+            bits = np.flatnonzero(np.unpackbits(octets[used]).view(bool))
+            octet = used[bits >> 3]
+            yield start + words[octet >> 3] * 64 + (octet & 7) * 8 + (bits & 7), self._plan.order[places[octet >> 3]]
+
+    def sums(self, matrix: NDArray[Any]) -> tuple[Floats, Floats]:
+        """For each row, the gains and the costs of the constraints that it matches, added up."""
+        gains, costs = np.zeros((2, len(matrix)))
+        for rows, places in self.matches(matrix):
+            np.add.at(gains, rows, self._plan.gains[places])
+            np.add.at(costs, rows, self._plan.costs[places])
+        return gains, costs
+
+    def _matched(self, matrix: NDArray[Any]) -> Bits:
+        plan = self._plan
+        above = [packed(matrix[:, column] > thresholds[:, None]) for column, thresholds in plan.tests]
+        everything = packed(np.ones((1, len(matrix)), bool))
+        tests = np.concatenate([everything[:0], *above])
+        outcomes = np.concatenate([tests, ~tests])
+        matched = np.repeat(everything, len(self.members), axis=0)
+        for step in plan.steps:
+            matched[: len(step)] &= outcomes[step]
+        return matched
+
+    @cached_property
+    def _plan(self) -> "_Plan":
+        return _Plan.of(self.members)
+
+    def state(self) -> dict[str, Any]:
+        conditions = [condition for member in self.members for condition in member.conditions]
+        return {
+            "size": self.size,
+            "pushed": self.pushed,
+            "lengths": np.array([len(member.conditions) for member in self.members], np.int64),
+            "counts": np.array([member[1:3] for member in self.members], np.int64).reshape(-1, 2),
+            "weights": np.array([member[3:] for member in self.members], float).reshape(-1, 2),
+            "columns": np.array([condition.column for condition in conditions], np.int64),
+            "thresholds": np.array([condition.threshold for condition in conditions], float),
+            "flags": np.array([condition[2:] for condition in conditions], bool).reshape(-1, 2),
+        }
+
+    @classmethod
+    def from_state(cls, state: Mapping[str, Any], pair_columns: Sequence[str]) -> Self:
+        """Raises ValueError unless these are constraints over these columns."""
+        size, pushed = index(state["size"]), index(state["pushed"])
+        if not (2 <= size <= LARGEST_GROUP and 0 <= pushed < size):
+            raise ValueError("a constraint has an impossible influence rule")
+        width = len(group_columns(pair_columns, size))
+        lengths, columns = checked_array(state["lengths"], "i", None), checked_array(state["columns"], "i", None)
+        if (lengths < 0).any() or sum(lengths.tolist()) != len(columns) or ((columns < 0) | (columns >= width)).any():
+            raise ValueError("a constraint tests a feature that is not there")
+        thresholds = checked_array(state["thresholds"], "f", len(columns))
+        flags = checked_array(state["flags"], "b", len(columns), 2)
+        conditions = list(map(Condition, columns.tolist(), thresholds.tolist(), *flags.T.tolist()))
+        counts = checked_array(state["counts"], "i", len(lengths), 2)
+        weights = checked_array(state["weights"], "f", len(lengths), 2)
+        ends = np.cumsum(lengths).tolist()
+        owned = [tuple(conditions[end - length : end]) for end, length in zip(ends, lengths.tolist(), strict=True)]
+        return cls(list(map(Constraint, owned, *counts.T.tolist(), *weights.T.tolist())), size, pushed)
+
+
+class _Plan(NamedTuple):
+    """Each distinct test is made once. With the longest constraints first, step n applies every nth condition."""
+
+    order: Integers
+    tests: list[tuple[int, Floats]]
+    steps: list[Integers]
+    gains: Floats
+    costs: Floats
+
+    @classmethod
+    def of(cls, members: Sequence[Constraint]) -> Self:
+        order = sorted(range(len(members)), key=lambda place: -len(members[place].conditions))
+        distinct = sorted({condition[:2] for member in members for condition in member.conditions})
+        place_of = {test: place for place, test in enumerate(distinct)}
+        thresholds: dict[int, list[float]] = {}
+        for column, threshold in distinct:
+            thresholds.setdefault(column, []).append(threshold)
+        steps: list[list[int]] = [[] for _ in members[order[0]].conditions]
+        for place in order:
+            for step, condition in zip(steps, members[place].conditions, strict=False):
+                step.append(place_of[condition[:2]] + (0 if condition.above else len(distinct)))
+        return cls(
+            np.array(order),
+            [(column, np.array(each, np.float32)) for column, each in thresholds.items()],
+            list(map(np.array, steps)),
+            np.array([member.gain for member in members]),
+            np.array([member.cost for member in members]),
+        )

@@ -1,0 +1,40 @@
+"""What was learned: the constraints, and the features that they test."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+from corefio.sdk import Feature, FeatureSet, Pairs
+from corefio_resolvers._arrays import Floats
+from corefio_resolvers.relaxation.constraints import ConstraintSet
+from corefio_resolvers.relaxation.graph import Weighed
+from corefio_resolvers.relaxation.groups import Grouping
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    features: FeatureSet
+    sets: Sequence[ConstraintSet]
+    """The first is over pairs."""
+
+    def weighed(self, pairs: Pairs) -> list[Weighed]:
+        """One for each set."""
+        over_pairs = Weighed.of_pairs(pairs, self.features, self.sets[0])
+        grouping = Grouping(pairs, over_pairs.confidences, self.features)
+        return [over_pairs, *(Weighed.of_groups(grouping, each) for each in self.sets[1:])]
+
+    def state(self) -> dict[str, Any]:
+        return {"features": list(self.features.versions.items()), "sets": [each.state() for each in self.sets]}
+
+    @classmethod
+    def from_state(cls, state: Mapping[str, Any], own_features: Sequence[Feature]) -> Self:
+        """Raises ValueError unless it holds constraints over features that are still as they were."""
+        known = FeatureSet(["all"], own_features).versions
+        for name, version in state["features"]:
+            if known.get(name) != version:
+                raise ValueError(f"the feature {name} has changed")
+        features = FeatureSet([name for name, _ in state["features"]], own_features)
+        sets = [ConstraintSet.from_state(each, features.columns) for each in state["sets"]]
+        if [each.size == 2 for each in sets] != [True] + [False] * (len(sets) - 1):
+            raise ValueError("its first constraints, and no others, should be over pairs")
+        return cls(features, sets)

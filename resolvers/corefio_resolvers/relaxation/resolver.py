@@ -1,0 +1,100 @@
+"""The resolver: weigh the pairs and groups by the constraints that they match, then label the graph."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, ClassVar
+
+import numpy as np
+
+from corefio import Document, sdk
+from corefio.sdk import Feature, FeatureSet, Mentions, Pairs, Reason, TrainingData, TrainingReport
+from corefio_resolvers._arrays import Integers
+from corefio_resolvers._filtering import FilteringResolver, groups_by_label
+from corefio_resolvers.relaxation.constraint_files import read_constraints
+from corefio_resolvers.relaxation.explaining import Explanation
+from corefio_resolvers.relaxation.graph import Weighed, graph_of, vertex_order
+from corefio_resolvers.relaxation.labelling import Labelling
+from corefio_resolvers.relaxation.learning import KINDS, Learner
+from corefio_resolvers.relaxation.model import Model
+from corefio_resolvers.relaxation.settings import RelaxationSettings
+
+
+class Relaxation(FilteringResolver):
+    """Relaxation labelling of a graph that weighted constraints define, after RelaxCor."""
+
+    Settings = RelaxationSettings
+    settings: RelaxationSettings
+    resolving_settings = ("balance", "group_balance", "pruning", "reordering", "initial", "entity_mention", "rounds")
+    default_grid: ClassVar = {"balance": [step / 20 for step in range(21)], "pruning": list(range(2, 15, 2))}
+    presets: ClassVar = {
+        "relaxcor": {"trees": 1, "min_leaf": 40, "thinning": 5, "pruning": 6, "reordering": True, "initial": "new"}
+    }
+
+    _model: Model
+
+    def fit(self, data: TrainingData) -> TrainingReport:
+        path, everything = self.settings.constraints, FeatureSet(["all"], self._own_features())
+        written = read_constraints(path, everything.columns) if path else []
+        tested = {name.partition("(")[0] for each in written for name, _ in each.conditions}
+        for_trees = FeatureSet([*KINDS, *self.features])
+        features = FeatureSet([*for_trees, *(each for each in everything if tested.intersection(each.columns))])
+        data = self._fit_filter(data)
+        sets = Learner(self.settings, features, len(for_trees.columns), written).constraints(data.examples)
+        self._model = Model(features, sets)
+        return TrainingReport(
+            facts={
+                "mentions": sum(len(each.mentions) for each in data),
+                "constraints over pairs": len(sets[0].members),
+                "constraints over groups": sum(len(each.members) for each in sets[1:]),
+                **({"constraints in your file": len(written)} if written else {}),
+            }
+        )
+
+    def resolve(self, document: Document, mentions: Mentions) -> sdk.Groups:
+        pairs, weighed = self._weighed(mentions)
+        return groups_by_label(pairs.mentions, self._labels(pairs.mentions, weighed))
+
+    def rules(self) -> Iterator[str]:
+        for each, balance in zip(self._model.sets, self._balances(self.trained_on == "gold"), strict=True):
+            yield f"# {len(each.members):,} constraints over {each.size} mentions, at a balance of {balance:g}"
+            yield from each.lines(range(len(each.members)), self._model.features.columns, balance)
+
+    def reasons(self, document: Document, mentions: Mentions) -> Iterator[Reason]:
+        pairs, weighed = self._weighed(mentions)
+        labels = self._labels(pairs.mentions, weighed)
+        return Explanation(self._model, pairs, weighed, self._balances(mentions.given), labels).reasons()
+
+    def state(self) -> dict[str, Any]:
+        return {**super().state(), **self._model.state()}
+
+    def load_state(self, state: Mapping[str, Any]) -> None:
+        super().load_state(state)
+        self._model = Model.from_state(state, self._own_features())
+
+    def _own_features(self) -> list[Feature]:
+        return [*KINDS, *self.own_features]
+
+    def _balances(self, given: bool) -> list[float]:
+        balance = self.settings.balance
+        if balance is None:
+            balance = 0.1 if given else 0.3
+        return [balance] + [self.settings.group_balance] * (len(self._model.sets) - 1)
+
+    def _weighed(self, mentions: Mentions) -> tuple[Pairs, list[Weighed]]:
+        """The mentions remember the last model's sums, so that `tune` matches the constraints once for its grid."""
+        memory = mentions.derived(_memory)
+        if self._model not in memory:
+            pairs = sdk.candidate_pairs(self._filtered(mentions), self.settings.near, self.settings.far)
+            memory.clear()
+            memory[self._model] = pairs, self._model.weighed(pairs)
+        pairs, weighed = memory[self._model]
+        return pairs, weighed if self.settings.entity_mention else weighed[:1]
+
+    def _labels(self, mentions: Mentions, weighed: list[Weighed]) -> Integers:
+        settings = self.settings
+        order = vertex_order(mentions, settings.reordering)
+        graph = graph_of(mentions, weighed, order, self._balances(mentions.given), settings.pruning)
+        return Labelling(settings.initial, settings.rounds, seed=settings.seed).labels(graph)[np.argsort(order)]
+
+
+def _memory(mentions: Mentions) -> dict[Model, tuple[Pairs, list[Weighed]]]:
+    return {}
