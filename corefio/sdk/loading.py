@@ -29,7 +29,7 @@ def load_resolver(
             return load_resolver(type(resolver), None, {**resolver.settings.model_dump(exclude_unset=True), **settings})
         return with_settings(resolver, settings)
     file = None if model is None else read_model(model)
-    kind = class_of(resolver or (_registered_name(file) if file else _default()))
+    kind = class_of(resolver or (_registered_name(file) if file else DEFAULT_RESOLVER))
     if not issubclass(kind, TrainableResolver):
         if file:
             raise UsageError(f"{name_of(kind)} is not trained, so it takes no model", "leave out --model or --resolver")
@@ -39,14 +39,6 @@ def load_resolver(
         remedy = f"run: corefio train {name} CORPUS -o FILE, and then give --model FILE"
         raise UsageError(f"{name_of(kind)} needs a trained model", remedy)
     return with_settings(_trained(kind, file), settings)
-
-
-def _default() -> str:
-    try:
-        bundled = getattr(resolver_class(DEFAULT_RESOLVER), "bundled_model", None)
-    except CorefioError:
-        bundled = None
-    return DEFAULT_RESOLVER if bundled and bundled.is_file() else "sieve"
 
 
 def class_of(resolver: ResolverLike) -> type[Resolver]:

@@ -4,18 +4,19 @@ After RESOLVE (UMass at MUC-6, 1995), Soon, Ng and Lim (2001), and Ng and Cardie
 CART with the entropy criterion and cost-complexity pruning, where the papers grow C4.5 or its successor.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar
 
 import numpy as np
-from numpy.typing import NDArray
 from pydantic import Field
 
-from corefio import CorefioError, Document, Markable, sdk
-from corefio.sdk import DecisionTree, MentionFilter, Mentions, Pairs, Reason, Syntax, TrainingData, TrainingReport
+from corefio import Document, sdk
+from corefio.sdk import DecisionTree, Mentions, Pairs, Reason, TrainingData, TrainingReport
+from corefio_resolvers._arrays import Integers
+from corefio_resolvers._filtering import FilteringResolver, nothing_corefers
 
 
-class Pairwise(sdk.TrainableResolver):
+class Pairwise(FilteringResolver):
     """A decision tree over pairs of mentions, after RESOLVE and Soon, Ng and Lim."""
 
     class Settings(sdk.Settings):
@@ -52,20 +53,15 @@ class Pairwise(sdk.TrainableResolver):
         "muller": {"features": "muller", "sampling": "muller", "filters": "muller", "threshold": 0.5, "min_leaf": 2},
     }
 
-    _filter: MentionFilter | None = None
     _tree: DecisionTree
-
-    def candidates(self, syntax: Syntax) -> Iterable[tuple[int, int] | Markable]:
-        return sdk.candidate_spans(syntax, variants=self.trained_on != "gold")
 
     def fit(self, data: TrainingData) -> TrainingReport:
         settings = self.settings
-        if not data.given:
-            self._filter, data = MentionFilter.fit_and_apply(data, settings.mention_threshold)
+        data = self._fit_filter(data)
         sampled = [sdk.sample(self._pairs(each.mentions), each.entities, settings.sampling) for each in data]
         labels = np.concatenate([sdk.corefer(pairs, each.entities) for pairs, each in zip(sampled, data, strict=True)])
         if not labels.any():
-            raise CorefioError("no two of the mentions that were found corefer", "give more text, or --mentions gold")
+            raise nothing_corefers()
         matrix = np.concatenate([self.features.matrix(pairs) for pairs in sampled])
         self._tree = DecisionTree.fit(
             matrix, labels, min_leaf=settings.min_leaf, pruning=settings.pruning, seed=settings.seed
@@ -96,22 +92,20 @@ class Pairwise(sdk.TrainableResolver):
             )
 
     def state(self) -> dict[str, Any]:
-        return {"tree": self._tree.state(), "filter": self._filter.state() if self._filter else None}
+        return {**super().state(), "tree": self._tree.state()}
 
     def load_state(self, state: Mapping[str, Any]) -> None:
         self._tree = DecisionTree.from_state(state["tree"], len(self.features.columns))
-        self._filter = MentionFilter.from_state(state["filter"]) if state["filter"] else None
+        super().load_state(state)
 
     def _pairs(self, mentions: Mentions) -> Pairs:
         return sdk.filter_pairs(
             sdk.candidate_pairs(mentions, self.settings.near, self.settings.far), self.settings.filters
         )
 
-    def _links(self, mentions: Mentions) -> tuple[Pairs, NDArray[np.int64]]:
+    def _links(self, mentions: Mentions) -> tuple[Pairs, Integers]:
         """The pairs to link, and the leaf that each reached."""
-        if self._filter:
-            mentions = self._filter.apply(mentions, self.settings.mention_threshold)
-        pairs = self._pairs(mentions)
+        pairs = self._pairs(self._filtered(mentions))
         leaves = np.concatenate([self._tree.leaves(self.features.matrix(batch)) for batch in pairs.batches()])
         threshold = self.settings.threshold
         if threshold is None:
