@@ -1,0 +1,54 @@
+import json
+from pathlib import Path
+
+import jsonschema
+import pytest
+
+import corefio
+from corefio.formats.json import schema
+from tests.support.generated import generated
+from tests.support.reading import chain_texts, read_quietly, refusal, saved, written
+
+SCHEMA = Path(__file__).parents[2] / "schemas" / "document.schema.json"
+
+
+def test_the_schema_is_that_of_the_model():
+    assert json.loads(SCHEMA.read_text(encoding="utf-8")) == json.loads(schema()), "run: make schemas"
+
+
+def test_what_we_write_follows_the_schema(tmp_path):
+    validator = jsonschema.Draft202012Validator(json.loads(SCHEMA.read_text(encoding="utf-8")))
+    text, _ = written(map(generated, range(30)), tmp_path, "all.json")
+    assert [error.message for line in text.split("\n")[:-1] for error in validator.iter_errors(json.loads(line))] == []
+    assert not validator.is_valid({"format_version": 1, "name": "a", "markables": [{"id": "m"}]})
+
+
+def test_version_1_opens_whole(fixtures):
+    """The file has every field of that version, and must never be edited."""
+    path = fixtures / "stored" / "documents-v1.json"
+    documents = read_quietly(path)
+    stored = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+    assert [
+        {"format_version": 1, **each.model_dump(mode="json", exclude_defaults=True)} for each in documents
+    ] == stored
+    assert chain_texts(documents[0]) == [["Ana", ""], ["de puerto"]]
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ('{"format_version": 2, "name": "a"}', "format version is 2"),
+        ('{"name": "a"}', "no format_version"),
+        ('{"format_version": 1, "name": "a", "chain": []}', "at chain"),
+        ('{"format_version": 1, "name": "a", "chains": [{"id": "e", "members": ["m"]}]}', "unknown markable m"),
+        ('{"format_version": 1, "name": "a"', "JSON"),
+    ],
+)
+def test_a_fault_is_placed_on_its_line(tmp_path, line, cause):
+    ((number, found),) = refusal(saved(tmp_path, "bad.json", f'{{"format_version": 1, "name": "a"}}\n\n{line}\n'))
+    assert (number, cause in found) == (3, True), found
+
+
+def test_a_document_spread_over_lines_is_read(tmp_path):
+    path = saved(tmp_path, "pretty.json", json.dumps({"format_version": 1, "name": "a", "part": 3}, indent=2))
+    assert read_quietly(path) == [corefio.Document(name="a", part=3)]
