@@ -7,6 +7,9 @@ from dataclasses import dataclass
 from corefio.formats.mmax.vocabulary import LABEL, LEVEL, MENTION_FIELDS, WORD_FIELDS, Vocabulary
 
 _DECLARATION = re.compile(r"<!(ELEMENT|ATTLIST)\s+([^\s>]+)([^<>]*)>")
+_ATTRIBUTE = re.compile(
+    r"""(?<!\S)(\S+)\s+(?:[A-Z]+|\([^()]*\))\s+(?:#REQUIRED|#IMPLIED|(?:#FIXED\s+)?["'][^"']*["'])"""
+)
 
 
 @dataclass(frozen=True)
@@ -18,15 +21,16 @@ class Dtd:
     elements: dict[str, str]
     attributes: dict[tuple[str, str], str]
 
-    def text(self, names: Iterable[str] = (), existing: str = "") -> str:
-        """The `existing` text, then what it does not declare: our own, and these attributes of the items."""
+    def declarations(self, names: Iterable[str] = (), existing: str = "") -> str:
+        """What the `existing` text does not declare: our own, and these attributes of the items."""
         found = _DECLARATION.findall(existing)
         elements = {element for kind, element, _ in found if kind == "ELEMENT"}
-        listed = {(element, word) for kind, element, rest in found if kind == "ATTLIST" for word in rest.split()}
+        lists = ((element, rest) for kind, element, rest in found if kind == "ATTLIST")
+        listed = {(element, name) for element, rest in lists for name in _ATTRIBUTE.findall(rest)}
         attributes = self.attributes | _optional(self.item, names)
         lines = [f"<!ELEMENT {name} {content}>" for name, content in self.elements.items() if name not in elements]
         lines += [f"<!ATTLIST {' '.join(key)} {type}>" for key, type in attributes.items() if key not in listed]
-        return "".join(f"{line}\n" for line in (existing.rstrip(), *lines) if line)
+        return "".join(f"{line}\n" for line in lines)
 
 
 def _optional(element: str, names: Iterable[str]) -> dict[tuple[str, str], str]:

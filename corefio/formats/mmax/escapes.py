@@ -5,14 +5,14 @@ import sys
 from functools import lru_cache
 
 _ESCAPE = re.compile("_x([0-9A-F]{4,6})_")
+_ESCAPE_IN_BYTES = re.compile(_ESCAPE.pattern.encode())
 _LOOK_ALIKE = "_(?=x[0-9A-F]{4})"
 _NOTHING = "_x110000_"
 _NOT_IN_TEXT = re.compile(rf"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|{_LOOK_ALIKE}")
 # A reader strips the white space around a word, so a word's own is hidden from it.
 _AT_THE_EDGE = re.compile(r"\A[ \t\r\n]|[ \t\r\n]\Z")
-_REFERENCES = str.maketrans(
-    {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\t": "&#9;", "\n": "&#10;", "\r": "&#13;"}
-)
+_IN_CONTENT = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "\t": "&#9;", "\n": "&#10;", "\r": "&#13;"})
+_IN_VALUE = _IN_CONTENT | {ord('"'): "&quot;"}
 _NEEDS_CARE = re.compile(rf'[\x00-\x1f&<>"\ufffe\uffff]|{_LOOK_ALIKE}')
 _LETTERS = "A-Za-z_\xc0-\xd6\xd8-\xf6\xf8-\u0131\u0410-\u044f"
 _NOT_IN_NAME = re.compile(rf"[^{_LETTERS}0-9.-]|\A[0-9.-]|\A(?=(?:id|span|mmax_level|xmlns)\Z).|{_LOOK_ALIKE}")
@@ -25,17 +25,21 @@ def legal(text: str) -> str:
 
 def as_value(text: str) -> str:
     """What to put between an attribute's quotes."""
-    return legal(text).translate(_REFERENCES) if _NEEDS_CARE.search(text) else text
+    return legal(text).translate(_IN_VALUE) if _NEEDS_CARE.search(text) else text
 
 
 def as_content(text: str) -> str:
-    return _AT_THE_EDGE.sub(_spelled, legal(text)).translate(_REFERENCES) if not text.isalnum() else text
+    return _AT_THE_EDGE.sub(_spelled, legal(text)).translate(_IN_CONTENT) if not text.isalnum() else text
 
 
 @lru_cache(maxsize=4096)
 def as_name(name: str) -> str:
     """An attribute name that XML allows and MMAX does not reserve."""
     return _NOT_IN_NAME.sub(_spelled, name) or _NOTHING
+
+
+def has_escape(file: bytes) -> bool:
+    return bool(_ESCAPE_IN_BYTES.search(file))
 
 
 def restored(text: str) -> str:

@@ -25,7 +25,9 @@ _COREFERENCE_LEVEL = re.compile("[ck]oref|anaph|mention|primmark", re.IGNORECASE
 _MENTION_LEVEL = re.compile("markables?|nps?|phrases?|entit(y|ies)", re.IGNORECASE)
 _UNIT_LEVEL = re.compile("utterances?|turns?", re.IGNORECASE)
 _CHAIN_SET = re.compile(
-    r"([ck]oref[a-z]*|chain|cluster|entity|mention)[_-]?(class|set|chain|group|cluster)(_?id)?|member", re.IGNORECASE
+    r"([ck]oref[a-z]*|chain|cluster|entity|mention)[_-]?(class|set|chain|group|cluster)(_?id)?"
+    r"|([ck]oref|chain|cluster)_?id|chain|cluster|member",
+    re.IGNORECASE,
 )
 _IDENTITY = re.compile("[ck]oref|ante[cz]|anaph|ident|chain|^(ante|ref|refers_to|pointer)$", re.IGNORECASE)
 _NOT_IDENTITY = {
@@ -90,6 +92,9 @@ class _Guess:
         levels = self._mention_levels(chains)
         pointers = self._pointers(chains, levels)
         names = {name for level in levels if level in self._levels for name in self._levels[level].names}
+        if names and not chains and CHAINS_OPTION not in self._options:
+            remedy = f"if one of {', '.join(sorted(names))} does, give --read-option {CHAINS_OPTION}=NAME"
+            self._report.warn(1, f"no attribute of the level {levels[0]!r} seems to make chains", remedy)
         ours = (self._project.header.vocabulary or Vocabulary()) if self._project.header else None
         return Vocabulary(
             mention_levels=levels,
@@ -215,18 +220,19 @@ def _undeclared_kind(level: Level, name: str, value: str) -> Kind:
         return kind
     if _CHAIN_SET.fullmatch(name):
         return Kind.SET
+    if not _IDENTITY.search(name):
+        return Kind.TEXT
     is_pointer = value.partition(";")[0] in level.ids if value else "empty" in level.values(name)
-    return Kind.POINTER if is_pointer and _IDENTITY.search(name) else Kind.TEXT
+    return Kind.POINTER if is_pointer else Kind.TEXT
 
 
 def _column_names(project: Project) -> dict[str, str]:
     """The attributes of words that are token columns. A `pos` that is a number is a position."""
-    attributes = project.words.attributes
-    present: set[str] = set().union(*attributes)
+    words = project.words
     renamed = {}
-    for field in WORD_FIELDS if present else ():
-        names = (name for name in _COLUMN_NAMES.get(field, ()) if name in present)
-        found = (name for name in names if not all(word.get(name, "0").isdigit() for word in attributes))
-        if (name := next(found, free_name(field, present))) != field:
+    for field in WORD_FIELDS if words.names else ():
+        names = (name for name in _COLUMN_NAMES.get(field, ()) if name in words.names)
+        found = (name for name in names if not "".join(words.column(name)).isdigit())
+        if (name := next(found, free_name(field, words.names))) != field:
             renamed[field] = name
     return renamed

@@ -28,6 +28,9 @@ def existing(folder: Path, name: str) -> Path | None:
 
 def find_file(project: Path, role: str, stated_folder: str, name: str) -> Path | None:
     """The file where the project says that it is. If the project names no folder that exists, where such files go."""
+    stated = project.parent.joinpath(stated_folder, name)
+    if os.path.isfile(stated):  # noqa: PTH113 - as in `existing`
+        return stated
     folder = existing(project.parent, stated_folder) if stated_folder else None
     found = existing(folder or project.parent, name)
     if not found and not folder:

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from urllib.parse import unquote
 
 from lxml import etree
 from pydantic import ValidationError
@@ -20,7 +22,7 @@ from corefio.formats.mmax.common_paths import (
     read_scheme,
     with_slashes,
 )
-from corefio.formats.mmax.escapes import restored
+from corefio.formats.mmax.escapes import has_escape, restored
 from corefio.formats.mmax.locating import existing, files_named_after, find_file
 from corefio.formats.mmax.vocabulary import HEADER, LEVEL, Header
 from corefio.formats.mmax.words import Words
@@ -96,12 +98,14 @@ class _Loader:
     def project(self) -> Project:
         listings = self._common.levels or listed_levels(self._root)
         named = {} if listings and self._root.find(".//{*}words") is not None else self._named_files()
-        words_path, words = self._words(named)
+        for listing in listings or ():
+            self._add_listed(listing)
+        with self._reporting():
+            words_path, words_root = self._words(named)
+        self._report.check()
         for unit in _MMAX_1_UNITS if listings else ():
             if (name := text_of(self._root.find(unit))) and (path := self._find("basedata", name)):
                 named[path] = self._parse(path)
-        for listing in listings or ():
-            self._add_listed(listing)
         for path, root in named.items():
             self._add_unlisted(path, root)
         if not listings and "markables" not in map(local_name, named.values()):
@@ -110,7 +114,8 @@ class _Loader:
         if not self._levels:
             self._report.warn(1, "no file of markables was found", f"check the paths and levels in {COMMON_PATHS}")
         self._mend_names()
-        return Project(Words(words, words_path, self._report, is_ours=bool(self._header)), self._levels, self._header)
+        words = Words(words_root, words_path, self._report, has_escapes=self._has_escapes)
+        return Project(words, self._levels, self._header)
 
     def _read_header(self) -> Header | None:
         element = self._root.find(HEADER)
@@ -131,7 +136,7 @@ class _Loader:
 
     def _parse(self, path: Path) -> Element:
         data = read_bytes(path)
-        self._has_escapes |= bool(self._header) and b"_x" in data
+        self._has_escapes |= bool(self._header) and has_escape(data)
         return parse_xml(data, path)
 
     def _named_files(self) -> dict[Path, Element]:
@@ -153,23 +158,31 @@ class _Loader:
                 if local_name(root) == "words":
                     return path, named.pop(path)
             cause = "the project names no words file that exists"
-            raise self._report.fatal(1, cause, "give the .mmax or .anno file, with <words>FILE</words> in it")
+            raise CorefioError(
+                cause, "give the .mmax or .anno file, with <words>FILE</words> in it", self._report.file, 1
+            )
         name = text_of(element) or next(iter(element.values()), "")
         found = self._find("basedata", name)
         if not found:
             remedy = f"put it beside this file, or correct <basedata_path> in {COMMON_PATHS}"
-            raise self._report.fatal(element.sourceline, f"the words file {name!r} is missing", remedy)
+            raise CorefioError(f"the words file {name!r} is missing", remedy, self._report.file, element.sourceline)
         return found, self._parse(found)
 
     def _add_listed(self, listing: Listing) -> None:
         path = self._find("markable", listing.file.replace("$", self._path.stem))
         if not path:
             return
-        try:
+        with self._reporting():
             root = self._parse(path)
             scheme = self._find("scheme", listing.scheme) if listing.scheme else None
             name = self._level_name(path, root) if listing.name is None else self._text(listing.name)
             self._add(Level(name, path, _markables(root, path), self._scheme(scheme)))
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        """One bad file does not hide the faults of the next."""
+        try:
+            yield
         except CorefioError as error:
             for problem in error.problems:
                 self._report.error(problem.line, problem.cause, problem.remedy, file=problem.file)
@@ -207,7 +220,7 @@ class _Loader:
 
     def _level_name(self, path: Path, root: Element) -> str:
         in_file_name = _LEVEL_IN_FILE_NAME.fullmatch(path.name.removeprefix(self._path.stem))
-        from_namespace = (etree.QName(root).namespace or "").rpartition("/")[2]
+        from_namespace = unquote((etree.QName(root).namespace or "").rpartition("/")[2])
         names = (from_namespace, in_file_name and in_file_name[1])
         return next((name for name in names if name and name not in self._levels), path.stem)
 

@@ -2,21 +2,24 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import pairwise, repeat
+from itertools import pairwise
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from corefio.formats.mmax.guessing import vocabulary_of
 from corefio.formats.mmax.mentions import Mentions
-from corefio.formats.mmax.project import Level, Project, load
+from corefio.formats.mmax.project import Level, load
 from corefio.formats.mmax.sentences import sentence_bounds
 from corefio.formats.mmax.vocabulary import (
     GOVERNOR,
     LABEL,
     NO,
     ROOT_ID,
+    SENTENCE_IDS,
     SPACE_AFTER,
     TEXT_COLUMNS,
     VOCABULARY,
+    WORD_FIELDS,
     WORD_IDS,
     WORD_LAYER,
     Header,
@@ -45,12 +48,12 @@ def parse(piece: Piece, report: Report) -> Document:
     project = load(piece.source.path, report)
     vocabulary = vocabulary_of(project, piece.source.options, report)
     mentions = Mentions(project, vocabulary, report)
-    report.check()
     levels = {
         name: list(_items(level, project.words, report))
         for name, level in project.levels.items()
         if name not in vocabulary.mention_levels
     }
+    report.check()
     units = levels.get(vocabulary.sentence_level, [])
     bounds = sentence_bounds([unit.spans for unit in units] or _sentences_on_words(project.words), len(project.words))
     if units and (vocabulary.sentences_are_layer or _say_more_than(units, bounds)):
@@ -58,8 +61,9 @@ def parse(piece: Piece, report: Report) -> Document:
     else:
         levels.pop(vocabulary.sentence_level, None)
     layers = {name: _annotations(items, vocabulary.name(LABEL)) for name, items in levels.items()}
-    columns = ({} if project.header else _columns_on_levels(layers, len(project.words))) | _columns(project, vocabulary)
-    if leftovers := _word_annotations(project.words):
+    columns = {} if project.header else _columns_on_levels(layers, len(project.words))
+    columns |= _columns(project.words, vocabulary)
+    if leftovers := _word_annotations(project.words, vocabulary):
         layers[free_name(WORD_LAYER, layers)] = leftovers
     header = project.header or Header(version=1)
     return Document(
@@ -67,14 +71,14 @@ def parse(piece: Piece, report: Report) -> Document:
         name_is_stem=not header.name,
         part=header.part,
         language=header.language,
-        tokens=Tokens(form=tuple(project.words.forms), **columns),
+        tokens=Tokens(form=project.words.forms, **columns),
         sentences=tuple(Sentence(start, end) for start, end in bounds),
         markables=tuple(mentions.markables),
         chains=mentions.chains(),
         links=tuple(mentions.links),
         layers=layers,
         metadata=header.metadata,
-        conventions=_conventions(project.words, vocabulary),
+        conventions=_conventions(project.words, units, vocabulary),
     )
 
 
@@ -90,12 +94,9 @@ def _items(level: Level, words: Words, report: Report) -> Iterator[_Item]:
 
 def _sentences_on_words(words: Words) -> list[tuple[Span]]:
     """Without a level of sentences, the Polish corpus flags each one's last word, and COREA numbers them on words."""
-    ends = [
-        place
-        for place, (word, following) in enumerate(pairwise(words.attributes), 1)
-        if word.get("lastinsent") == "true" or word.get("alpsent") != following.get("alpsent")
-    ]
-    return [(Span(start, end),) for start, end in pairwise((0, *ends))]
+    flagged = [end for end, flag in enumerate(words.column("lastinsent"), 1) if flag == "true"]
+    numbered = [end for end, (one, other) in enumerate(pairwise(words.column("alpsent")), 1) if one != other]
+    return [(Span(start, end),) for start, end in pairwise((0, *(flagged or numbered)))]
 
 
 def _say_more_than(units: Sequence[_Item], bounds: list[tuple[int, int]]) -> bool:
@@ -111,19 +112,14 @@ def _annotations(items: Sequence[_Item], label: str) -> tuple[Annotation, ...]:
     )
 
 
-def _columns(project: Project, vocabulary: Vocabulary) -> dict[str, Any]:
-    """The token columns, taken out of the words' attributes."""
-    words = project.words
-    present: set[str] = set().union(*words.attributes)
-
-    def taken(field: str) -> tuple[str, ...]:
-        name = vocabulary.name(field)
-        return tuple(map(dict.pop, words.attributes, repeat(name), repeat(""))) if name in present else ()
-
-    columns: dict[str, Any] = {field: cells for field in TEXT_COLUMNS if (cells := taken(field))}
-    if cells := taken(GOVERNOR):
+def _columns(words: Words, vocabulary: Vocabulary) -> dict[str, Any]:
+    """The token columns among the words' attributes."""
+    columns: dict[str, Any] = {
+        field: cells for field in TEXT_COLUMNS if (cells := words.column(vocabulary.name(field)))
+    }
+    if cells := words.column(vocabulary.name(GOVERNOR)):
         columns["head"] = tuple(map((words.places | {ROOT_ID: ROOT}).get, cells))
-    if cells := taken(SPACE_AFTER):
+    if cells := words.column(vocabulary.name(SPACE_AFTER)):
         columns["space_after"] = tuple(map(NO.__ne__, cells))
     return columns
 
@@ -139,16 +135,17 @@ def _columns_on_levels(layers: Mapping[str, Sequence[Annotation]], word_count: i
     return columns
 
 
-def _word_annotations(words: Words) -> tuple[Annotation, ...]:
-    return tuple(
-        Annotation((Span(word, word + 1),), attributes=attributes)
-        for word, attributes in enumerate(words.attributes)
-        if attributes
-    )
+def _word_annotations(words: Words, vocabulary: Vocabulary) -> tuple[Annotation, ...]:
+    """What the words carry beyond the token columns."""
+    names = words.names - set(map(vocabulary.name, WORD_FIELDS))
+    rows = enumerate(words.attributes(names)) if names else ()
+    return tuple(Annotation((Span(word, word + 1),), attributes=attributes) for word, attributes in rows if attributes)
 
 
-def _conventions(words: Words, vocabulary: Vocabulary) -> dict[str, str]:
+def _conventions(words: Words, sentences: Sequence[_Item], vocabulary: Vocabulary) -> dict[str, str]:
     conventions = {VOCABULARY: vocabulary.model_dump_json(exclude_defaults=True)}
     if words.ids != [f"word_{number}" for number in range(1, len(words) + 1)]:
         conventions[WORD_IDS] = " ".join(words.ids)
+    if sentences and not vocabulary.sentences_are_layer:
+        conventions[SENTENCE_IDS] = " ".join(each.id for each in sorted(sentences, key=attrgetter("spans")))
     return conventions

@@ -15,6 +15,7 @@ from corefio.formats.mmax.vocabulary import (
     NO,
     OPTIONAL,
     ROOT_ID,
+    SENTENCE_IDS,
     SPACE_AFTER,
     TEXT_COLUMNS,
     WORD_IDS,
@@ -38,10 +39,9 @@ class Rows:
         self._document, self._vocabulary = document, vocabulary
         self._on_words = word_attributes(document)
         self.word_ids = _word_ids(document)
-        ids = (
-            each.id.rpartition(":")[2] for items in (document.markables, *document.layers.values()) for each in items
-        )
-        self._free_ids = free_ids("markable", ids)
+        self._sentences = _sentence_layer(document)
+        levels = (document.markables, self._sentences, *document.layers.values())
+        self._free_ids = free_ids("markable", (each.id.rpartition(":")[2] for level in levels for each in level))
 
     def words(self) -> list[dict[str, str]]:
         rows: list[dict[str, str]] = [{} for _ in self.word_ids]
@@ -59,8 +59,7 @@ class Rows:
         if self._on_words:
             del layers[WORD_LAYER]
         if not self._vocabulary.sentences_are_layer:
-            sentences = tuple(Annotation((Span(each.start, each.end),)) for each in self._document.sentences)
-            layers[self._vocabulary.sentence_level] = sentences
+            layers[self._vocabulary.sentence_level] = self._sentences
         return levels | {name: self._layer(layer) for name, layer in layers.items()}
 
     def _columns(self) -> Iterator[tuple[str, Iterable[str]]]:
@@ -139,6 +138,12 @@ class Rows:
     def _span(self, spans: Iterable[Span]) -> str:
         ids = self.word_ids
         return ",".join(ids[start] if end - start == 1 else f"{ids[start]}..{ids[end - 1]}" for start, end in spans)
+
+
+def _sentence_layer(document: Document) -> tuple[Annotation, ...]:
+    ids = document.conventions.get(SENTENCE_IDS, "").split(" ")
+    pairs = zip(document.sentences, ids if len(ids) == len(document.sentences) else repeat(""), strict=False)
+    return tuple(Annotation((Span(sentence.start, sentence.end),), id=id) for sentence, id in pairs)
 
 
 def _word_ids(document: Document) -> list[str]:

@@ -16,7 +16,8 @@ from corefio.formats.mmax.common_paths import COMMON_PATHS, OUR_ID_PREFIX, Commo
 from corefio.formats.mmax.escapes import as_name, legal, restored
 from corefio.formats.mmax.locating import PROJECT_SUFFIXES, existing
 from corefio.formats.mmax.naming import free_ids
-from corefio.formats.mmax.xml_files import DECLARATION, Element, parse_xml, read_bytes
+from corefio.formats.mmax.project import project_root
+from corefio.formats.mmax.xml_files import DECLARATION, Element, parse_xml, read_bytes, text_of
 
 _STYLESHEET = "generic_nongui_style.xsl"
 """MMAX2 looks for this name when it loads a project without a window."""
@@ -54,10 +55,14 @@ class SharedFiles:
         self._listed_before = list(self._listings)
         self._levels: dict[str, _Level] = {}
         self._word_attributes: set[str] = set()
-        self._projects_in_the_way = set() if self._joins else set(_project_files(folder))
+        self._other_projects = set(_project_files(folder))
+        self._is_only_a_layout = there is not None and not self._other_projects
+        self._replaced_words: set[str] = set()
 
-    def add_document(self, stem: str, word_attributes: Iterable[str]) -> None:
-        self._projects_in_the_way.discard(f"{stem}.mmax")
+    def add_document(self, stem: str, words_file: str, word_attributes: Iterable[str]) -> None:
+        self._other_projects.discard(f"{stem}.mmax")
+        if (self._folder / self.path("basedata", words_file)).exists():
+            self._replaced_words.add(words_file.casefold())
         self._word_attributes.update(word_attributes)
 
     def add_level(self, name: str, kinds: Mapping[str, Kind], *, is_shown: bool, targets: Sequence[str] = ()) -> None:
@@ -79,20 +84,38 @@ class SharedFiles:
         return [level for level in self._listed_before if (self._folder / self.level_path(level, stem)).exists()]
 
     def files(self) -> dict[str, str]:
-        if self._projects_in_the_way:
-            cause = f"{min(self._projects_in_the_way)} is of an MMAX project whose layout others cannot be added to"
-            raise CorefioError(cause, "write to a new folder", self._folder)
-        on_markables = {name for level in self._levels.values() for name in level.kinds}
-        texts = {COMMON_PATHS: _serialised(self._root), **self._schemes()}
-        for dtd, role, names in (
-            (dtds.WORDS, "basedata", self._word_attributes),
-            (dtds.MARKABLES, "markable", on_markables),
-        ):
-            path = self.path(role, dtd.file)
-            texts[path] = dtd.text(sorted(map(as_name, names)), self._bytes(path).decode("utf-8-sig", "replace"))
+        """Only those that are new or have changed."""
+        self._refuse_to_harm_others()
+        texts = self._schemes()
+        if not self._joins or len(self._listings) > len(self._listed_before):
+            texts[COMMON_PATHS] = _serialised(self._root)
+        texts |= self._dtd(dtds.WORDS, "basedata", self._word_attributes)
+        texts |= self._dtd(dtds.MARKABLES, "markable", {name for each in self._levels.values() for name in each.kinds})
         if not self._bytes(style := self.path("style", _STYLESHEET)):
             texts[style] = files(__package__).joinpath(_STYLESHEET).read_text(encoding="utf-8")
         return texts
+
+    def _refuse_to_harm_others(self) -> None:
+        """A layout that cannot be joined is replaced only along with all of its documents."""
+        if not self._joins and (self._other_projects or self._is_only_a_layout):
+            name = min(self._other_projects, default=COMMON_PATHS)
+            cause = f"{name} is of an MMAX project whose layout others cannot be added to"
+            raise CorefioError(cause, "write to a new folder", self._folder)
+        for name in sorted(self._other_projects) if self._replaced_words else ():
+            words = text_of(project_root(self._folder / name).find(".//{*}words"))
+            if words.casefold() in self._replaced_words:
+                cause = f"{name} needs the words in {words}, which would be replaced"
+                raise CorefioError(cause, "convert it too, or write to a new folder", self._folder)
+
+    def _dtd(self, dtd: dtds.Dtd, role: str, names: Iterable[str]) -> dict[str, str]:
+        path = self.path(role, dtd.file)
+        try:
+            there = self._bytes(path).decode("utf-8-sig")
+        except UnicodeError as error:
+            cause = "this DTD is not UTF-8, so nothing can be added to it"
+            raise CorefioError(cause, "save it as UTF-8, or write to a new folder", self._folder / path) from error
+        added = dtd.declarations(sorted(map(as_name, names)), there)
+        return {path: f"{there}\n{added}" if there else added} if added else {}
 
     def _list(self, name: str, at_startup: str) -> None:
         """No underscore is left in the level's part of a file name, so that two documents never claim one file."""

@@ -1,7 +1,8 @@
 """The words file, and the spans that point into it."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Set
+from itertools import chain, repeat
 from pathlib import Path
 
 from lxml import etree
@@ -11,7 +12,6 @@ from corefio.formats.mmax.xml_files import Element, local_name
 from corefio.formats.source import Report
 from corefio.model import Span, joined
 
-_ATTRIBUTE_COUNT = etree.XPath("count(*/@*)")
 _HAS_INNER_ELEMENTS = etree.XPath("boolean(*/*)")
 
 
@@ -20,10 +20,10 @@ class SpanError(ValueError):
 
 
 class Words:
-    """`attributes` has a dictionary for each word, less its id, or is empty if no word has more than an id."""
+    """`names` are those of the words' attributes, less the id. With `has_escapes`, ours are undone in all text."""
 
-    def __init__(self, root: Element, path: Path, report: Report, *, is_ours: bool) -> None:
-        self.path = path
+    def __init__(self, root: Element, path: Path, report: Report, *, has_escapes: bool) -> None:
+        self.path, self._has_escapes = path, has_escapes
         self._elements = elements = list(root.iter("{*}word"))
         is_flat = not _HAS_INNER_ELEMENTS(root)
         if (len(elements) < len(root) and is_flat) or (not elements and local_name(root) != "words"):
@@ -32,21 +32,31 @@ class Words:
             raise report.fatal(stray.sourceline, cause, "it should hold <word> elements in <words>", file=str(path))
         texts = [word.text or "" for word in elements] if is_flat else ["".join(word.itertext()) for word in elements]
         # Only XML's own white space is layout: a no-break space can be a word.
-        self.forms = [text.strip(" \t\r\n") for text in texts]
-        self.attributes: list[dict[str, str]] = []
-        if is_flat and _ATTRIBUTE_COUNT(root) == len(elements):
-            self.ids = [word.get("id", "") for word in elements]
-        else:
-            self.attributes = [dict(word.items()) for word in elements]
-            self.ids = [attributes.pop("id", "") for attributes in self.attributes]
+        self.forms = self._meant(map(str.strip, texts, repeat(" \t\r\n")))
+        spelled = set(chain.from_iterable(map(Element.keys, elements))) - {"id"}
+        self._spellings = dict(zip(self._meant(spelled), spelled, strict=True))
+        self.names = self._spellings.keys()
+        self.ids = list(self._cells("id"))
         self.places = dict(zip(self.ids, range(len(elements)), strict=True))
         if len(self.places) < len(elements) or "" in self.places:
             self._set_aside_unclear_ids(report)
-        if is_ours:
-            self.forms = list(map(restored, self.forms))
-            self.attributes = [
-                {restored(name): restored(value) for name, value in each.items()} for each in self.attributes
-            ]
+
+    def column(self, name: str) -> tuple[str, ...]:
+        """Each word's value of the attribute; nothing at all if no word has it."""
+        return self._meant(self._cells(self._spellings[name])) if name in self.names else ()
+
+    def attributes(self, names: Set[str]) -> Iterator[dict[str, str]]:
+        """For each word, those that it has of these attributes."""
+        meant = {self._spellings[name]: name for name in names}
+        for word in self._elements:
+            found = {meant[name]: value for name, value in word.items() if name in meant}
+            yield dict(zip(found, self._meant(found.values()), strict=True)) if self._has_escapes else found
+
+    def _cells(self, spelled: str) -> Iterator[str]:
+        return map(Element.get, self._elements, repeat(spelled.encode()), repeat(""))
+
+    def _meant(self, texts: Iterable[str]) -> tuple[str, ...]:
+        return tuple(map(restored, texts) if self._has_escapes else texts)
 
     def __len__(self) -> int:
         return len(self.forms)
@@ -79,9 +89,7 @@ class Words:
     def _set_aside_unclear_ids(self, report: Report) -> None:
         """Such words are kept, and ranges run over them, but no span can name them."""
         counts = Counter(self.ids)
-        unclear = [place for place, id in enumerate(self.ids) if not id or counts[id] > 1]
-        for place in unclear:
-            self.places.pop(self.ids[place], None)
-        id, line = self.ids[unclear[-1]], self._elements[unclear[-1]].sourceline
-        cause = f"several words have the id {id!r}" if id else "a word has no id"
-        report.warn(line, cause, "give each word an id of its own", file=str(self.path))
+        for id, place in [(id, place) for id, place in self.places.items() if not id or counts[id] > 1]:
+            del self.places[id]
+            cause = f"several words have the id {id[:40]!r}" if id else "a word has no id"
+            report.warn(self._elements[place].sourceline, cause, "give each an id of its own", file=str(self.path))

@@ -29,17 +29,17 @@ class ProjectWriter(FolderWriter):
         vocabulary, shared = vocabulary_for(document), self._shared
         rows = Rows(document, vocabulary)
         words, levels = rows.words(), rows.levels()
-        shared.add_document(stem, _names(words))
         for level, markables in levels.items():
             _declare(shared, level, _names(attributes for _, _, attributes in markables), vocabulary)
         words_file = f"{stem.translate(_IN_A_FILE_NAME)}_words.xml"
+        shared.add_document(stem, words_file, _names(words))
         files = {
             f"{stem}.mmax": _project_file(words_file, _header(document, stem, vocabulary)),
             shared.path("basedata", words_file): _words_file(rows.word_ids, words, document.tokens.form),
         }
         # What a namesake left on other levels points into words that are gone.
-        for level, markables in (dict.fromkeys(shared.levels_on_disk(stem), []) | levels).items():
-            files[shared.level_path(level, stem)] = _level_file(level, markables)
+        for level in (*shared.levels_on_disk(stem), *levels):
+            files[shared.level_path(level, stem)] = _level_file(level, levels.get(level, ()))
         return files
 
     def finish(self) -> Mapping[str, str]:

@@ -1,5 +1,6 @@
 """XML read from the file alone: no DTD, entity or network."""
 
+import os
 import re
 from pathlib import Path
 
@@ -17,21 +18,25 @@ _ENTITY_REMEDY = "entities are never expanded, so write the character itself, or
 
 def read_bytes(path: Path) -> bytes:
     try:
-        if path.stat().st_size > MAX_DOCUMENT_CHARACTERS:
-            cause = f"the file is longer than the limit of {MAX_DOCUMENT_CHARACTERS:,} bytes"
-            raise CorefioError(cause, "divide it into several documents", path, 1)
-        return path.read_bytes()
+        with path.open("rb", buffering=0) as file:
+            if os.fstat(file.fileno()).st_size > MAX_DOCUMENT_CHARACTERS:
+                cause = f"the file is longer than the limit of {MAX_DOCUMENT_CHARACTERS:,} bytes"
+                raise CorefioError(cause, "divide it into several documents", path, 1)
+            return file.readall()
     except OSError as error:
         raise CorefioError(f"cannot read this ({error.strerror})", "check the path", path) from error
 
 
 def parse_xml(data: bytes, path: Path, *, keep_layout: bool = False) -> Element:
     """The root element. Without `keep_layout` there are no comments, so every child is an element."""
+    if not data or data.isspace():
+        raise CorefioError("the file is empty", "get it again, or remove it", path, 1)
     parser = etree.XMLParser(
         resolve_entities=False,
         load_dtd=False,
         no_network=True,
         remove_comments=not keep_layout,
+        remove_blank_text=not keep_layout,
         remove_pis=not keep_layout,
     )
     try:
@@ -61,6 +66,8 @@ def _refusal(error: etree.XMLSyntaxError, path: Path) -> CorefioError:
     message = _PLACE_IN_MESSAGE.sub("", error.msg or "").strip()
     if "encoding" in message.lower() or "UTF-8" in message:
         remedy = 'name its encoding in the first line, as in <?xml version="1.0" encoding="ISO-8859-1"?>'
+    elif "depth" in message:
+        message, remedy = "elements nest deeper than the limit of 256", "close them, or flatten the file"
     else:
         remedy = "correct the XML; in text, & is written &amp; and < is written &lt;"
     return CorefioError(f"the XML cannot be read ({message})", remedy, path, error.lineno or 1)

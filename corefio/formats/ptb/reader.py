@@ -2,8 +2,9 @@
 
 import re
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator
-from itertools import compress
+from itertools import compress, islice
 
 from corefio.formats.ptb.brackets import Forest, has_tree, scan
 from corefio.formats.ptb.marks import (
@@ -24,7 +25,7 @@ from corefio.model import Chain, Document, Markable, Sentence, Tokens, Tree, Zer
 
 _DOCUMENT_START = re.compile(rf"^[\ufeff \t(]*\([^\s()]*-{Key.DOC}:", re.MULTILINE)
 _MARKS_ON_LONE_LEAF = re.compile(rf"^\( \(([^\s()]+?)(?={MARK_START.pattern})([^\s()]++) ", re.MULTILINE)
-_ONE_LEAF_REST = re.compile(r"[^\s()]++\)\)")
+_ONE_LEAF_REST = re.compile(r"[^\s()]++ ?\)\)")
 _SHAPE_ITEM = re.compile(r"\([^ ()]*+|\)| [*0]")
 
 
@@ -71,6 +72,8 @@ class _Reading:
         self._name, self._part = "", 0
         self._made_up: dict[int, str] = {}
         self._mentions: list[tuple[list[tuple[int, int]], str]] = []
+        self._uses: Counter[str] = Counter()
+        """Of each marked label so far, to find its line."""
 
     def take_marks(self) -> None:
         leaf = 0
@@ -84,13 +87,15 @@ class _Reading:
                     leaf += 1
                 else:
                     opening, first = opened.pop()
-                    items[opening] = " (" + self._unmarked(items[opening][1:], number, first, leaf)
+                    label = items[opening][1:]
+                    items[opening] = " (" + (self._unmarked(label, number, first, leaf) if ":" in label else label)
             self._forest.shapes[number] = "".join(items)[1:]
         if marked := next(filter(MARK_START.search, dict.fromkeys(self._forest.tags)), None):
             self._error(marked, "is on a word", "move its marks to a phrase above, with @START:END")
         self._report.check()
 
     def _unmarked(self, label: str, tree: int, first: int, end: int) -> str:
+        self._uses[label] += 1
         try:
             plain, marks = split_label(label)
         except ValueError:
@@ -104,8 +109,11 @@ class _Reading:
                 self._error(label, "marks leaves that the document does not have", "correct the range after @")
             elif mark.key == Key.COREF:
                 self._mentions.append((ranges, mark.value))
+            elif mark.key == Key.WORD:
+                # The leaf only stands in for the word, so its spelling is no convention of the file's.
+                self._forms[ranges[0][0]], self._forest.words[ranges[0][0]] = mark.value, ""
             else:
-                (self._forms if mark.key == Key.WORD else self._tags)[ranges[0][0]] = mark.value
+                self._tags[ranges[0][0]] = mark.value
         return plain
 
     def _take_heading(self, mark: Mark, tree: int, label: str) -> None:
@@ -121,8 +129,9 @@ class _Reading:
             self._error(label, f"has an unknown value of {mark.key}", "write -PART:1 or -TREE:flat")
 
     def _error(self, label: str, fault: str, remedy: str) -> None:
-        line = self._piece.line_at(max(self._piece.text.find(label), 0))
-        self._report.error(line, f"the label {label[:60]!r} {fault}", remedy)
+        uses = islice(re.finditer(rf"\(\s*+{re.escape(label)}(?![^\s()])", self._piece.text), self._uses[label] or 1)
+        offset = max((use.start() for use in uses), default=max(self._piece.text.find(label), 0))
+        self._report.error(self._piece.line_at(offset), f"the label {label[:60]!r} {fault}", remedy)
 
     def document(self) -> Document:
         shapes = [] if self._made_up.get(0) == ABSENT and len(self._forest.shapes) == 1 else self._forest.shapes
@@ -176,11 +185,10 @@ class _Reading:
         return tuple(markables), tuple(Chain(id, tuple(ids)) for id, ids in members.items())
 
     def _conventions(self) -> dict[str, str]:
+        escaped = [word for word, form in self._meanings.items() if word != form and word != escape(form)]
         conventions = {
             BANNER: "\n".join(filter(_is_banner, self._forest.comments.get(0, ()))),
-            SPELLINGS: "\n".join(
-                word for word, form in self._meanings.items() if word != form and word != escape(form)
-            ),
+            SPELLINGS: "\n".join(filter(set(self._forest.words).__contains__, escaped)) if escaped else "",
         }
         return {key: value for key, value in conventions.items() if value}
 

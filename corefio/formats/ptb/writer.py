@@ -141,7 +141,8 @@ class _Page:
         written = self._spellings.get(form) or _written_word(form)
         if unescape(written) != form:
             parent.marks.append(Mark(Key.WORD, form, offset))
-        self._items += (f" ({written_tag}", f" {written})")
+        # NLTK takes a backslash for an escape of the bracket after it.
+        self._items += (f" ({written_tag}", f" {written} )" if written[-1] == "\\" else f" {written})")
 
     def _next_trace(self) -> Zero:
         trace = self._document.zeros[len(self._trace_leaves)]
