@@ -1,13 +1,16 @@
 """spaCy: its analyses as layers of our documents, conversion both ways, and the `corefio` pipeline component."""
 
+from importlib.util import find_spec
+
 import lazy_loader
 
 from corefio.errors import missing_extra
 
-try:
-    import spacy  # noqa: F401
-except ImportError:
-    raise missing_extra("parsing text", "spacy", "text") from None
-
 # Lazily, since spaCy imports this package for the component's sake whenever anyone makes a pipeline.
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+_attribute, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+
+
+def __getattr__(name: str) -> object:
+    if name in __all__ and not find_spec("spacy"):
+        raise missing_extra("parsing text", "spacy", "text")
+    return _attribute(name)
