@@ -153,6 +153,13 @@ def test_entity_ids_are_unique_in_the_corpus_and_no_head_is_invented(tmp_path):
     assert entities_in_udapi(tmp_path / "two.conllu") == entities(documents)
 
 
+def test_the_head_that_udapi_needs_for_a_gap_does_not_come_back(tmp_path):
+    document = story("a b c", [Markable("", [(0, 1), (2, 3)])])
+    written(document, tmp_path, "gap.conllu")
+    assert entities_in_udapi(tmp_path / "gap.conllu") == [[["a", "c"]]]
+    assert read_quietly(tmp_path / "gap.conllu")[0].markables == document.markables
+
+
 def test_a_mention_across_sentences_is_a_loss(tmp_path):
     assert written(story("a b / c", [(1, 3), (0, 1)]), tmp_path, "a.conllu")[1] == {Aspect.CROSS_SENTENCE_MENTIONS: 1}
 

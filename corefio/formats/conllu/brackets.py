@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from corefio.formats.conllu.entities import link_ends
-from corefio.formats.conllu.fields import escape
+from corefio.formats.conllu.fields import HEADLESS, escape
 from corefio.formats.conllu.nodes import Nodes, Pieces
 from corefio.formats.conllu.tails import tails
-from corefio.formats.fitting import crossing
+from corefio.formats.fitting import crossing, drop
 from corefio.formats.inventory import describe_link
 from corefio.formats.losses import Aspect, Losses
 from corefio.model import Document, LinkKind, Markable
@@ -18,13 +18,29 @@ _LINK_KEYS = {LinkKind.BRIDGING: "Bridge", LinkKind.SPLIT_ANTECEDENT: "SplitAnte
 _LINK_ASPECTS = {LinkKind.BRIDGING: Aspect.BRIDGING, LinkKind.SPLIT_ANTECEDENT: Aspect.SPLIT_ANTECEDENTS}
 
 
-def tangled(document: Document, nodes: Nodes) -> list[Markable]:
-    """The mentions that would read back as others, since brackets of one entity share a stack."""
+def bracketable(document: Document, nodes: Nodes, losses: Losses) -> Document:
+    """The document with mentions that both we and udapi read back as they are."""
     pieces = {
         markable.id: own
         for markable, own in zip(document.markables, nodes.pieces(document.markables), strict=True)
         if own[-1][1] - own[0][0] > 1
     }
+    if ends_in_one_node := {id for id, own in pieces.items() if len(own) > 1 and own[-1][1] - own[-1][0] == 1}:
+        markables = [_with_head(each) if each.id in ends_in_one_node else each for each in document.markables]
+        document = document.replace(markables=markables)
+    return drop(document, _tangled(document, pieces), Aspect.CROSSING_MENTIONS, losses)
+
+
+def _with_head(markable: Markable) -> Markable:
+    """udapi fails on a gapped mention whose last piece is one node, unless it has a head. This one is marked unreal."""
+    if markable.head is not None or markable.head_zero is not None:
+        return markable
+    head = {"head": markable.spans[0].start} if markable.spans else {"head_zero": markable.zeros[0]}
+    return markable.replace(**head, attributes={**markable.attributes, HEADLESS: ""})
+
+
+def _tangled(document: Document, pieces: dict[str, Pieces]) -> list[Markable]:
+    """The mentions that would read back as others, since brackets of one entity share a stack."""
     left_out: dict[str, None] = {}
     for chain in document.chains:
         if len(chain.members) > 1 and len(ids := [id for id in chain.members if id in pieces]) > 1:

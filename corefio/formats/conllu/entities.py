@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from corefio.formats.conllu.fields import DEFAULT_FIELDS, ID_FIELDS, MINSPAN, Tail, tail_reader, unescape
+from corefio.formats.conllu.fields import DEFAULT_FIELDS, HEADLESS, ID_FIELDS, MINSPAN, Tail, tail_reader, unescape
 from corefio.formats.conllu.nodes import Nodes
 from corefio.formats.conllu.openings import Openings
 from corefio.formats.rows import chains_of, markable_ids
@@ -96,7 +96,7 @@ class _Reader:
             minimal = [word for start, end in tail.minimal for word in members[start:end]]
         if tail.minimal and min(minimal, default=-1) < 0:
             attributes[MINSPAN], minimal = tail.minimal_text, []
-        head = self._head(place, tail, members)
+        head = self._head(place, tail, members) if attributes.pop(HEADLESS, None) is None else None
         return Markable(
             self.ids[place],
             spans_of(word for word in members if word >= 0),

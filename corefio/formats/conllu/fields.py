@@ -11,6 +11,8 @@ from corefio.model import Span, spans_of
 ID_FIELDS = ("eid", "GRP")
 HEAD, MINSPAN, OTHER = "head", "minspan", "other"
 DEFAULT_FIELDS = "eid-etype-head-other"
+HEADLESS = "corefio.headless"
+"""An attribute on a mention whose head field is only there because udapi cannot read it without one."""
 
 # Other percent codes, as in GUM's Wikipedia titles, are part of the value and stay as they are.
 _CODES = {character: f"%{ord(character):02X}" for character in "-(),|\t\n\r %"}

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 
 from corefio.formats.base import Writer
 from corefio.formats.conllu import comments
-from corefio.formats.conllu.brackets import Brackets, tangled
+from corefio.formats.conllu.brackets import Brackets, bracketable
 from corefio.formats.conllu.commenting import document_header, sentence_comments
 from corefio.formats.conllu.layout import EntityIds, fields_for
 from corefio.formats.conllu.nodes import Nodes
-from corefio.formats.fitting import drop, without_wordless_sentences
+from corefio.formats.fitting import without_wordless_sentences
 from corefio.formats.losses import Aspect, Losses
 from corefio.formats.rows import lemmas_less_marks
 from corefio.model import ROOT, Document, Zero
@@ -33,7 +33,7 @@ class ConlluWriter(Writer):
             return ""
         document = without_wordless_sentences(document, losses)
         nodes = Nodes(len(document.tokens), document.zeros)
-        document = drop(document, tangled(document, nodes), Aspect.CROSSING_MENTIONS, losses)
+        document = bracketable(document, nodes, losses)
         header = document_header(document, losses)
         if document.markables or (not self._fields and comments.FIELDS_CONVENTION in document.conventions):
             self._fields = fields_for(document, self._fields)
