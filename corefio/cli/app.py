@@ -42,10 +42,7 @@ def application(commands: Iterable[str]) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     )
     for name in commands:
-        try:
-            app.command(short_help=COMMANDS[name])(resolve_name(f"corefio.cli.{name}:{name}"))
-        except ModuleNotFoundError:
-            continue
+        app.command(short_help=COMMANDS[name])(resolve_name(f"corefio.cli.{name}:{name}"))
     return app
 
 

@@ -1,0 +1,89 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+import corefio
+from tests.support.reading import chain_texts, saved, story
+
+STORY = story("Ida saw her boat", [(0, 1), (2, 3)], [(2, 4)], language="en")
+MIXED = "".join(
+    f"#begin document ({name});\n0\tIda\t{first}\n1\ther\t(0)\n#end document\n"
+    for name, first in [("a", "(0)"), ("b", "(0"), ("c", "(0)"), ("d", "7)")]
+)
+
+
+@pytest.fixture(autouse=True)
+def sources(tmp_path):
+    corefio.write(STORY, tmp_path / "story.json")
+    saved(tmp_path, "mixed.conll", MIXED)
+
+
+def test_losses_go_to_stderr_with_a_count_and_an_example(cli, tmp_path):
+    done = cli("convert", "story.json", "-o", "story.conll")
+    assert (done.stdout, "  language: 1, such as 'en' in story\n" in done.stderr) == ("", True)
+    assert chain_texts(next(corefio.read(tmp_path / "story.conll"))) == [["Ida", "her"], ["her boat"]]
+
+
+def test_strict_lists_the_losses_and_writes_nothing(cli, tmp_path):
+    assert "language: 1" in cli("convert", "story.json", "-o", "story.conll", "--strict", code=1).stderr
+    assert not (tmp_path / "story.conll").exists()
+
+
+def test_bad_input_is_one_line_with_its_place(cli, tmp_path):
+    (line,) = cli("convert", "mixed.conll", "-o", "out.json", code=1).stderr.splitlines()
+    assert (line.startswith("mixed.conll:6: "), "; " in line, (tmp_path / "out.json").exists()) == (True, True, False)
+
+
+def test_skip_invalid_converts_the_sound_documents_and_counts_the_others(cli, tmp_path):
+    errors = cli("convert", "mixed.conll", "-o", "out.json", "--skip-invalid").stderr
+    assert [each.name for each in corefio.read(tmp_path / "out.json")] == ["a", "c"]
+    assert all(part in errors for part in ("mixed.conll:6: ", "mixed.conll:14: ", "Left out 2 invalid documents"))
+
+
+def test_documents_language_singletons_and_a_file_for_each(cli, tmp_path):
+    corefio.write([STORY.replace(name=name) for name in "abc"], tmp_path / "all.json")
+    saved(tmp_path, "names.txt", "\ufeffc \r\n\r\na\r\n")
+    options = ["--documents", "names.txt", "--language", "de", "--no-singletons"]
+    cli("convert", "all.json", "-o", "each/", "--to", "conllu", *options)
+    assert sorted(path.name for path in (tmp_path / "each").iterdir()) == ["a.conllu", "c.conllu"]
+    assert [(each.language, chain_texts(each)) for each in corefio.read(tmp_path / "each")] == [
+        ("de", [["Ida", "her"]])
+    ] * 2
+
+
+@pytest.mark.parametrize(
+    ("arguments", "remedy"),
+    [
+        (["-o", "out"], "add --to"),
+        (["-o", "-", "--to", "mmax"], "a folder"),
+        (["-o", "a.json", "-j", "0"], "1 or more"),
+    ],
+)
+def test_wrong_usage_exits_with_2(cli, arguments, remedy):
+    assert remedy in cli("convert", "story.json", *arguments, code=2).stderr
+
+
+def test_a_pipe_carries_documents_and_nothing_else(cli, tmp_path):
+    conllu = cli("convert", "-", "-o", "-", "--to", "conllu", input=(tmp_path / "story.json").read_text())
+    assert (conllu.stdout.startswith("# newdoc id = story\n"), conllu.stderr) == (True, "")
+    assert "\x1b" not in cli("stats", "-", input=conllu.stdout).stdout
+
+
+@pytest.mark.parametrize("command", [["convert", "story.json", "-o", "-", "--to", "json"], ["formats"]])
+def test_a_closed_pipe_ends_quietly(tmp_path, command):
+    reading, writing = os.pipe()
+    os.close(reading)
+    done = subprocess.run(
+        [sys.executable, "-m", "corefio", *command], cwd=tmp_path, stdout=writing, stderr=subprocess.PIPE, check=False
+    )
+    os.close(writing)
+    assert done.stderr == b""
+
+
+def test_converting_imports_nothing_heavy(tmp_path):
+    command = [sys.executable, "-X", "importtime", "-m", "corefio", "convert", "story.json", "-o", "story.conllu"]
+    imports = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stderr
+    names = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
+    assert names & {"pydantic", "numpy", "scipy", "sklearn"} == {"pydantic"}

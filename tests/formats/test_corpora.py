@@ -1,0 +1,80 @@
+"""The public corpora: what each holds, and what is left of it after each format."""
+
+import json
+import os
+from dataclasses import asdict
+from itertools import islice
+
+import pytest
+
+import corefio
+from corefio.formats import Aspect
+from tests.support.facts import MENTION_LOSSES, Facts, characters
+from tests.support.round_trip import READ_AND_WRITTEN, round_trip
+
+# To take every document through every format, which takes some minutes, set this to 1000.
+DOCUMENTS = int(os.environ.get("COREFIO_DOCUMENTS", "2"))
+CORPORA = [
+    "ancora/es_ancora-corefud-dev.conllu",
+    "corefpro/mmax/de",
+    "corefpro/mmax/en",
+    "corefpro/mmax/ru",
+    "craft/ptb",
+    "craft/text",
+    "democrat/dev.conll",
+    "democrat/dev.jsonlines",
+    "dkpro/conll",
+    "gum/conll/dev",
+    "gum/conllu",
+    "gum/ptb",
+    "htc/mmax",
+    "litbank/brat/dev",
+    "litbank/conll",
+    "masc/ptb",
+    "ontogum/conll",
+    "ontogum/conllu",
+    "openboek/conll",
+    "pcc/conll",
+    "pcc/mmax",
+    "rucor/ru_rucor-corefud-dev.conllu",
+]
+
+pytestmark = pytest.mark.filterwarnings("ignore::corefio.CorefioWarning")
+
+
+@pytest.mark.parametrize("corpus", CORPORA)
+def test_a_corpus_reads_with_no_flags_and_has_its_known_counts(corpora, corpus):
+    expected = json.loads((corpora / "counts.json").read_text(encoding="utf-8"))[corpus]
+    del expected["format"]
+    counts = asdict(corefio.statistics(corefio.read(corpora / corpus)))
+    assert {key: counts[key] for key in expected} == expected
+
+
+@pytest.mark.parametrize("corpus", CORPORA)
+def test_no_format_changes_the_chains_of_a_corpus_in_silence(corpora, corpus, tmp_path):
+    for number, document in enumerate(islice(corefio.read(corpora / corpus), DOCUMENTS)):
+        for format in READ_AND_WRITTEN:
+            (back,), losses = round_trip(document, format, tmp_path / str(number))
+            where = f"{document.full_name} as {format}"
+            in_characters = characters(back) == characters(document)
+            assert in_characters or Aspect.WORDS in losses, where
+            before, after = (Facts(each, in_characters=in_characters).chains() for each in (document, back))
+            assert (before == after) == MENTION_LOSSES.isdisjoint(losses), where
+            assert format != "json" or back == document, where
+        corefio.write(document, tmp_path / "resolved.txt", "resolved-text")
+        assert (tmp_path / "resolved.txt").stat().st_size > len(document.tokens)
+
+
+@pytest.mark.parametrize("corpus", ["ontogum/conllu/dev", "litbank/conll/dev"])
+def test_the_main_formats_keep_every_mention_on_its_characters(corpora, corpus, tmp_path):
+    documents = list(corefio.read(corpora / corpus))
+    chains = {each.full_name: Facts(each).chains() for each in documents}
+    for format in ["muc", "ptb", "conll", "mmax", "conllu", "jsonlines", "json"]:
+        back, losses = round_trip(documents, format, tmp_path)
+        lost = (
+            losses.pop(Aspect.CROSSING_MENTIONS).count if format == "muc" and Aspect.CROSSING_MENTIONS in losses else 0
+        )
+        assert MENTION_LOSSES.isdisjoint(losses), format
+        assert corefio.statistics(back).markables == corefio.statistics(documents).markables - lost, format
+        changed = [each.full_name for each in back if Facts(each).chains() != chains[each.full_name]]
+        assert len(changed) <= lost, format

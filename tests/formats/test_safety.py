@@ -1,0 +1,119 @@
+"""Output appears whole or not at all, and only where it was asked for."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+import corefio
+from tests.support.reading import chain_texts, story
+from tests.support.round_trip import READ_AND_WRITTEN
+
+STORY = story("Ida saw her boat", [(0, 1), (2, 3)])
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
+
+
+def contents(folder):
+    return {path.relative_to(folder).as_posix(): path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+
+
+def one_then(error):
+    yield STORY
+    raise error
+
+
+@pytest.mark.parametrize("error", [corefio.CorefioError("bad", "mend it"), KeyboardInterrupt()])
+@pytest.mark.parametrize("destination", ["old.conll", "new.conll", "old/", "new/", "deep/er/new.conll"])
+def test_a_failed_run_leaves_everything_as_it_was(tmp_path, destination, error):
+    (tmp_path / "old").mkdir()
+    for name in ("old.conll", "old/story.conll"):
+        (tmp_path / name).write_text("mine")
+    before = contents(tmp_path)
+    with pytest.raises(type(error)):
+        corefio.write(one_then(error), f"{tmp_path}/{destination}", "conll")
+    assert contents(tmp_path) == before
+
+
+def test_strict_refuses_a_loss_and_writes_nothing(tmp_path):
+    with pytest.raises(corefio.LossError) as caught:
+        corefio.write(STORY.replace(language="en"), tmp_path / "story.conll", strict=True)
+    assert [(loss.kind, loss.count, loss.example) for loss in caught.value.losses] == [("language", 1, "en")]
+    assert contents(tmp_path) == {}
+
+
+@pytest.mark.parametrize(("destination", "format"), [("story.conll", "conll"), ("all/", "conllu"), ("all/", "mmax")])
+def test_the_destination_may_be_the_source(tmp_path, destination, format):
+    path = f"{tmp_path}/{destination}"
+    corefio.write([STORY, STORY.replace(name="tale")], path, format)
+    corefio.write((each.with_chains([[(2, 4)]]) for each in corefio.read(path)), path, format)
+    assert list(map(chain_texts, corefio.read(path))) == [[["her boat"]]] * 2
+
+
+@pytest.mark.parametrize("format", READ_AND_WRITTEN)
+def test_no_name_leaves_the_folder_or_takes_the_place_of_another(tmp_path, format):
+    names = ["../x", "/etc/x", "..", "a\\b", "same", "same", "SAME", "same-2", "nul", "-o", "é" * 300]
+    documents = [story(f"word{number}", name=name) for number, name in enumerate(names)]
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out" / ".notes").write_text("mine")
+    corefio.write(documents, tmp_path / "out", format)
+    assert [path.name for path in tmp_path.iterdir()] == ["out"]
+    assert (tmp_path / "out" / ".notes").read_text() == "mine"
+    words = [each.tokens.form for each in corefio.read(tmp_path / "out", format)]
+    assert sorted(words) == sorted(each.tokens.form for each in documents)
+
+
+def test_a_folder_in_the_way_undoes_the_files_before_it(tmp_path):
+    (tmp_path / "a.conll").write_text("mine")
+    (tmp_path / "b.conll").mkdir()
+    with pytest.raises(corefio.CorefioError, match="in the way"):
+        corefio.write([STORY.replace(name="a"), STORY.replace(name="b")], tmp_path, "conll")
+    assert contents(tmp_path) == {"a.conll": b"mine", "b.conll": False}
+
+
+@posix_only
+def test_a_replaced_file_keeps_its_mode_and_a_link_stays_a_link(tmp_path):
+    (tmp_path / "real.conll").touch(0o600)
+    (tmp_path / "link.conll").symlink_to("real.conll")
+    corefio.write(STORY, tmp_path / "link.conll")
+    assert (tmp_path / "link.conll").is_symlink()
+    assert ((tmp_path / "real.conll").stat().st_mode & 0o777, len(list(corefio.read(tmp_path / "real.conll")))) == (
+        0o600,
+        1,
+    )
+
+
+def converting(folder, source, **how):
+    (folder / "out.conll").write_text("mine")
+    command = [sys.executable, "-B", "-m", "corefio", "convert", *source, "-o", "out.conll"]
+    return subprocess.Popen(command, cwd=folder, stdin=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **how)
+
+
+@posix_only
+def test_a_full_disk_harms_nothing(tmp_path):
+    import resource
+
+    corefio.write([STORY] * 200, tmp_path / "in.json")
+    process = converting(
+        tmp_path, ["in.json"], preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (999, 999))
+    )
+    _, errors = process.communicate()
+    assert (process.returncode, errors.startswith("out.conll: cannot write here")) == (1, True), errors
+    assert (sorted(contents(tmp_path)), contents(tmp_path)["out.conll"]) == (["in.json", "out.conll"], b"mine")
+
+
+@posix_only
+@pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM"])
+def test_an_interrupted_command_harms_nothing(tmp_path, stop):
+    corefio.write(STORY, tmp_path / "in.json")
+    # A shell starts background jobs with Ctrl-C ignored, and children inherit that.
+    process = converting(tmp_path, ["in.json", "-"], preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+    while process.poll() is None and not list(tmp_path.glob(".corefio-*/new")):
+        time.sleep(0.02)
+    process.send_signal(getattr(signal, stop))
+    process.wait()
+    _, errors = process.communicate()
+    assert (process.returncode, "Traceback" in errors) == (128 + getattr(signal, stop), False), errors
+    assert (sorted(contents(tmp_path)), contents(tmp_path)["out.conll"]) == (["in.json", "out.conll"], b"mine")
