@@ -163,6 +163,13 @@ def test_a_document_joins_another_project_and_leaves_its_documents_alone(tmp_pat
     assert (chain_texts(ours), still_theirs) == ([["Bo", "himself"]], theirs)
 
 
+def test_a_project_written_with_no_documents_can_be_added_to(tmp_path):
+    corefio.write([], tmp_path, "mmax")
+    corefio.write(story(), tmp_path, "mmax")
+    assert list(map(chain_texts, corefio.read(tmp_path))) == [[["Bo", "himself"]]]
+    assert_valid(tmp_path)
+
+
 def test_the_destination_may_be_the_source(tmp_path):
     files = project({"coref": in_sets(), "sentence": SENTENCES})
     documents = list(corefio.read(saved(files, tmp_path)))

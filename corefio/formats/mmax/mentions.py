@@ -1,22 +1,24 @@
 """Markables, chains and links from the levels that hold mentions."""
 
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import suppress
-from itertools import count
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import count, repeat
 
 from corefio.formats.mmax.project import Level, Project
 from corefio.formats.mmax.vocabulary import (
+    HEAD,
     LEVEL,
-    MENTION_FIELDS,
+    MINIMAL,
     NO_VALUE,
+    OPTIONAL,
     YES,
     Vocabulary,
     pointer_targets,
 )
-from corefio.formats.mmax.words import SpanError
+from corefio.formats.mmax.words import SpanError, Spans
 from corefio.formats.source import Report
-from corefio.model import Chain, Link, LinkKind, Markable, Span, connected_groups, joined
+from corefio.model import Chain, Link, LinkKind, Markable, connected_groups, joined, unchecked
 
 
 class Mentions:
@@ -27,7 +29,6 @@ class Mentions:
         self._levels = [
             project.levels[name] for name in dict.fromkeys(vocabulary.mention_levels) if name in project.levels
         ]
-        self._field_names = [vocabulary.name(field) for field in MENTION_FIELDS]
         self._repeated: set[tuple[str, str]] = set()
         self._ids = {level.name: self._distinct_ids(level) for level in self._levels}
         self._known = {level.name: dict(zip(level.ids, self._ids[level.name], strict=True)) for level in self._levels}
@@ -44,10 +45,11 @@ class Mentions:
     def chains(self) -> tuple[Chain, ...]:
         """Sets keep their names. Whatever is in none is joined by pointers, if those make the chains."""
         in_sets = {id for members in self._sets.values() for id in members}
-        others = connected_groups((each.id for each in self.markables if each.id not in in_sets), self._joins)
+        rest = [each.id for each in self.markables if each.id not in in_sets]
+        others = connected_groups(rest, self._joins) if self._joins else [[id] for id in rest]
         names = (name for number in count(1) if (name := f"e{number}") not in self._sets)
-        groups = (*self._sets.items(), *zip(names, others, strict=False))
-        return tuple(Chain(name, tuple(members)) for name, members in groups)
+        groups = self._sets | dict(zip(names, others, strict=False))
+        return unchecked.records(Chain, len(groups), id=groups, members=map(tuple, groups.values()))
 
     def _distinct_ids(self, level: Level) -> list[str]:
         prefix = "" if level.name == self._vocabulary.mention_levels[0] else f"{level.name}:"
@@ -94,41 +96,44 @@ class Mentions:
                 if (value := attributes.pop(name, "").strip()) not in NO_VALUE:
                     self._sets.setdefault(value, []).append(id)
 
-    def _markables(self, level: Level) -> Iterator[Markable]:
-        has_fields = not set(self._field_names).isdisjoint(level.names)
-        is_first = level.name == self._vocabulary.mention_levels[0]
-        for place, (id, attributes) in enumerate(zip(self._ids[level.name], level.attributes, strict=True)):
-            try:
-                spans = self._words.spans(level.spans[place])
-            except SpanError as error:
-                cause = f"{level.ids[place] or 'a markable'} {error}"
-                self._report.error(level.line(place), cause, "correct its span", file=str(level.path))
-                continue
-            if not is_first:
+    def _markables(self, level: Level) -> tuple[Markable, ...]:
+        spans = self._words.all_spans(level.spans, partial(self._refuse_span, level))
+        rows, name = level.attributes, self._vocabulary.name
+        if level.name != self._vocabulary.mention_levels[0]:
+            for attributes in rows:
                 attributes[LEVEL] = level.name
-            if has_fields:
-                yield self._with_fields(id, spans, attributes)
-            else:
-                yield Markable(id, spans, (), None, None, (), False, attributes)
+        takers = {"head": (HEAD, self._head), "minimal": (MINIMAL, self._minimal), "optional": (OPTIONAL, _optional)}
+        fields = {
+            field: map(take, rows, repeat(name(attribute)), spans)
+            for field, (attribute, take) in takers.items()
+            if name(attribute) in level.names
+        }
+        return unchecked.records(Markable, len(rows), id=self._ids[level.name], spans=spans, attributes=rows, **fields)
 
-    def _with_fields(self, id: str, spans: tuple[Span, ...], attributes: dict[str, str]) -> Markable:
-        """A head or minimal span that is not inside the markable stays an attribute."""
-        head_name, minimal_name, optional_name = self._field_names
-        head = self._words.places.get(attributes.get(head_name, ""))
-        if head is not None and _is_inside((Span(head, head + 1),), spans):
-            del attributes[head_name]
-        else:
-            head = None
-        minimal: tuple[tuple[Span, ...], ...] = ()
-        if minimal_name in attributes:
-            with suppress(SpanError):
-                stated = tuple(map(self._words.spans, attributes[minimal_name].split("|")))
-                if all(_is_inside(each, spans) for each in stated):
-                    minimal = stated
-                    del attributes[minimal_name]
-        if optional := attributes.get(optional_name) == YES:
-            del attributes[optional_name]
-        return Markable(id, spans, (), head, None, minimal, optional, attributes)
+    def _refuse_span(self, level: Level, place: int, error: SpanError) -> None:
+        cause = f"{level.ids[place] or 'a markable'} {error}"
+        self._report.error(level.line(place), cause, "correct its span", file=str(level.path))
+
+    def _head(self, attributes: dict[str, str], name: str, spans: Spans) -> int | None:
+        """A head that is not inside the markable stays an attribute."""
+        head = self._words.places.get(attributes.get(name, ""))
+        if head is None or not _is_inside(((head, head + 1),), spans):
+            return None
+        del attributes[name]
+        return head
+
+    def _minimal(self, attributes: dict[str, str], name: str, spans: Spans) -> tuple[Spans, ...]:
+        """So do minimal spans."""
+        if name not in attributes:
+            return ()
+        try:
+            stated = tuple(map(self._words.spans, attributes[name].split("|")))
+        except SpanError:
+            return ()
+        if not all(map(_is_inside, stated, repeat(spans))):
+            return ()
+        del attributes[name]
+        return stated
 
     def _warn_of_repeated_ids(self) -> None:
         for level in self._levels if self._repeated else ():
@@ -138,7 +143,11 @@ class Mentions:
                     self._report.warn(level.line(place), cause, "give each an id of its own", file=str(level.path))
 
 
-def _is_inside(inner: tuple[Span, ...], outer: tuple[Span, ...]) -> bool:
+def _optional(attributes: dict[str, str], name: str, spans: Spans) -> bool:
+    return attributes.get(name) == YES and bool(attributes.pop(name))
+
+
+def _is_inside(inner: Sequence[tuple[int, int]], outer: Spans) -> bool:
     if len(outer) == 1:
         return outer[0][0] <= inner[0][0] and inner[-1][1] <= outer[0][1]
     return joined((*inner, *outer)) == outer

@@ -1,10 +1,10 @@
 """From an MMAX project to a document."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import pairwise
-from operator import attrgetter
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from itertools import compress, pairwise
+from operator import attrgetter, itemgetter
+from typing import Any
 
 from corefio.formats.mmax.guessing import vocabulary_of
 from corefio.formats.mmax.mentions import Mentions
@@ -28,7 +28,7 @@ from corefio.formats.mmax.vocabulary import (
 )
 from corefio.formats.mmax.words import SpanError, Words
 from corefio.formats.source import Piece, Report
-from corefio.model import ROOT, Annotation, Document, Sentence, Span, Tokens
+from corefio.model import ROOT, Annotation, Document, Sentence, Span, unchecked
 
 # Token columns that corpora keep on a level: the level's name, and the attributes that may hold the cell.
 _COLUMNS_ON_LEVELS = {
@@ -38,29 +38,22 @@ _COLUMNS_ON_LEVELS = {
 }
 
 
-class _Item(NamedTuple):
-    spans: tuple[Span, ...]
-    id: str
-    attributes: dict[str, str]
-
-
 def parse(piece: Piece, report: Report) -> Document:
     project = load(piece.source.path, report)
     vocabulary = vocabulary_of(project, piece.source.options, report)
     mentions = Mentions(project, vocabulary, report)
-    levels = {
-        name: list(_items(level, project.words, report))
+    layers = {
+        name: _annotations(level, vocabulary.name(LABEL), project.words, report)
         for name, level in project.levels.items()
         if name not in vocabulary.mention_levels
     }
     report.check()
-    units = levels.get(vocabulary.sentence_level, [])
+    units = layers.get(vocabulary.sentence_level, ())
     bounds = sentence_bounds([unit.spans for unit in units] or _sentences_on_words(project.words), len(project.words))
     if units and (vocabulary.sentences_are_layer or _say_more_than(units, bounds)):
         vocabulary = vocabulary.model_copy(update={"sentences_are_layer": True})
     else:
-        levels.pop(vocabulary.sentence_level, None)
-    layers = {name: _annotations(items, vocabulary.name(LABEL)) for name, items in levels.items()}
+        layers.pop(vocabulary.sentence_level, None)
     columns = {} if project.header else _columns_on_levels(layers, len(project.words))
     columns |= _columns(project.words, vocabulary)
     if leftovers := _word_annotations(project.words, vocabulary):
@@ -71,8 +64,10 @@ def parse(piece: Piece, report: Report) -> Document:
         name_is_stem=not header.name,
         part=header.part,
         language=header.language,
-        tokens=Tokens(form=project.words.forms, **columns),
-        sentences=tuple(Sentence(start, end) for start, end in bounds),
+        tokens=unchecked.tokens(form=project.words.forms, **columns),
+        sentences=unchecked.records(
+            Sentence, len(bounds), start=map(itemgetter(0), bounds), end=map(itemgetter(1), bounds)
+        ),
         markables=tuple(mentions.markables),
         chains=mentions.chains(),
         links=tuple(mentions.links),
@@ -82,14 +77,17 @@ def parse(piece: Piece, report: Report) -> Document:
     )
 
 
-def _items(level: Level, words: Words, report: Report) -> Iterator[_Item]:
+def _annotations(level: Level, label: str, words: Words, report: Report) -> tuple[Annotation, ...]:
     """A faulty markable beside the coreference does not cost the whole document."""
-    for place, (span, id, attributes) in enumerate(zip(level.spans, level.ids, level.attributes, strict=True)):
-        try:
-            yield _Item(words.spans(span), id, attributes)
-        except SpanError as error:
-            cause = f"{id or 'a markable'} {error}, so it is left out"
-            report.warn(level.line(place), cause, "correct its span", file=str(level.path))
+
+    def leave_out(place: int, error: SpanError) -> None:
+        cause = f"{level.ids[place] or 'a markable'} {error}, so it is left out"
+        report.warn(level.line(place), cause, "correct its span", file=str(level.path))
+
+    spans, rows = words.all_spans(level.spans, leave_out), level.attributes
+    labels = [attributes.pop(label) if attributes.get(label) else "" for attributes in rows]
+    annotations = unchecked.records(Annotation, len(rows), spans=spans, label=labels, id=level.ids, attributes=rows)
+    return tuple(compress(annotations, spans))
 
 
 def _sentences_on_words(words: Words) -> list[tuple[Span]]:
@@ -99,17 +97,10 @@ def _sentences_on_words(words: Words) -> list[tuple[Span]]:
     return [(Span(start, end),) for start, end in pairwise((0, *(flagged or numbered)))]
 
 
-def _say_more_than(units: Sequence[_Item], bounds: list[tuple[int, int]]) -> bool:
-    return any(unit.attributes for unit in units) or sorted(unit.spans for unit in units) != [
+def _say_more_than(units: Sequence[Annotation], bounds: list[tuple[int, int]]) -> bool:
+    return any(unit.attributes or unit.label for unit in units) or sorted(unit.spans for unit in units) != [
         (each,) for each in bounds
     ]
-
-
-def _annotations(items: Sequence[_Item], label: str) -> tuple[Annotation, ...]:
-    return tuple(
-        Annotation(spans, attributes.pop(label) if attributes.get(label) else "", id, attributes)
-        for spans, id, attributes in items
-    )
 
 
 def _columns(words: Words, vocabulary: Vocabulary) -> dict[str, Any]:
@@ -132,7 +123,7 @@ def _columns_on_levels(layers: Mapping[str, Sequence[Annotation]], word_count: i
                 cells = columns.get(column) or columns.setdefault(column, [""] * word_count)
                 for start, end in annotation.spans:
                     cells[start:end] = [cell] * (end - start)
-    return columns
+    return {column: tuple(cells) for column, cells in columns.items()}
 
 
 def _word_annotations(words: Words, vocabulary: Vocabulary) -> tuple[Annotation, ...]:
@@ -142,7 +133,7 @@ def _word_annotations(words: Words, vocabulary: Vocabulary) -> tuple[Annotation,
     return tuple(Annotation((Span(word, word + 1),), attributes=attributes) for word, attributes in rows if attributes)
 
 
-def _conventions(words: Words, sentences: Sequence[_Item], vocabulary: Vocabulary) -> dict[str, str]:
+def _conventions(words: Words, sentences: Sequence[Annotation], vocabulary: Vocabulary) -> dict[str, str]:
     conventions = {VOCABULARY: vocabulary.model_dump_json(exclude_defaults=True)}
     if words.ids != [f"word_{number}" for number in range(1, len(words) + 1)]:
         conventions[WORD_IDS] = " ".join(words.ids)

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib.resources import files
 from itertools import chain, count
@@ -47,7 +47,8 @@ class SharedFiles:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         there = self._parsed(COMMON_PATHS)
-        self._joins = there is not None and _can_be_joined(common_paths_in(there), folder)
+        self._other_projects = set(_project_files(folder))
+        self._joins = there is not None and _can_be_joined(common_paths_in(there), folder, self._other_projects)
         self._root = there if there is not None and self._joins else etree.fromstring(_NEW_COMMON_PATHS)
         common = common_paths_in(self._root)
         self._folders = {role: _as_spelled_in(folder, path) for role, path in common.folders.items()}
@@ -55,7 +56,6 @@ class SharedFiles:
         self._listed_before = list(self._listings)
         self._levels: dict[str, _Level] = {}
         self._word_attributes: set[str] = set()
-        self._other_projects = set(_project_files(folder))
         self._is_only_a_layout = there is not None and not self._other_projects
         self._replaced_words: set[str] = set()
 
@@ -150,11 +150,12 @@ class SharedFiles:
         return parse_xml(data, self._folder / name, keep_layout=True) if data else None
 
 
-def _can_be_joined(common: CommonPaths, folder: Path) -> bool:
+def _can_be_joined(common: CommonPaths, folder: Path, projects: Collection[str]) -> bool:
     """Whether the project lists its levels for all documents, and keeps their files inside the folder."""
     inside = folder.resolve()
     return (
-        bool(common.levels)
+        # Beside an empty list, documents list their own levels, which an entry would hide.
+        bool(common.levels or (common.levels is not None and not projects))
         and all((inside / path).resolve().is_relative_to(inside) for path in common.folders.values())
         and all(each.name is not None and each.scheme and "$" in each.file for each in common.levels or ())
         and not any("/" in each.file + each.scheme for each in common.levels or ())

@@ -1,7 +1,7 @@
 """The words file, and the spans that point into it."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from itertools import chain, repeat
 from pathlib import Path
 
@@ -13,6 +13,8 @@ from corefio.formats.source import Report
 from corefio.model import Span, joined
 
 _HAS_INNER_ELEMENTS = etree.XPath("boolean(*/*)")
+
+Spans = tuple[Span, ...]
 
 
 class SpanError(ValueError):
@@ -61,12 +63,23 @@ class Words:
     def __len__(self) -> int:
         return len(self.forms)
 
-    def spans(self, text: str) -> tuple[Span, ...]:
+    def all_spans(self, texts: Sequence[str], fault: Callable[[int, SpanError], None]) -> list[Spans]:
+        """A text that is at fault is reported by its place, and gives no spans."""
+        found: list[Spans] = []
+        for text in texts:
+            try:
+                found.append(self.spans(text))
+            except SpanError as error:
+                fault(len(found), error)
+                found.append(())
+        return found
+
+    def spans(self, text: str) -> Spans:
         """The words of `word_1..word_3,word_7`. A range runs in file order, and pieces that touch are one."""
         first, _, last = text.partition("..")
         start, end = self.places.get(first), self.places.get(last or first)
         if start is not None and end is not None and start <= end:
-            return (Span(start, end + 1),)
+            return (tuple.__new__(Span, (start, end + 1)),)
         if not text.strip(", "):
             raise SpanError("has no span")
         return joined(self._pieces(text))

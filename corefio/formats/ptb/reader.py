@@ -21,7 +21,7 @@ from corefio.formats.ptb.marks import (
 )
 from corefio.formats.source import Piece, Report, Source
 from corefio.formats.treebank_escapes import escape, unescape
-from corefio.model import Chain, Document, Markable, Sentence, Tokens, Tree, Zero, joined
+from corefio.model import Chain, Document, Markable, Sentence, Tree, Zero, joined, unchecked
 
 _DOCUMENT_START = re.compile(rf"^[\ufeff \t(]*\([^\s()]*-{Key.DOC}:", re.MULTILINE)
 _MARKS_ON_LONE_LEAF = re.compile(rf"^\( \(([^\s()]+?)(?={MARK_START.pattern})([^\s()]++) ", re.MULTILINE)
@@ -137,15 +137,18 @@ class _Reading:
         shapes = [] if self._made_up.get(0) == ABSENT and len(self._forest.shapes) == 1 else self._forest.shapes
         is_word = [tag != TRACE_TAG for tag in self._forest.tags]
         sentences, zeros = self._sentences_and_zeros(shapes)
+        trees = unchecked.records(Tree, len(shapes), brackets=shapes)
         markables, chains = self._coreference()
         return Document(
             name=self._name or self._piece.default_name,
             name_is_stem=not self._name,
             part=self._part,
-            tokens=Tokens(form=tuple(compress(self._forms, is_word)), xpos=tuple(compress(self._tags, is_word))),
+            tokens=unchecked.tokens(
+                form=tuple(compress(self._forms, is_word)), xpos=tuple(compress(self._tags, is_word))
+            ),
             sentences=sentences,
             zeros=zeros,
-            trees=tuple(None if number in self._made_up else Tree(shape) for number, shape in enumerate(shapes)),
+            trees=tuple(None if number in self._made_up else tree for number, tree in enumerate(trees)),
             markables=markables,
             chains=chains,
             conventions=self._conventions(),
