@@ -3,15 +3,22 @@
 import os
 import subprocess
 import sys
-import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryFile
 
 from corefio.cli.printing import print_table
 
 Command = Sequence[str | Path]
+
+# A process's peak memory starts from its parent's, so a small parent stands between.
+_LAUNCHER = """
+import os, sys, time
+start = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ), 0)
+print("", time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, file=sys.stderr)
+sys.exit(status != 0)
+"""
 
 
 @dataclass(frozen=True)
@@ -72,17 +79,14 @@ with open(sys.argv[2], "w", encoding="utf-8") as output:
 
 def run(command: Command) -> Run:
     """One whole process: wall time, CPU time and peak memory."""
-    with TemporaryFile("w+") as output, TemporaryFile("w+") as errors:
-        start = time.perf_counter()
-        process = subprocess.Popen(command, stdout=output, stderr=errors)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        process.returncode = os.waitstatus_to_exitcode(status)
-        output.seek(0)
-        errors.seek(0)
-        if process.returncode:
-            sys.exit(f"failed: {' '.join(map(str, command))}\n{errors.read()}")
-        return Run(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, output.read())
+    # An installed package has its bytecode, so a checkout may keep its own.
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+    launch = [sys.executable, "-S", "-c", _LAUNCHER, *command]
+    done = subprocess.run(launch, env=environment, capture_output=True, encoding="utf-8", check=False)
+    if done.returncode:
+        sys.exit(f"failed: {' '.join(map(str, command))}\n{done.stderr}")
+    seconds, cpu_seconds, megabytes = map(float, done.stderr.split()[-3:])
+    return Run(seconds, cpu_seconds, megabytes, done.stdout)
 
 
 def race(*commands: Command, rounds: int = 3) -> list[Run]:

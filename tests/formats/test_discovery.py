@@ -78,7 +78,11 @@ def test_documents_are_selected_by_name_and_the_missing_ones_named(tmp_path):
 
 def test_reading_streams(tmp_path):
     corefio.write(STORY, tmp_path / "story.conll")
-    path = saved(tmp_path, "story.conll", (tmp_path / "story.conll").read_text("utf-8") + "#begin document (b)\n0 a (1")
+    path = saved(
+        tmp_path,
+        "story.conll",
+        (tmp_path / "story.conll").read_text("utf-8") + "#begin document (b)\n0 a (1\n#end document",
+    )
     documents = corefio.read(path)
     assert chain_texts(next(documents)) == CHAINS
     with pytest.raises(corefio.CorefioError):
