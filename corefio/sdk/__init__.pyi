@@ -45,6 +45,7 @@ from .resolver import Reason as Reason
 from .resolver import Resolver as Resolver
 from .resolver import TrainableResolver as TrainableResolver
 from .sampling import PAIR_FILTERS as PAIR_FILTERS
+from .sampling import FilterNames as FilterNames
 from .sampling import PairLabel as PairLabel
 from .sampling import Sampling as Sampling
 from .sampling import corefer as corefer

@@ -43,11 +43,17 @@ class Example:
         from corefio.scoring import score_clusters
 
         response = [[each.span if isinstance(each, Mention) else Span(*each) for each in group] for group in groups]
-        key, response = (
-            [words for chain in chains if (words := [span for span in dict.fromkeys(chain) if span.end > span.start])]
-            for chains in (self.key, response)
-        )
-        return score_clusters(key, response, singletons=singletons)
+        return score_clusters(_once_each(self.key), _once_each(response), singletons=singletons)
+
+
+def _once_each(chains: Sequence[Sequence[Span]]) -> list[list[Span]]:
+    """Less the zeros. Mentions that differ only in gaps or zeros have one span, which stays in its first chain."""
+    first = {span: number for number, chain in reversed(list(enumerate(chains))) for span in chain}
+    kept = (
+        [span for span in dict.fromkeys(chain) if first[span] == number and span.end > span.start]
+        for number, chain in enumerate(chains)
+    )
+    return list(filter(None, kept))
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import inspect
 import sysconfig
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -37,8 +37,19 @@ def fault(culprit: type, method: str, cause: str, remedy: str) -> CorefioError:
 
 
 def definition(culprit: type, method: str) -> tuple[str | None, int | None]:
-    code = getattr(inspect.unwrap(getattr(culprit, method)), "__code__", None)
+    return function_definition(getattr(culprit, method))
+
+
+def function_definition(function: Callable[..., object]) -> tuple[str | None, int | None]:
+    code = getattr(inspect.unwrap(function), "__code__", None)
     return (_shown(code.co_filename), code.co_firstlineno) if code else (None, None)
+
+
+def class_definition(culprit: type) -> tuple[str | None, int | None]:
+    try:
+        return _shown(inspect.getsourcefile(culprit)), inspect.getsourcelines(culprit)[1]
+    except OSError:  # made by a call, not by a class statement
+        return None, None
 
 
 def _place(culprit: type | Path, error: Exception) -> tuple[str | None, int | None]:

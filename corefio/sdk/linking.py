@@ -22,6 +22,8 @@ def choose_links(pairs: Pairs, scores: ArrayLike, linking: Linking = "best", thr
     if linking not in get_args(Linking):
         raise unknown_name("way of linking", linking, get_args(Linking))
     values = np.asarray(scores, float)
+    if values.shape != (len(pairs),):
+        raise ValueError(f"scores of shape {values.shape} were given for {len(pairs)} pairs")
     places = np.flatnonzero(values > threshold)
     if linking == "closure":
         return places

@@ -13,7 +13,7 @@ from types import ModuleType
 from zlib import crc32
 
 from corefio.errors import CorefioError, UsageError, unknown_name
-from corefio.sdk.faults import blaming, definition
+from corefio.sdk.faults import blaming, class_definition
 from corefio.sdk.resolver import Resolver
 
 ENTRY_POINT_GROUP = "corefio.resolvers"
@@ -44,7 +44,7 @@ def resolver_class(name: str) -> type[Resolver]:
     assert found is not None
     if inspect.isabstract(found):
         missing = ", ".join(sorted(found.__abstractmethods__))
-        file, line = (place, None) if "resolve" in found.__abstractmethods__ else definition(found, "resolve")
+        file, line = class_definition(found)
         raise CorefioError(f"{attribute} does not define {missing}", "add what is missing to the class", file, line)
     resolver: type[Resolver] = found
     return resolver

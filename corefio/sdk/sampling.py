@@ -1,9 +1,10 @@
 """Which pairs to discard, how to label the rest, and which of them to learn from."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Literal
+from typing import Annotated, Literal, get_args
 
 import numpy as np
+from pydantic import AfterValidator
 
 from corefio.errors import unknown_name
 from corefio.sdk.arrays import Booleans, Integers
@@ -11,6 +12,7 @@ from corefio.sdk.examples import NO_ENTITY
 from corefio.sdk.features import extended, muller
 from corefio.sdk.pairs import Pairs
 from corefio.sdk.properties import Form, Kind, Property
+from corefio.sdk.settings import Names
 
 Sampling = Literal["all", "soon", "muller"]
 
@@ -48,6 +50,8 @@ def sample(pairs: Pairs, entities: Integers, sampling: Sampling) -> Pairs:
     "soon" keeps each anaphor's closest antecedent and the mentions in between. "muller" keeps P and N: the same, and
     also the pairs of mentions that have no antecedent.
     """
+    if sampling not in get_args(Sampling):
+        raise unknown_name("way of sampling", sampling, get_args(Sampling))
     if sampling == "all":
         return pairs
     closest = _closest(pairs, corefer(pairs, entities))
@@ -90,11 +94,20 @@ PAIR_FILTERS: Mapping[str, Callable[[Pairs], Booleans]] = {
 """Müller, Rapp and Strube's five reasons to discard a pair. "muller" names them all."""
 
 
-def filter_pairs(pairs: Pairs, filters: Iterable[str]) -> Pairs:
-    """The pairs that none of the named `PAIR_FILTERS` discards."""
-    for name in filters:
+def _known_filters(names: tuple[str, ...]) -> tuple[str, ...]:
+    for name in names:
         if name != "muller" and name not in PAIR_FILTERS:
             raise unknown_name("pair filter", name, ["muller", *PAIR_FILTERS])
+    return names
+
+
+FilterNames = Annotated[Names, AfterValidator(_known_filters)]
+"""The type of a setting that lists pair filters."""
+
+
+def filter_pairs(pairs: Pairs, filters: Iterable[str]) -> Pairs:
+    """The pairs that none of the named `PAIR_FILTERS` discards."""
+    for name in _known_filters(tuple(filters)):
         for discards in PAIR_FILTERS.values() if name == "muller" else [PAIR_FILTERS[name]]:
             pairs = pairs.select(~discards(pairs))
     return pairs

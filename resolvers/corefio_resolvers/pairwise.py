@@ -24,8 +24,9 @@ class Pairwise(FilteringResolver):
         """Features, or their sets: resolve, soon, muller, extended, own, all. -name leaves one out."""
         sampling: sdk.Sampling = "all"
         """The pairs to learn from."""
-        filters: sdk.Names = ()
-        """Reasons to discard a pair: muller, or some of its five."""
+        filters: sdk.FilterNames = ()
+        """Reasons to discard a pair: indefinite_anaphor, nested, class_clash, not_third_person, pronoun_disagreement;
+        or muller for all five."""
         near: int = Field(20, ge=1, le=1000)
         """How many of the mentions just before it each one meets."""
         far: int = Field(6, ge=0, le=1000)

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from corefio.errors import CorefioError
+from corefio.sdk.faults import function_definition
 from corefio.sdk.pairs import Pairs
 
 _Function = Callable[[Pairs], ArrayLike]
@@ -29,11 +30,10 @@ class Feature:
     def __call__(self, pairs: Pairs) -> NDArray[Any]:
         result = np.asarray(self.function(pairs))
         if result.shape != (len(pairs),) or result.dtype.kind not in "biuf":
-            code = getattr(self.function, "__code__", None)
             raise CorefioError(
                 f"the feature {self.name} gave {result.dtype} of shape {result.shape} for {len(pairs)} pairs",
                 "return one number or truth value for each pair",
-                *((code.co_filename, code.co_firstlineno) if code else ()),
+                *function_definition(self.function),
             )
         return result
 

@@ -50,7 +50,9 @@ class Chunker:
             while stop < limit and (upos[stop] in _NOUNS or (stop > first_noun and self._is_inside(stop, limit))):
                 stop += 1
             if stop > first_noun or (stop > word and upos[stop - 1] == "NUM"):
-                yield _Chunk(word, stop, stop - 1)
+                head = stop - 1
+                stop += stop < end and upos[stop] == "NUM" and self._lower[head] in self._language.words("months")
+                yield _Chunk(word, stop, head)
                 word = stop
                 continue
             if upos[word] == "PRON" or (upos[word] == "DET" and self._lower[word] in self._language.pronouns):
@@ -94,7 +96,7 @@ class Chunker:
             role = "obl"
         elif self._lower[chunk.head] in self._language.words("subject_pronouns"):
             role = "nsubj"
-        elif before in ("VERB", "AUX"):
+        elif before in ("VERB", "AUX") or (before == "PRON" and self._upos[chunk.start] == "SYM"):
             role = "xcomp" if self._lower[chunk.start - 1] in self._language.words("copulas") else "obj"
         else:
             is_before_verb = chunk.end < end and self._upos[chunk.end] in ("VERB", "AUX", "ADV")

@@ -82,6 +82,8 @@ class _Guesser:
             return False
         known = (self._language.words(name) for name in ("given_names", "titles", "places"))
         following = self._forms[word + 1]
+        if len(form) > 1 and form.isupper() and following.islower():
+            return True
         return any(lower in words for words in known) or (following.istitle() and self._starts_phrase(word + 1))
 
     def _is_capitalised_noun(self, word: int, previous: str) -> bool:
@@ -104,6 +106,8 @@ class _Guesser:
             return "ADJ" if is_attributive and language.has_ending(lower, "adjective") else "VERB"
         if lower in language.classes:
             return "NOUN"
+        if lower in language.words("irregular_pasts") and previous != "DET":
+            return "VERB"
         if language.has_ending(lower, "adverb"):
             return "ADV"
         if language.has_ending(lower, "adjective") and self._starts_phrase(word + 1):
