@@ -101,6 +101,8 @@ def test_without_common_paths_a_document_leaves_a_longer_names_files_alone(tmp_p
         ("erreferentzia", in_sets("multzoa")),
         ("np", in_sets("chain", "7", "8")),
         ("np", in_sets("coref_id", "a", "b")),
+        ("np", in_sets("coref", "7", "8")),
+        ("np", in_sets("entity_id", "e7", "e8")),
         ("markables", pointing("ref")),
         ("koreferenz", pointing("verweis")),
         ("phrase", pointing("single_phrase_antecedent")),
@@ -115,6 +117,34 @@ def test_the_level_and_attribute_are_found_without_a_scheme(level, rows, tmp_pat
         ("sold", {"tag": "vp"}),
         ("missed", {"tag": "vp"}),
     ]
+
+
+@pytest.mark.parametrize("nothing", ["", " ", "empty", "EMPTY", "None", "null", "-"])
+def test_markables_in_no_set_are_not_one_chain(nothing, tmp_path):
+    document = read(tmp_path, project({"coref": in_sets(second=nothing)}))
+    assert chain_texts(document) == [CHAINS[0], ["her boat"], ["it"]]
+
+
+def test_the_case_of_a_set_means_nothing(tmp_path):
+    assert len(read(tmp_path, project({"coref": in_sets(first="set_1", second="SET_1")})).chains) == 1
+
+
+def test_other_sets_do_not_stand_in_for_the_chains_of_a_document_that_has_none(tmp_path):
+    document = read(tmp_path, project({"coref": ['span="word_2"'], "connectives": in_sets("relation")}))
+    assert (chain_texts(document), len(document.layers["connectives"])) == ([["sold"]], 5)
+
+
+@pytest.mark.parametrize(
+    ("levels", "taken"),
+    [
+        ({"coref": [f'{row} coref_class="empty"' for row in in_sets("topic")]}, "set 'topic' on the level 'coref'"),
+        ({"coref": [], "response": in_sets()}, "set 'coref_class' on the level 'response'"),
+        ({"things": pointing("to")}, "pointer 'to' on the level 'things'"),
+    ],
+)
+def test_a_doubtful_choice_is_told(levels, taken, tmp_path):
+    with pytest.warns(corefio.CorefioWarning, match=f"took the {taken}.*--read-option"):
+        assert chain_texts(read(tmp_path, project(levels))) == CHAINS
 
 
 def test_a_scheme_names_the_set_in_another_case(tmp_path):

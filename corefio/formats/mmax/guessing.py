@@ -22,6 +22,7 @@ from corefio.model import LinkKind
 LEVELS_OPTION, CHAINS_OPTION, SENTENCES_OPTION = "level", "chain-attribute", "sentence-level"
 
 _COREFERENCE_LEVEL = re.compile("[ck]oref|anaph|mention|primmark", re.IGNORECASE)
+_SURE_LEVEL = re.compile("[ck]oref", re.IGNORECASE)
 _MENTION_LEVEL = re.compile("markables?|nps?|phrases?|entit(y|ies)", re.IGNORECASE)
 _UNIT_LEVEL = re.compile("utterances?|turns?", re.IGNORECASE)
 _CHAIN_SET = re.compile(
@@ -29,6 +30,8 @@ _CHAIN_SET = re.compile(
     r"|([ck]oref|chain|cluster)_?id|chain|cluster|member",
     re.IGNORECASE,
 )
+_SET_IF_NUMBERED = re.compile(r"[ck]oref[a-z]*|(entity|referent|set)(_?id)?", re.IGNORECASE)
+_NUMBERED = re.compile(r"[a-z]*[_-]?\d+", re.IGNORECASE)
 _IDENTITY = re.compile("[ck]oref|ante[cz]|anaph|ident|chain|^(ante|ref|refers_to|pointer)$", re.IGNORECASE)
 _NOT_IDENTITY = {
     LinkKind.BRIDGING: re.compile("bridg|related|assoc|part_?of", re.IGNORECASE),
@@ -65,12 +68,16 @@ class _Relation(NamedTuple):
         """What its name says that it is, if that is not identity."""
         return next((kind for kind, name in _NOT_IDENTITY.items() if name.search(self.name)), None)
 
+    @property
+    def is_likely(self) -> bool:
+        return self.is_named_as_chains or bool(_COREFERENCE_LEVEL.search(self.level))
+
     def likelihood(self) -> tuple[bool, ...]:
         """Of holding the chains. Sets come before pointers, which beside them may be bridging."""
         is_named, is_set = self.is_named_as_chains, self.kind == Kind.SET
         on_named_level = bool(_COREFERENCE_LEVEL.search(self.level))
         is_in_use = self.is_used and (is_named or is_set)
-        return is_named or on_named_level, on_named_level, is_in_use, is_set, is_named, self.is_used
+        return self.is_likely, on_named_level, is_in_use, is_set, is_named, self.is_used
 
 
 def vocabulary_of(project: Project, options: Mapping[str, str], report: Report) -> Vocabulary:
@@ -126,6 +133,9 @@ class _Guess:
             candidates = self._named_relations(wanted, levels)
         else:
             candidates = [each for each in self._relations if each.level in levels and not each.link_kind]
+            # A document without chains may still have sets of another kind, which must not stand in for them.
+            if any(map(_SURE_LEVEL.search, levels)):
+                candidates = [each for each in candidates if each.is_likely]
         if not candidates:
             return None
         highest = max(each.likelihood() for each in candidates)
@@ -134,10 +144,19 @@ class _Guess:
             self._refuse("level", LEVELS_OPTION, [each.level for each in (best, *rivals)])
         if best.is_used and any(rival.name != best.name for rival in rivals):
             self._refuse("attribute", CHAINS_OPTION, [each.name for each in (best, *rivals)])
-        if best.kind == Kind.POINTER and not (highest[0] or wanted or self._chosen):
-            cause = f"took the pointer {best.name!r} on the level {best.level!r} for coreference"
+        if not wanted and self._is_doubtful(best, candidates):
+            what = "set" if best.kind == Kind.SET else "pointer"
+            cause = f"took the {what} {best.name!r} on the level {best.level!r} for coreference"
             self._report.warn(1, cause, f"confirm or change that with --read-option {CHAINS_OPTION}=NAME")
         return best
+
+    def _is_doubtful(self, best: _Relation, candidates: list[_Relation]) -> bool:
+        """Whether something else has the better name, or nothing but its type speaks for a pointer."""
+        if not best.is_named_as_chains and any(each.is_named_as_chains for each in candidates):
+            return True
+        if self._chosen or _COREFERENCE_LEVEL.search(best.level):
+            return False
+        return any(map(_SURE_LEVEL.search, self._levels)) or (best.kind == Kind.POINTER and not best.is_named_as_chains)
 
     def _named_relations(self, wanted: str, levels: list[str]) -> list[_Relation]:
         """An attribute that the user names is a set, unless it is known to be a pointer."""
@@ -219,6 +238,8 @@ def _undeclared_kind(level: Level, name: str, value: str) -> Kind:
     if (kind := kind_of_value(value)) != Kind.TEXT:
         return kind
     if _CHAIN_SET.fullmatch(name):
+        return Kind.SET
+    if _SET_IF_NUMBERED.fullmatch(name) and _NUMBERED.fullmatch(value) and value not in level.ids:
         return Kind.SET
     if not _IDENTITY.search(name):
         return Kind.TEXT

@@ -67,8 +67,9 @@ class Mentions:
     def _take_links(self, level: Level) -> None:
         vocabulary, ids = self._vocabulary, self._ids[level.name]
         for pointer in filter(vocabulary.pointers.__contains__, level.names):
-            for place, attributes in enumerate(level.attributes):
-                value = attributes.pop(pointer, "")
+            for place in level.holders[pointer]:
+                attributes = level.attributes[place]
+                value = attributes.pop(pointer)
                 if value in NO_VALUE:
                     continue
                 kind, label = vocabulary.meaning(pointer, attributes.get(vocabulary.link_type, ""))
@@ -94,7 +95,7 @@ class Mentions:
         if name not in self._vocabulary.pointers:
             for id, attributes in zip(self._ids[level.name], level.attributes, strict=True):
                 if (value := attributes.pop(name, "").strip()) not in NO_VALUE:
-                    self._sets.setdefault(value, []).append(id)
+                    self._sets.setdefault(value.lower() if value[:4].lower() == "set_" else value, []).append(id)
 
     def _markables(self, level: Level) -> tuple[Markable, ...]:
         spans = self._words.all_spans(level.spans, partial(self._refuse_span, level))

@@ -55,8 +55,17 @@ class Level:
         """Of the attributes that occur."""
         return sorted(set().union(*self.attributes))
 
+    @cached_property
+    def holders(self) -> dict[str, list[int]]:
+        """For each attribute, the places of the markables that have it."""
+        holders: dict[str, list[int]] = {name: [] for name in self.names}
+        for place, attributes in enumerate(self.attributes):
+            for name in attributes:
+                holders[name].append(place)
+        return holders
+
     def values(self, name: str) -> Iterator[str]:
-        return (attributes[name] for attributes in self.attributes if name in attributes)
+        return (self.attributes[place][name] for place in self.holders.get(name, ()))
 
     def line(self, place: int) -> int | None:
         return self.elements[place].sourceline

@@ -28,7 +28,8 @@ WORD_FIELDS = (*TEXT_COLUMNS, GOVERNOR, SPACE_AFTER)
 HEAD, MINIMAL, OPTIONAL = MENTION_FIELDS = ("head_id", "min_ids", "optional")
 LABEL = "label"
 EMPTY, ROOT_ID, YES, NO = "empty", "root", "yes", "no"
-NO_VALUE = frozenset({"", EMPTY, "Empty", "EMPTY", "none", "not_set"})
+_NOTHINGS = ("", EMPTY, "none", "not_set", "null", "nil", "undefined", "unmarked", "n/a", "-", "_")
+NO_VALUE = frozenset(spell(word) for word in _NOTHINGS for spell in (str.lower, str.title, str.upper))
 """What a set or pointer holds when it holds nothing."""
 SENTENCE_LEVEL = re.compile(r"(sentences?|sents?|s|satz|saetze)(_level)?", re.IGNORECASE)
 POINTER_NAMES = {
