@@ -1,18 +1,14 @@
 """Recursive two-way spectral cuts of a hypergraph, with the normalised Laplacian of Zhou, Huang and Schölkopf (2006)."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.linalg import eigh
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
+from corefio_resolvers._arrays import Booleans, Floats, Integers
 from corefio_resolvers.copa.hypergraph import Hypergraph
-from corefio_resolvers.copa.relations import Booleans, Integers
-
-Floats = NDArray[np.floating[Any]]
 
 _WINDOW = 400
 

@@ -6,7 +6,8 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from corefio.sdk import Form, Mentions, Pairs, candidate_pairs
-from corefio_resolvers.copa.relations import DISTANCES, GROUP_RELATIONS, PAIR_RELATIONS, Integers, pair_relations
+from corefio_resolvers._arrays import Booleans, Floats, Integers, ranks
+from corefio_resolvers.copa.relations import DISTANCES, GROUP_RELATIONS, PAIR_RELATIONS, pair_relations
 
 KINDS = [
     *((relation, relation) for relation in GROUP_RELATIONS),
@@ -35,8 +36,16 @@ class Hypergraph(NamedTuple):
         edge = np.where(kind < len(GROUP_RELATIONS), key * len(GROUP_RELATIONS) + kind, -1 - np.arange(len(kind)))
         return cls(earlier, later, kind, edge).select(np.argsort(later, kind="stable"))
 
-    def select(self, chosen: np.ndarray | slice) -> Self:
+    def select(self, chosen: Booleans | Integers | slice) -> Self:
         return type(self)(*(each[chosen] for each in self))
+
+    def thinned(self, weights: Floats, most: int) -> Self:
+        """Each mention keeps its `most` heaviest edges of two to earlier ones, the nearest of equals."""
+        pairs = np.flatnonzero(self.kind >= len(GROUP_RELATIONS))
+        pairs = pairs[np.argsort(-self.earlier[pairs], kind="stable")]
+        is_kept = np.ones(len(self.kind), bool)
+        is_kept[pairs] = ranks(self.later[pairs], -weights[self.kind[pairs]]) < most
+        return self.select(is_kept)
 
     def links(self, mentions: Mentions) -> Pairs:
         return Pairs(mentions, self.earlier, self.later)

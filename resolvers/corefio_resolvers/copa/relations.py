@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from corefio.sdk import FEATURES, Form, Gender, Kind, Mentions, Number, Pairs, Role
+from corefio_resolvers._arrays import Booleans, Integers
 
 VERSION = 1
 FEATURES_USED = (
@@ -16,9 +16,6 @@ FEATURES_USED = (
 )
 DISTANCES = ("0", "1", "2", "3 or 4", "5 or more")
 """How many better placed rivals, and sentence ends, lie between the two."""
-
-Booleans = NDArray[np.bool_]
-Integers = NDArray[np.int64]
 
 _BAND_STARTS = (1, 2, 3, 5)
 

@@ -8,11 +8,12 @@ from pydantic import Field, field_validator
 
 from corefio import Document, sdk
 from corefio.sdk import Mentions, Reason, TrainingData, TrainingReport
+from corefio_resolvers._arrays import Floats, Integers
 from corefio_resolvers._filtering import FilteringResolver, groups_by_label, nothing_corefers
 from corefio_resolvers.copa import relations
-from corefio_resolvers.copa.cutting import Floats, entities
+from corefio_resolvers.copa.cutting import entities
 from corefio_resolvers.copa.hypergraph import KINDS, Hypergraph
-from corefio_resolvers.copa.relations import GROUP_RELATIONS, PAIR_RELATIONS, Integers
+from corefio_resolvers.copa.relations import GROUP_RELATIONS, PAIR_RELATIONS
 
 _RELATIONS = (*GROUP_RELATIONS, *PAIR_RELATIONS)
 
@@ -27,6 +28,10 @@ class Copa(FilteringResolver):
         """Relations to leave out."""
         min_weight: float = Field(0.4, ge=0, le=1)
         """Edges of a kind that was right less often than this are left out."""
+        min_group_weight: float = Field(0.5, ge=0, le=1)
+        """The same for the relations that join any number of mentions, such as having one name."""
+        antecedents: int = Field(1, ge=0, le=10**6)
+        """A mention keeps so many of its edges of two to earlier ones, the heaviest; 0 keeps all."""
         min_degree: float = Field(0.0, ge=0)
         """A mention whose edges weigh less than this in all is set aside."""
         max_cut: float = Field(0.06, ge=0, le=1)
@@ -102,13 +107,17 @@ class Copa(FilteringResolver):
     def _weights(self) -> Floats:
         """How often each kind of edge was right, shrunk towards 0 if it was seldom seen; 0 for those left out."""
         weights = self._right / (self._seen + 1.0)
+        least = np.full(len(KINDS), self.settings.min_weight)
+        least[: len(GROUP_RELATIONS)] = self.settings.min_group_weight
         is_wanted = np.array([relation not in self.settings.without for relation, _ in KINDS])
-        return np.where(is_wanted & (weights >= self.settings.min_weight), weights, 0.0)
+        return np.where(is_wanted & (weights >= least), weights, 0.0)
 
     def _cut(self, mentions: Mentions) -> tuple[Hypergraph, Integers]:
         graph, weights = mentions.derived(Hypergraph.of), self._weights()
         graph = graph.select(weights[graph.kind] > 0)
         settings = self.settings
+        if settings.antecedents:
+            graph = graph.thinned(weights, settings.antecedents)
         return graph, entities(graph, weights[graph.kind], len(mentions), settings.min_degree, settings.max_cut)
 
     def _describe(self, kind: int, weights: Floats) -> str:

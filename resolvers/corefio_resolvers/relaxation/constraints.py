@@ -37,8 +37,9 @@ class Constraint(NamedTuple):
 def packed(truths: NDArray[np.bool_]) -> Bits:
     """Truth values along the last axis, 64 to a word."""
     octets = np.packbits(truths, axis=-1)
-    padding = [(0, 0)] * (octets.ndim - 1) + [(0, -octets.shape[-1] % 8)]
-    return np.ascontiguousarray(np.pad(octets, padding)).view(np.uint64)
+    words = np.zeros((*octets.shape[:-1], -(-octets.shape[-1] // 8)), np.uint64)
+    words.view(np.uint8)[..., : octets.shape[-1]] = octets
+    return words
 
 
 def count(bits: Bits) -> Any:

@@ -62,7 +62,8 @@ class Grouping:
         places = np.searchsorted(self._known, codes)
         confidences = np.where(self._known[places] == codes, self._confidences[places], 0).astype(np.float32)
         values = np.column_stack([self._features.matrix(Pairs(self._mentions, anaphor - distance, anaphor)), confidences])
-        return values[which].reshape(len(groups), len(one) * values.shape[1])
+        by_column = np.ascontiguousarray(values.T)
+        return np.concatenate([by_column.take(rows, axis=1) for rows in which.reshape(len(groups), len(one)).T]).T
 
     def _codes(self, antecedent: Integers, anaphor: Integers) -> Integers:
         return anaphor * len(self._mentions) + anaphor - antecedent

@@ -12,7 +12,7 @@ from corefio.sdk import Condition, DecisionTree
 from corefio_resolvers.relaxation.constraints import Bits, Constraint, count, packed
 
 _PAIRS_COMPARED = 5000
-_LEAST_GAIN = 6.0
+_LEAST_GAIN = 10.0
 """In bits, over all the rows that a tree sees: what each of its splits must be worth."""
 
 
@@ -31,6 +31,7 @@ class Induction:
         self, matrix: NDArray[Any], labels: NDArray[np.bool_], grown_on: NDArray[np.bool_] | None = None
     ) -> Iterator[Constraint]:
         """The trees see only the rows `grown_on`, but a constraint is weighed on all that match it."""
+        matrix = np.asfortranarray(matrix)
         evidence = Evidence(matrix, labels)
         rows = np.arange(len(labels)) if grown_on is None else np.flatnonzero(grown_on)
         votes = Counter(
@@ -46,7 +47,7 @@ class Induction:
         for _ in range(self.trees if len(rows) else 0):
             some = np.sort(random.choice(rows, int(np.ceil(seen * len(rows))), replace=False))
             tree = DecisionTree.fit(
-                np.asfortranarray(matrix[some]),
+                rows_of(matrix, some),
                 labels[some],
                 min_leaf=self.min_leaf,
                 pruning=_LEAST_GAIN / len(some),
@@ -77,31 +78,57 @@ class Evidence:
         The precision stays within a standard error of the whole path's. The rows matched grow by at most the share
         `growth`: since all rules count, a few wide ones of middling precision would drown out the narrow and sure.
         """
-        kept = list(conditions)
-        stacked = self._stacked(kept)
+        stacked = self._stacked(conditions)
         positives, matches = self._counts(np.bitwise_and.reduce(stacked))
         share = (positives + 0.5) / (matches + 1)
         error, most = np.sqrt(share * (1 - share) / (matches + 1)), matches * (1 + growth)
-        while kept:
-            before, after = np.bitwise_and.accumulate(stacked), np.bitwise_and.accumulate(stacked[::-1])[::-1]
-            positives, matches = self._counts(before[:-2] & after[2:])
+        # What alone keeps out too many rows will stay, so only the few words that it lets through matter from here on.
+        is_needed = count(_without_each(stacked) & self._everything) > most
+        needed = np.bitwise_and.reduce(stacked[is_needed]) & self._everything
+        words, doubtful = np.flatnonzero(needed), np.flatnonzero(~is_needed)
+        stacked, positive = stacked[np.ix_(doubtful, words)] & needed[words], self._positive[words]
+        dropped = set()
+        while len(doubtful):
+            matched = _without_each(stacked) & needed[words]
+            positives, matches = count(matched & positive), count(matched)
             is_idle = (matches <= most) & (np.abs(positives / np.maximum(matches, 1) - share) <= error)
             if not is_idle.any():
                 break
-            place = int(np.where(is_idle, matches, np.inf).argmin())
-            del kept[place]
-            stacked = np.delete(stacked, place + 1, axis=0)
-        return kept
+            place = np.where(is_idle, matches, np.inf).argmin()
+            dropped.add(doubtful[place])
+            stacked, doubtful = np.delete(stacked, place, axis=0), np.delete(doubtful, place)
+        return [each for place, each in enumerate(conditions) if place not in dropped]
 
     def _stacked(self, conditions: Sequence[Condition]) -> Bits:
-        """The rows that meet each condition, between two lines that all rows meet."""
+        """The rows that meet each condition."""
         for condition in conditions:
             if condition not in self._holding:
                 self._holding[condition] = packed(condition.holds(self._matrix))
-        return np.stack([self._everything, *map(self._holding.__getitem__, conditions), self._everything])
+        return np.array([self._holding[each] for each in conditions], np.uint64).reshape(
+            len(conditions), len(self._everything)
+        )
 
     def _counts(self, matched: Bits) -> tuple[Any, Any]:
-        return count(matched & self._positive), count(matched)
+        return count(matched & self._positive), count(matched & self._everything)
+
+
+def _without_each(stacked: Bits) -> Bits:
+    """For each line, the bits that all the other lines have."""
+    others = np.empty_like(stacked)
+    running = np.full(stacked.shape[1], np.iinfo(np.uint64).max, np.uint64)
+    for place, line in enumerate(stacked):
+        others[place] = running
+        running &= line
+    running[:] = np.iinfo(np.uint64).max
+    for place in reversed(range(len(stacked))):
+        others[place] &= running
+        running &= stacked[place]
+    return others
+
+
+def rows_of(matrix: NDArray[Any], rows: NDArray[Any]) -> NDArray[Any]:
+    """`matrix[rows]`, stored by column as the matrix is, which is several times quicker to make and to test."""
+    return matrix.T.take(rows, axis=1).T
 
 
 def near_a_positive(

@@ -15,7 +15,7 @@ from corefio_resolvers.relaxation.constraint_files import Written
 from corefio_resolvers.relaxation.constraints import Constraint, ConstraintSet
 from corefio_resolvers.relaxation.graph import Weighed, pushed_last
 from corefio_resolvers.relaxation.groups import Grouping, group_columns
-from corefio_resolvers.relaxation.induction import Evidence, Induction, near_a_positive
+from corefio_resolvers.relaxation.induction import Evidence, Induction, near_a_positive, rows_of
 from corefio_resolvers.relaxation.settings import RelaxationSettings
 
 
@@ -67,8 +67,8 @@ class Learner:
         splits = KINDS if self.settings.split == "pair" else KINDS[:1]
         for names in product(*(each.columns for each in splits)):
             kinds = [Condition(columns.index(name), 0.5, True, True) for name in names]
-            rows = np.logical_and.reduce([each.holds(matrix) for each in kinds])
-            own, truth = matrix[rows], labels[rows]
+            rows = np.flatnonzero(np.logical_and.reduce([each.holds(matrix) for each in kinds]))
+            own, truth = rows_of(matrix, rows), labels[rows]
             grown_on = None if thinning is None else near_a_positive(own, truth, columns, thinning)
             for each in self._induction.constraints(own, truth, grown_on):
                 yield each._replace(conditions=(*kinds, *each.conditions))
