@@ -10,9 +10,7 @@ from corefio.cli.printing import write_documents
 def merge(
     reading: Reading,
     base: Annotated[str, Argument(metavar="BASE", help="A file or folder, whose documents and layers come first.")],
-    others: Annotated[
-        list[str], Argument(metavar="OTHER...", help="Files or folders with more layers of those texts.")
-    ],
+    others: Annotated[list[str], Argument(metavar="OTHER", help="Files or folders with more layers of those texts.")],
     destination: Destination,
     to: ToFormat = None,
     strict: Strict = False,
@@ -27,5 +25,5 @@ def merge(
     import corefio
 
     sources = [base, *others]
-    merged = corefio.merge(*map(reading.corpus, sources), labels=sources)
+    merged = corefio.merge(*map(reading.corpus, sources), labels=sources, strict=strict)
     write_documents(merged, destination, to, strict=strict, doing="Merging")

@@ -111,6 +111,7 @@ class Scan:
         self.texts: list[str] = self._parts[0::4]
         self.tags: list[str] = self._parts[1::4]
         self.names: list[str] = [name.upper() if name else "" for name in self._parts[2::4]]
+        self._kinds = set(self.names)
         self.bodies: list[str] = self._parts[3::4]
         if self.tags and not self.tags[-1].endswith("-->") and self.tags[-1].startswith("<!--"):
             raise report.fatal(self.line(len(self.tags) - 1), "this comment never ends", "close it with -->")
@@ -142,12 +143,12 @@ class Scan:
 
     def elements(self, name: str) -> list[tuple[int, int]]:
         """The start and end tag of each element of this name, in order of their starts. Only one name need nest."""
-        end_name = "/" + name
-        if name not in self.names and end_name not in self.names:
+        wanted = {name, "/" + name}
+        if self._kinds.isdisjoint(wanted):
             return []
         pairs: list[tuple[int, int]] = []
         waiting: list[int] = []
-        for tag in [tag for tag, each in enumerate(self.names) if each in (name, end_name)]:
+        for tag in [tag for tag, each in enumerate(self.names) if each in wanted]:
             if self.names[tag] == name:
                 waiting.append(tag)
                 if len(waiting) > MAX_NESTING:

@@ -22,7 +22,7 @@ def parse(piece: Piece, report: Report) -> Document:
         name=piece.default_name,
         name_is_stem=True,
         tokens=words.tokens(),
-        sentences=tuple(sentences),
+        sentences=sentences,
         text=piece.text,
         conventions=tokenizing.GUESSED,
     )

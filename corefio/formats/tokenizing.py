@@ -4,12 +4,12 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from operator import ne
 from typing import Self
 
 from corefio.errors import unknown_name
-from corefio.model import Sentence, Tokens
+from corefio.model import Sentence, Tokens, unchecked
 
 GUESSED = {"tokens": "guessed"}
 """The `conventions` of a document whose words are our own guess."""
@@ -41,6 +41,7 @@ _WORD = re.compile(
     ))""",
     re.VERBOSE,
 )
+_JOINER = re.compile(r"(?<=\w)[-‐‑/](?=\w)")
 _SPACED_WORD = re.compile(r"(\S+)")
 _LOOSE_PUNCTUATION = re.compile(r" [,.](?!\S)")
 _ATTACHED_PUNCTUATION = re.compile(r"[^\W\d](?:,(?!\S)|\.[ \t]*+\r?$)", re.MULTILINE)
@@ -70,12 +71,19 @@ class Words:
         edges = list(accumulate(map(len, (_SPACED_WORD if spaced else _WORD).split(text))))
         return cls(text, edges[0:-1:2], edges[1::2])
 
-    def cut(self, offsets: Iterable[int]) -> None:
-        """Break any word that runs over one of these offsets."""
+    def cut(self, offsets: Iterable[int]) -> list[int]:
+        """Break any word that runs over one of these offsets, and return those that did."""
         unknown = set(offsets).difference(self.starts, self.ends)
         inside = [at for at in unknown if bisect_right(self.starts, at) > bisect_right(self.ends, at)]
         if inside:
             self.starts, self.ends = sorted(self.starts + inside), sorted(self.ends + inside)
+        return inside
+
+    def cut_at_annotation(self, offsets: Iterable[int]) -> None:
+        """The same, and a hyphen or slash at the break stands alone: marking "Oslo" leaves no word "-based"."""
+        if inside := self.cut(offsets):
+            joiners = (_JOINER.search(self.text, at - 1, at + 2) for at in inside)
+            self.cut(edge for found in joiners if found for edge in found.span())
 
     def fix(self, words: Iterable[tuple[int, int]]) -> None:
         """Make one word of each of these stretches, which are in order and have been `cut` at their edges."""
@@ -91,7 +99,7 @@ class Words:
 
     def tokens(self) -> Tokens:
         text, starts, ends = self.text, self.starts, self.ends
-        return Tokens(
+        return unchecked.tokens(
             form=tuple([text[start:end] for start, end in zip(starts, ends, strict=True)]),
             space_after=tuple(map(ne, ends, [*starts[1:], -1])),
             start=tuple(starts),
@@ -131,18 +139,19 @@ def squeezed(text: str) -> str:
     return "".join(text.split())
 
 
-def sentences_at(starts: Iterable[int], word_count: int) -> list[Sentence]:
-    return [Sentence(start, end) for start, end in pairwise(sorted({0, *starts, word_count}))]
+def sentences_at(starts: Iterable[int], word_count: int) -> tuple[Sentence, ...]:
+    edges = sorted({0, *starts, word_count})
+    return unchecked.records(Sentence, len(edges) - 1, start=edges, end=edges[1:])
 
 
-def segment(text: str, edges: Iterable[int], options: Mapping[str, str]) -> tuple[Words, list[Sentence]]:
+def segment(text: str, edges: Iterable[int], options: Mapping[str, str]) -> tuple[Words, tuple[Sentence, ...]]:
     """The words and sentences of a plain text, with a word's edge at each of `edges`."""
     told = options.get(TOKENS_OPTION)
     if told not in (None, "spaced", "raw"):
         raise unknown_name("kind of tokens", told or "", ("spaced", "raw"))
     spaced = told == "spaced" if told else _is_spaced(text)
     words = Words.of(text, spaced=spaced)
-    words.cut(edges)
+    (words.cut if spaced else words.cut_at_annotation)(edges)
     lines = set(words.line_starts())
     guessed = set(words.sentence_starts(0, len(text)))
     line_count = len(lines | {0, len(words.starts)}) - 1

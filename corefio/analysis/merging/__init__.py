@@ -1,40 +1,49 @@
 """The layers of one text from several files, aligned by characters where their words differ."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, tee
 
 from corefio.analysis.merging.alignment import Alignment
+from corefio.analysis.merging.dividing import divided, runs_on
+from corefio.analysis.merging.frame import finer_frame, framing_side
 from corefio.analysis.merging.layers import with_layers
+from corefio.analysis.merging.omissions import Omissions
 from corefio.errors import CorefioError, UsageError, warn
-from corefio.formats import Losses
 from corefio.model import Document
 from corefio.scoring.pairing import Documents, each_document, groups
 
 __all__ = ["merge"]
 
 
-def merge(base: Documents, *others: Documents, labels: Sequence[str] = ()) -> Iterator[Document]:
+def merge(base: Documents, *others: Documents, labels: Sequence[str] = (), strict: bool = False) -> Iterator[Document]:
     """Each document of `base`, with the layers that it lacks from the first of `others` to have them.
 
-    The words and sentences are those of the first side with trees or dependencies, or else of `base`. Whatever cannot
-    be carried over to them is a warning; texts that differ are an error. `labels` are what messages call the sides.
+    The words and sentences are those of the first side with trees or dependencies, else with tags, else of `base`.
+    Whatever cannot be carried over to them is a warning, or with `strict` an error, as texts that differ always are.
+    `labels` are what messages call the sides.
     """
     if not others:
         raise UsageError("there is nothing to merge", "give the base and at least one other side")
     roles = labels or ["the base", *(f"side {number}" for number in range(2, len(others) + 2))]
     if len(roles) != len(others) + 1:
         raise UsageError(f"there are {len(roles)} labels for {len(others) + 1} sides", "give one for each")
-    return (_merged(documents, roles) for documents in _paired([base, *others], roles))
+    return _merge_all(_paired([base, *others], roles), roles, strict)
 
 
 def _paired(sides: Sequence[Documents], roles: Sequence[str]) -> Iterator[list[Document]]:
-    """As for scoring, except that one document a side needs no common name."""
+    """As for scoring, except that one document a side needs no common name, and one file of trees may serve many."""
     streams = list(map(each_document, sides))
     firsts = [list(islice(stream, 2)) for stream in streams]
     if all(len(first) == 1 for first in firsts):
         yield [first[0] for first in firsts]
         return
-    for group in groups([chain(first, stream) for first, stream in zip(firsts, streams, strict=True)]):
+    streams = [chain(first, stream) for first, stream in zip(firsts, streams, strict=True)]
+    several = next((side for side, first in enumerate(firsts) if len(first) > 1), None)
+    for side, first in enumerate(firsts):
+        if several is not None and len(first) == 1 and runs_on(first[0], firsts[several][0]):
+            streams[several], parts = tee(streams[several])
+            streams[side] = divided(first[0], parts, (roles[side], roles[several]))
+    for group in groups(streams):
         lacking = [role for role, document in zip(roles, group.documents, strict=True) if document is None]
         if not lacking:
             yield [document for document in group.documents if document is not None]
@@ -45,20 +54,29 @@ def _paired(sides: Sequence[Documents], roles: Sequence[str]) -> Iterator[list[D
             raise CorefioError(f"the document {group.first.full_name} is not in {lacking[0]}", remedy)
 
 
-def _merged(documents: Sequence[Document], roles: Sequence[str]) -> Document:
+def _merge_all(paired: Iterator[list[Document]], roles: Sequence[str], strict: bool) -> Iterator[Document]:
+    omissions = Omissions(roles)
+    documents = next(paired, None)
+    while documents:
+        merged = _merged(documents, roles, omissions)
+        # Before the last is handed over, since a caller who has it need not ask for more.
+        if not (documents := next(paired, None)):
+            omissions.report(strict=strict)
+        yield merged
+
+
+def _merged(documents: Sequence[Document], roles: Sequence[str], omissions: Omissions) -> Document:
     base = documents[0]
-    frame = next((side for side, each in enumerate(documents) if each.trees or each.tokens.head), 0)
     annotated = [side for side, each in enumerate(documents) if each.markables]
     for side in annotated[1:]:
-        cause = f"the chains of {roles[side]} are left out, since {roles[annotated[0]]} has its own"
-        warn(cause, "name first the side whose chains you want")
+        omissions.overrule(side, by=annotated[0])
     sides = [each.with_chains(()) if side in annotated[1:] else each for side, each in enumerate(documents)]
-    merged = sides[frame]
+    framing = framing_side(sides)
+    finer = finer_frame(sides[framing], sides)
+    merged = finer or sides[framing]
     for side, other in enumerate(sides):
-        if side != frame:
-            losses = Losses()
+        if finer or side != framing:
+            losses = omissions.losses[side]
             losses.document = base.full_name
-            merged = with_layers(merged, other, Alignment(merged, other, (roles[frame], roles[side])), losses)
-            for loss in losses:
-                warn(f"not carried over from {roles[side]}: {loss}", f"they do not fit the words of {roles[frame]}")
+            merged = with_layers(merged, other, Alignment(merged, other, (roles[framing], roles[side])), losses)
     return merged.replace(name=base.name, part=base.part, name_is_stem=base.name_is_stem)

@@ -11,6 +11,8 @@ from corefio.scoring.characters import Spelling, common_spelling
 
 _BODY_START = re.compile(r"<TE?XT[\s>]", re.IGNORECASE)
 _BODY_END = re.compile(r"</TE?XT[\s>]", re.IGNORECASE)
+_OPENING = 10
+"""How many letters and digits tell whether two texts start at the same place."""
 _WITHHELD = frozenset(("", "[WORD]"))
 _ABBREVIATION = re.compile(r"[^\W\d_]\.\Z")
 
@@ -22,7 +24,6 @@ class Alignment:
     """
 
     def __init__(self, frame: Document, other: Document, roles: tuple[str, str]) -> None:
-        self.roles = roles
         self._ours, self._theirs = _spellings(frame, other, roles)
         self.partners = self._partners()
         self.is_word_for_word = self.partners == list(range(len(other.tokens)))
@@ -99,9 +100,18 @@ def _spellings(frame: Document, other: Document, roles: tuple[str, str]) -> list
     other = _with_withheld_words(other, frame)
     with suppress(CorefioError):
         return common_spelling([frame, other], roles)
-    with suppress(CorefioError):
+    try:
         return common_spelling([_as_in_a_treebank(frame, body=False), _as_in_a_treebank(other, body=False)], roles)
-    return common_spelling([_as_in_a_treebank(frame, body=True), _as_in_a_treebank(other, body=True)], roles)
+    except CorefioError as with_headers:
+        try:
+            return common_spelling([_as_in_a_treebank(frame, body=True), _as_in_a_treebank(other, body=True)], roles)
+        except CorefioError as without_headers:
+            # Sides that open alike both have the headers, so the first error shows the real difference.
+            raise (with_headers if _opening(frame) == _opening(other) else without_headers) from None
+
+
+def _opening(document: Document) -> list[str]:
+    return list(filter(str.isalnum, "".join(document.tokens.form[: 2 * _OPENING])))[:_OPENING]
 
 
 def _with_withheld_words(other: Document, frame: Document) -> Document:
@@ -115,14 +125,19 @@ def _with_withheld_words(other: Document, frame: Document) -> Document:
 
 def _as_in_a_treebank(document: Document, *, body: bool) -> Document:
     """With no characters in the full stop that the Treebank adds after "Inc.", nor outside the `body` of a MUC file."""
-    forms = list(document.tokens.form)
+    forms = body_forms(document) if body else list(document.tokens.form)
     for word in range(1, len(forms)):
         if forms[word] == "." and _ABBREVIATION.search(forms[word - 1]):
             forms[word] = ""
-    opening = [tag.offset for tag in document.markup if _BODY_START.match(tag.tag)]
-    closing = [tag.offset for tag in document.markup if _BODY_END.match(tag.tag)]
-    if body and opening and closing:
-        starts = document.tokens.start or ()
-        forms = [form if opening[0] <= start < closing[-1] else "" for form, start in zip(forms, starts, strict=True)]
     tokens = Tokens(form=tuple(forms))
     return Document(name=document.name, part=document.part, tokens=tokens, multiword_tokens=document.multiword_tokens)
+
+
+def body_forms(document: Document) -> list[str]:
+    """The words, those of a MUC file's header and trailer left blank."""
+    opening = [tag.offset for tag in document.markup if _BODY_START.match(tag.tag)]
+    closing = [tag.offset for tag in document.markup if _BODY_END.match(tag.tag)]
+    forms, starts = document.tokens.form, document.tokens.start or ()
+    if not (opening and closing):
+        return list(forms)
+    return [form if opening[0] <= start < closing[-1] else "" for form, start in zip(forms, starts, strict=True)]

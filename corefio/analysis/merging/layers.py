@@ -134,7 +134,10 @@ def _trees(
 def _layer(name: str, other: Document, alignment: Alignment, losses: Losses) -> list[Annotation]:
     carried = []
     for annotation in other.layers[name]:
-        if spans := alignment.spans(annotation.spans):
+        spans, cuts = alignment.marked(annotation.spans, (0, 0))
+        if any(cuts):
+            losses.add(Aspect.TOKENIZATION, other.text_of(annotation))
+        if spans:
             carried.append(replace(annotation, spans=spans))
         else:
             losses.add(Aspect.NAMED_ENTITIES if name == NAMED_ENTITIES else Aspect.LAYERS, other.text_of(annotation))

@@ -4,7 +4,6 @@ from typing import Any
 
 from corefio.analysis.merging.alignment import Alignment
 from corefio.analysis.merging.zeros import Numbers
-from corefio.errors import warn
 from corefio.formats import Aspect, Losses
 from corefio.formats.fitting import drop
 from corefio.model import END_CUT, START_CUT, Document, Markable, joined
@@ -21,12 +20,9 @@ def coreference(
     moved = {markable.id: _moved(markable, alignment, of_other) for markable in other.markables}
     gone = [markable for markable in other.markables if not (moved[markable.id].spans or moved[markable.id].zeros)]
     other = drop(other, gone, Aspect.MENTIONS, losses)
-    if widened := [each for each in other.markables if any(_cuts(moved[each.id])) and not any(_cuts(each))]:
-        warn(
-            f"in {frame.full_name}, mentions end inside a word of {alignment.roles[0]}: {len(widened):,}, such as "
-            f"{other.text_of(widened[0])!r} in {frame.text_of(moved[widened[0].id])!r}",
-            f"each takes the whole word, and its attributes {START_CUT} and {END_CUT} count the characters outside it",
-        )
+    for markable in other.markables:
+        if any(_cuts(moved[markable.id])) and not any(_cuts(markable)):
+            losses.add(Aspect.TOKENIZATION, other.text_of(markable))
     return {
         "markables": [moved[markable.id] for markable in other.markables],
         "chains": other.chains,

@@ -46,7 +46,7 @@ def parse(piece: Piece, report: Report) -> Document:
         name=piece.default_name,
         name_is_stem=True,
         tokens=words.tokens(),
-        sentences=tuple(sentences),
+        sentences=sentences,
         text=text,
         markables=tuple(graph.markables),
         chains=tuple(graph.chains()),

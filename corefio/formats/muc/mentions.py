@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from corefio.formats.muc import minimal
 from corefio.formats.sgml import Scan, escape_value, from_sgml_names
 from corefio.formats.tokenizing import Words, squeezed
-from corefio.model import Chain, Link, LinkKind, Markable, Span, connected_groups
+from corefio.model import Chain, Link, LinkKind, Markable, Span, connected_groups, unchecked
 
 KEPT_IDS = "muc.ids"
 """Convention: the ids are a MUC file's own, though they are not numbers."""
@@ -20,17 +20,27 @@ class Mentions:
     """
 
     def __init__(self, scan: Scan, positions: Sequence[int], words: Words, forms: Sequence[str]) -> None:
-        self.markables: list[Markable] = []
         self.conventions: dict[str, str] = {}
         self._scan, self._words, self._forms = scan, words, forms
         self._tags: dict[str, int] = {}
         self._pointers: dict[str, str] = {}
-        for start, end in scan.elements("COREF"):
-            self._add(start, positions[start], positions[end])
+        rows = [
+            row for start, end in scan.elements("COREF") if (row := self._row(start, positions[start], positions[end]))
+        ]
+        ids, starts, ends, least, optional, attributes = zip(*rows, strict=True) if rows else [()] * 6
+        self.markables = unchecked.records(
+            Markable,
+            len(ids),
+            id=ids,
+            spans=zip(unchecked.spans(starts, ends)),
+            minimal=least,
+            optional=optional,
+            attributes=attributes,
+        )
         if not all(map(str.isdigit, self._tags)):
             self.conventions[KEPT_IDS] = "kept"
 
-    def chains_and_links(self) -> tuple[list[Chain], list[Link]]:
+    def chains_and_links(self) -> tuple[tuple[Chain, ...], tuple[Link, ...]]:
         pointers = []
         for id, target in self._pointers.items():
             if target in self._tags:
@@ -42,22 +52,28 @@ class Mentions:
             kept = {markable.id for markable in self.markables}
             groups = [members for group in groups if (members := [id for id in group if id in kept])]
             pointers = [pointer for pointer in pointers if kept.issuperset(pointer)]
-        chains = [Chain(f"e{number}", tuple(group)) for number, group in enumerate(groups, 1)]
-        return chains, [Link(LinkKind.ANTECEDENT, source, target) for source, target in pointers]
+        ids = map("e{}".format, range(1, len(groups) + 1))
+        return (
+            unchecked.records(Chain, len(groups), id=ids, members=map(tuple, groups)),
+            tuple(Link(LinkKind.ANTECEDENT, source, target) for source, target in pointers),
+        )
 
-    def _add(self, tag: int, start: int, end: int) -> None:
+    def _row(
+        self, tag: int, start: int, end: int
+    ) -> tuple[str, int, int, minimal.Minimal, bool, dict[str, str]] | None:
+        """The fields of the markable, unless the element makes none."""
         given = self._scan.attributes(tag)
         id = given.pop("ID", "").strip() or f"unnamed-{tag}"
         if id in self._tags:
             cause = f'ID="{id}" is already used on line {self._scan.line(self._tags[id])}'
             self._scan.report.error(self._scan.line(tag), cause, "give each mention its own ID")
-            return
+            return None
         self._tags[id] = tag
         if target := given.pop("REF", "").strip():
             self._pointers[id] = target
         if start == end:
             self._warn(tag, "this COREF holds no word and is left out", "put words in it, or remove it")
-            return
+            return None
         kind, least = given.pop("TYPE", "IDENT"), given.pop("MIN", None)
         status = given.pop("STATUS", None) if "STATUS" in given else given.pop("STAT", None)
         attributes = from_sgml_names(given) if given else {}
@@ -69,7 +85,7 @@ class Mentions:
             if target:
                 self._warn(tag, f'TYPE="{kind}" is read as identity, the only relation in MUC', "check the REF")
         spans = () if least is None else self._minimal(least, id, start, end, attributes)
-        self.markables.append(Markable(id, (Span(start, end),), (), None, None, spans, optional, attributes))
+        return id, start, end, spans, optional, attributes
 
     def _minimal(self, value: str, id: str, start: int, end: int, attributes: dict[str, str]) -> minimal.Minimal:
         forms, tag = self._forms[start:end], self._tags[id]

@@ -17,6 +17,7 @@ ANNOTATION_TAGS = frozenset(slash + name for name in ("COREF", WORD, *entities.E
 DOC_START = re.compile(r"<DOC(?=[\s>])", re.IGNORECASE)
 DOC_END = re.compile(r"</DOC\s*+>", re.IGNORECASE)
 
+_WORD_TAGS = (WORD, f"/{WORD}")
 _INLINE_TAGS = frozenset({""} | {slash + name for name in ("A", "B", "I", "U", "EM") for slash in ("", "/")})
 _LOOKS_LIKE_WORDS = re.compile(r"\W*+\w[^=]*+")
 _HAS_MENTIONS = re.compile(r"<COREF\b", re.IGNORECASE)
@@ -56,17 +57,18 @@ def parse(piece: Piece, report: Report) -> Document:
     chains, links = mentions.chains_and_links()
     sentences = sentences_at(_sentence_starts(scan, structure, words, offsets, positions), len(tokens))
     report.check()
-    return Document(
+    return Document.model_construct(
         name=named[0] if named else piece.default_name,
         part=named[1] if named else 0,
         name_is_stem=not named,
         tokens=tokens,
-        sentences=tuple(sentences),
+        sentences=sentences,
         text=words.text,
         markup=() if is_made else tuple(Markup(offsets[tag], scan.tags[tag]) for tag in structure),
-        markables=tuple(mentions.markables),
-        chains=tuple(chains),
-        links=tuple(links),
+        markables=mentions.markables,
+        chains=chains,
+        links=links,
+        metadata={},
         layers={NAMED_ENTITIES: tuple(names)} if names else {},
         conventions=({} if is_made else GUESSED) | mentions.conventions | spellings.record(raw_texts, offsets),
     )
@@ -95,8 +97,10 @@ def _pass_over(piece: Piece, start: int) -> None:
 def _words(scan: Scan, text: str, offsets: list[int]) -> tuple[Words, list[int]]:
     """The words, which break at every tag, and the number of them before each tag."""
     words = Words.of(text)
-    words.cut(offsets)
     marked = scan.elements(WORD)
+    words.cut_at_annotation([at for at, name in zip(offsets, scan.names, strict=True) if name not in _WORD_TAGS])
+    if marked:
+        words.cut(offsets[tag] for tags in marked for tag in tags)
     for (_, end), (start, _) in pairwise(marked):
         if start < end:
             raise scan.report.fatal(scan.line(start), f"a {WORD} is inside another", "keep one for each word")

@@ -119,7 +119,7 @@ def _marked_words(page: Words, markup: Sequence[Markup], elements: Sequence[Elem
     """An element around each word that the tokeniser would not find."""
     guess = Words.of(page.text)
     edges = (edge for each in elements for edge in (page.starts[each.start], page.ends[each.end - 1]))
-    guess.cut([*edges, *(item.offset for item in markup)])
+    guess.cut_at_annotation([*edges, *(item.offset for item in markup)])
     found = set(zip(guess.starts, guess.ends, strict=True))
     missed = {word: span for word, span in enumerate(zip(page.starts, page.ends, strict=True)) if span not in found}
     # Tags cut words, so those around the hyphen of "well-known" serve its neighbours too.

@@ -13,6 +13,8 @@ DOUBTFUL = frozenset({NULL, "*"})
 """The leaves that only a tree tells surely to be traces or words."""
 SPELLINGS = "ontonotes.spellings"
 """Convention: the leaves that a file spelled otherwise than we do, such as `AT&T`, parted by spaces."""
+BARE_NULLS = "ontonotes.nulls"
+"""Convention: the file left its `0` traces unmarked, as OntoNotes does."""
 # A no-break space is part of a word.
 LEAF = re.compile(r"[^ \t\n]+")
 TRACE = re.compile(r"\*(?:(?:PRO|pro|T|OP|U|\?|EXP|ICH|RNR|PPA|NOT|0)\*)?(?:[-=]\d+)*+", re.ASCII)

@@ -29,6 +29,7 @@ def parse(piece: Piece, report: Report) -> Document:
     report.check()
     forms, spellings = page.words_and_spellings()
     conventions = {naming.TAIL: tail, leaves.SPELLINGS: " ".join(spellings), **mentions.apposition_ids}
+    conventions[leaves.BARE_NULLS] = "bare" * page.has_bare_nulls()
     return Document(
         name=name or piece.default_name,
         part=part,
@@ -97,6 +98,9 @@ class _Page:
             forms[leaf] = decode(self._leaves[leaf])
         between_traces = pairwise((-1, *self._traces, len(forms)))
         return tuple(form for start, end in between_traces for form in forms[start + 1 : end]), sorted(unusual)
+
+    def has_bare_nulls(self) -> bool:
+        return any(self._leaves[leaf] == leaves.NULL and leaf not in self._exact for leaf in self._traces)
 
     def sentences(self) -> Iterator[Sentence]:
         ends = (end - bisect_left(self._traces, end) for end in self._line_ends)

@@ -89,6 +89,7 @@ class _Leaves:
         document = self._document
         spellings = {form: leaves.spelling(form) or _exact(form, False) for form in set(document.tokens.form)}
         spellings |= leaves.own_spellings(document.conventions)
+        bare_nulls = leaves.BARE_NULLS in document.conventions
         zeros: dict[int, list[Zero]] = {}
         for zero in document.zeros:
             zeros.setdefault(zero.sentence, []).append(zero)
@@ -96,14 +97,15 @@ class _Leaves:
             line = [(form, False) for form in document.tokens.form[sentence.start : sentence.end]]
             for zero in reversed(zeros.get(number, ())):
                 line.insert(zero.position - sentence.start, (zero.form, True))
-            yield [_leaf(line, place, spellings) for place in range(len(line))]
+            yield [_leaf(line, place, spellings, bare_nulls) for place in range(len(line))]
 
 
-def _leaf(line: Sequence[tuple[str, bool]], place: int, spellings: Mapping[str, str]) -> str:
+def _leaf(line: Sequence[tuple[str, bool]], place: int, spellings: Mapping[str, str], bare_nulls: bool) -> str:
     form, is_trace = line[place]
     if form == leaves.NULL:
         before, after = (line[at][0] if 0 <= at < len(line) else "" for at in (place - 1, place + 1))
-        return form if leaves.seems_a_trace(before, after) == is_trace else _exact(form, is_trace)
+        is_clear = leaves.seems_a_trace(before, after) == is_trace and (bare_nulls or not is_trace)
+        return form if is_clear else _exact(form, is_trace)
     if is_trace:
         return form if leaves.TRACE.fullmatch(form) else _exact(form, is_trace)
     return spellings[form]

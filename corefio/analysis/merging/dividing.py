@@ -1,0 +1,61 @@
+"""A Treebank file marks no documents, so one that holds several is divided where another side's documents end."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import accumulate
+from operator import attrgetter
+
+from corefio.analysis.merging.alignment import body_forms
+from corefio.errors import CorefioError
+from corefio.model import Document, Sentence, Tokens
+
+
+def runs_on(whole: Document, first: Document) -> bool:
+    """Whether `whole` is trees and nothing else, of the text of `first` and more."""
+    tokens = whole.tokens
+    has_more = whole.markables or whole.layers or whole.multiword_tokens or whole.text
+    if has_more or not (whole.name_is_stem and whole.trees) or tokens != Tokens(form=tokens.form, xpos=tokens.xpos):
+        return False
+    text, opening = _letters(tokens.form), _letters(body_forms(first))
+    return len(text) > len(opening) and text.startswith(opening)
+
+
+def divided(whole: Document, parts: Iterable[Document], roles: tuple[str, str]) -> Iterator[Document]:
+    """For each of `parts`, the next sentences that have as many letters. Merging them shows if the letters differ."""
+    forms = whole.tokens.form
+    lengths = list(accumulate((len(_letters(forms[each.start : each.end])) for each in whole.sentences), initial=0))
+    done = 0
+    for part in parts:
+        wanted = min(lengths[done] + len(_letters(body_forms(part))), lengths[-1])
+        # A sentence of punctuation alone stays with those before it.
+        end = bisect_right(lengths, lengths[bisect_left(lengths, wanted)]) - 1
+        yield _sentences(whole, done, end, part)
+        done = end
+    if done < len(whole.sentences):
+        rest = whole.text_of((whole.sentences[done].start, whole.sentences[done].end))
+        cause = f"{roles[0]} goes on after the last document of {roles[1]}, with tree {done + 1}: {rest[:60]!r}"
+        raise CorefioError(cause, "give both sides the same text")
+
+
+def _letters(forms: Iterable[str]) -> str:
+    """With digits. Sides spell punctuation in different ways."""
+    return "".join(filter(str.isalnum, "".join(forms)))
+
+
+def _sentences(whole: Document, first: int, end: int, named: Document) -> Document:
+    sentences, tags = whole.sentences[first:end], whole.tokens.xpos
+    start, stop = (sentences[0].start, sentences[-1].end) if sentences else (0, 0)
+    zeros = slice(*(bisect_left(whole.zeros, edge, key=attrgetter("sentence")) for edge in (first, end)))
+    return Document(
+        name=named.name,
+        part=named.part,
+        name_is_stem=named.name_is_stem,
+        tokens=Tokens(form=whole.tokens.form[start:stop], xpos=tags and tags[start:stop]),
+        sentences=tuple(Sentence(each.start - start, each.end - start, each.comments) for each in sentences),
+        zeros=tuple(
+            replace(zero, position=zero.position - start, sentence=zero.sentence - first) for zero in whole.zeros[zeros]
+        ),
+        trees=whole.trees[first:end],
+        language=whole.language,
+    )

@@ -1,0 +1,169 @@
+import pytest
+
+import corefio
+from corefio.formats import Aspect
+from corefio.model import Document, LinkKind, Markable, Sentence, Span, Tokens
+from tests.support.facts import Facts
+from tests.support.outcomes import errors, links, quietly, sentences, with_warnings
+from tests.support.reading import chain_texts, saved
+from tests.support.round_trip import round_trip
+
+TEXT = "Åsa 😀 sold a blue van.\nShe kept its door.\n"
+MENTIONS = "T1\tPerson 0 3\tÅsa\nT2\tThing 11 12;18 21\ta van\nT3\tPerson 23 26\tShe\nT4\tThing 32 35\tits\n"
+APART = [["Åsa"], ["a van"], ["She"], ["its"]]
+JOINED = [["Åsa", "She"], ["a van"], ["its"]]
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(annotations, text=TEXT, **options):
+        saved(tmp_path, "story.txt", text)
+        return corefio.read(saved(tmp_path, "story.ann", annotations), options=options)
+
+    return read
+
+
+def test_offsets_count_characters_and_pieces_leave_a_gap(read):
+    (document,) = quietly(read(MENTIONS))
+    assert (document.name, document.text, chain_texts(document)) == ("story", TEXT, APART)
+    assert sentences(document) == ["Åsa 😀 sold a blue van .", "She kept its door ."]
+    assert document.markable("T2") == Markable("T2", (Span(3, 4), Span(5, 6)), attributes={"type": "Thing"})
+
+
+def test_an_offset_inside_a_word_breaks_it(read):
+    (document,) = quietly(read("T1\tMarkable 0 4\tOslo\n", "Osloer Bahn"))
+    assert (document.tokens.form, document.tokens.space_after) == (("Oslo", "er", "Bahn"), (False, True, True))
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "R1\tCoref Arg1:T3 Arg2:T1\t",
+        "R1\tCOREFERENCE Arg2:T1 Arg1:T3",
+        "R1\tanaphoric Antecedent:T1 Anaphor:T3",
+        "R1    Identity Arg1:T3 Arg2:T1",
+    ],
+)
+def test_a_pointer_makes_a_chain_and_may_precede_its_mentions(read, line):
+    (document,) = quietly(read(f"{line}\n{MENTIONS}"))
+    assert (chain_texts(document), links(document)) == (JOINED, [(LinkKind.ANTECEDENT, "She", "Åsa")])
+
+
+@pytest.mark.parametrize(
+    ("type", "kind"),
+    [
+        ("Bridging_anaphora", LinkKind.BRIDGING),
+        ("Split_antecedent", LinkKind.SPLIT_ANTECEDENT),
+        ("appos", LinkKind.APPOSITION),
+        ("cop", LinkKind.PREDICATION),
+    ],
+)
+def test_other_relations_join_no_chains(read, type, kind):
+    (document,) = quietly(read(f"{MENTIONS}R1\t{type} Arg1:T3 Arg2:T1\n"))
+    assert (chain_texts(document), links(document)) == (APART, [(kind, "She", "Åsa")])
+
+
+def test_sets_that_overlap_are_one_chain(read):
+    (document,) = quietly(read(f"{MENTIONS}*\tCoref T1 T3\n*\tCoref T4 T3\n"))
+    assert chain_texts(document) == [["Åsa", "She", "its"], ["a van"]]
+
+
+def test_an_unknown_type_names_the_option_that_settles_it(read):
+    annotations = f"{MENTIONS}R1\tVerweis Arg1:T3 Arg2:T1\n"
+    (document,), (problem,) = with_warnings(read(annotations))
+    assert (chain_texts(document), problem.line) == (APART, 5)
+    assert problem.remedy.endswith("--read-option identity=Verweis")
+    assert chain_texts(*quietly(read(annotations, identity="verweis"))) == JOINED
+
+
+def test_a_second_line_on_a_span_names_its_chain(read):
+    (document,) = quietly(read(f"{MENTIONS}T5\tÅsa-3 0 3\tÅsa\nT6\tÅsa-3 23 26\tShe\n"))
+    assert (chain_texts(document), document.chains[0].id) == (JOINED, "Åsa-3")
+
+
+def test_attributes_notes_and_events_stay_with_their_mention(read, tmp_path):
+    annotations = (
+        f"{MENTIONS}A1\tGender T1 fem\nM1\tDoubtful T1\nN1\tReference T1 Wiki:7\tÅsa\n"
+        "#1\tAnnotatorNotes T1\ta guess\nE1\tSale:T1 Theme:T2\n"
+    )
+    (document,) = quietly(read(annotations))
+    assert document.markable("T1").attributes == {
+        "type": "Person",
+        "Gender": "fem",
+        "Doubtful": "",
+        "Reference": "Wiki:7",
+        "note": "a guess",
+        "event": "Sale Theme:T2",
+    }
+    assert round_trip(document, "brat", tmp_path) == ([document], {})
+    assert (tmp_path / "brat/story.ann").read_bytes() == annotations.encode()
+    assert (tmp_path / "brat/story.txt").read_bytes() == TEXT.encode()
+
+
+def test_changed_chains_are_not_written_as_the_old_file(read, tmp_path):
+    (document,) = read(MENTIONS)
+    (back,), _ = round_trip(document.with_chains([[(0, 1), (7, 8)]]), "brat", tmp_path)
+    assert chain_texts(back) == [["Åsa", "She"]]
+
+
+def test_a_text_saved_with_other_line_ends_is_read_as_it_was_annotated(read):
+    (document,), (problem,) = with_warnings(read(MENTIONS, TEXT.replace("\n", "\r\n")))
+    assert (document.text, chain_texts(document), problem.line) == (TEXT, APART, 3)
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("T5\tThing 6 10\tkept", "T5 quotes 'kept', but the text there is 'sold'"),
+        ("T5\tThing 6 99\tsold", "run backwards or past"),
+        ("T5\tThing 6\tsold", "malformed"),
+        ("T1\tThing 6 10\tsold", "T1 is already used on line 1"),
+        ("sold", "is no brat line"),
+    ],
+)
+def test_faults_are_refused_at_their_line(read, line, cause):
+    ((number, found),) = errors(read(MENTIONS + line))
+    assert (number, cause in found) == (5, True), found
+
+
+def test_a_dangling_pointer_is_warned_of(read):
+    (document,), (problem,) = with_warnings(read(f"{MENTIONS}R1\tCoref Arg1:T3 Arg2:T9\n"))
+    assert (chain_texts(document), problem.line, problem.cause) == (
+        APART,
+        5,
+        "T9 names no mention, so it is passed over",
+    )
+
+
+def test_the_text_must_be_beside_it(tmp_path):
+    assert errors(corefio.read(saved(tmp_path, "x.ann", MENTIONS))) == [(1, "its text, x.txt, is not beside it")]
+
+
+def test_what_is_written_from_tokens(tmp_path):
+    tokens = Tokens(form=("Ida", "left", ".", "She", "ran", "."))
+    document = Document(name="a/b", tokens=tokens, sentences=(Sentence(0, 3), Sentence(3, 6)))
+    _, losses = round_trip(document.with_chains([[(0, 1), (3, 4)], [(1, 5)]]), "brat", tmp_path)
+    assert (tmp_path / "brat/a_b.txt").read_text() == "Ida left .\nShe ran .\n"
+    assert (tmp_path / "brat/a_b.ann").read_text().splitlines() == [
+        "T1\tMarkable 0 3\tIda",
+        "T2\tMarkable 4 10;11 18\tleft . She ran",
+        "T3\tMarkable 11 14\tShe",
+        "*\tCoreference T1 T3",
+    ]
+    assert list(losses) == [Aspect.NAME]
+
+
+def test_the_configuration_lists_the_types_but_replaces_none(read, tmp_path):
+    corefio.write(read(MENTIONS), tmp_path / "out", "brat")
+    configuration = tmp_path / "out/annotation.conf"
+    assert configuration.read_text().startswith("[entities]\nMarkable\nPerson\nThing\n")
+    configuration.write_text("mine")
+    corefio.write(read(MENTIONS), tmp_path / "out", "brat")
+    assert configuration.read_text() == "mine"
+
+
+def test_litbank_has_the_chains_of_its_conll_files(corpora):
+    standoff, columns = (list(corefio.read(corpora / f"litbank/{format}/dev")) for format in ("brat", "conll"))
+    assert len(standoff) == 10
+    assert [sentences(each) for each in standoff] == [sentences(each) for each in columns]
+    assert [Facts(each).chains() for each in standoff] == [Facts(each).chains() for each in columns]
