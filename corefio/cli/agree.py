@@ -63,7 +63,9 @@ def _print_agreement(result: "Agreement", sources: list[str]) -> None:
     print()
     header = ["", *(f"{pair.a + 1} and {pair.b + 1}" for pair in result.pairs)]
     print_table(header, [[label, *(column[label] for column in columns)] for label in columns[0]])
-    print(f"\nKrippendorff's α over all {len(sources)} annotations: {_coefficient(result.alpha)}")
+    print()
+    if len(sources) > 2:
+        print(f"Krippendorff's α over all {len(sources)} annotations: {_coefficient(result.alpha)}")
     print(f"{counted(result.documents, 'document')}, {result.signature}")
 
 

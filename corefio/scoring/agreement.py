@@ -54,7 +54,7 @@ def agree(
     names = [attributes] if isinstance(attributes, str) else list(attributes)
     overall = _Tally()
     by_pair = {pair: _Tally() for pair in combinations(range(len(annotations)), 2)}
-    known: set[str] = set()
+    known: set[tuple[int, str]] = set()
     count = 0
     for tallies in (workers or Workers()).map(partial(_tally, settings, names), _shared(groups(annotations))):
         count += 1
@@ -62,7 +62,7 @@ def agree(
         known |= tallies.attributes
         for pair, tally in tallies.by_pair.items():
             by_pair[pair].add(tally)
-    _check_attributes(names, known)
+    _check_attributes(names, known, len(annotations))
     pairs = tuple(tally.result(*pair, names, settings) for pair, tally in by_pair.items())
     return Agreement(signature=settings.signature, documents=count, alpha=overall.coincidences.alpha, pairs=pairs)
 
@@ -102,7 +102,8 @@ class _Tally:
 class _DocumentTallies:
     coincidences: Coincidences
     by_pair: dict[tuple[int, int], _Tally]
-    attributes: set[str]
+    attributes: set[tuple[int, str]]
+    """Each annotation's place, with each attribute that it uses."""
 
 
 def _shared(found: Iterator[Group]) -> Iterator[Group]:
@@ -134,7 +135,7 @@ def _tally(settings: Settings, attributes: Sequence[str], group: Group) -> _Docu
         )
         for pair, matching in matchings.items()
     }
-    known = {name for document in present.values() for markable in document.markables for name in markable.attributes}
+    known = {(index, name) for index, side in present.items() for each in side.markables for name in each.attributes}
     return _DocumentTallies(_coincidences(list(mentions.values()), matchings.values()), by_pair, known)
 
 
@@ -156,12 +157,16 @@ def _coincidences(sides: Sequence[list[Mention]], matchings: Iterable[Matching])
     return Coincidences.of(annotations)
 
 
-def _check_attributes(names: Sequence[str], known: set[str]) -> None:
+def _check_attributes(names: Sequence[str], used: set[tuple[int, str]], annotations: int) -> None:
+    known = {name for _, name in used}
     for name in names:
         if not known:
             raise CorefioError(f"no mention has {name!r}, or any other attribute", "use a format that holds them")
         if name not in known:
             raise unknown_name("attribute", name, sorted(known))
+        if lacking := [_role(index) for index in range(annotations) if (index, name) not in used]:
+            cause = f"no mention of {' or '.join(lacking)} has the attribute {name!r}, so κ on it says nothing there"
+            warn(cause, "check that its format holds attributes, and how it spells the name")
 
 
 def _role(index: int) -> str:

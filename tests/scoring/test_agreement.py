@@ -67,6 +67,11 @@ def test_a_misspelled_attribute_is_answered_with_the_known_ones():
         corefio.agree(with_forms("np"), with_forms("np"), attributes=["from"])
 
 
+def test_an_annotation_that_never_uses_the_attribute_is_pointed_out():
+    with pytest.warns(CorefioWarning, match="no mention of annotation 2 has the attribute 'form'"):
+        corefio.agree(with_forms("np"), with_forms("--"), attributes=["form"])
+
+
 def test_annotations_in_other_tokens_agree_in_full():
     result = corefio.agree(
         bracketed("[a Jo - Ann ] hid [a her ] [b hat ]"), bracketed("[a Jo-Ann ] hid [a her ] [b hat ]")
