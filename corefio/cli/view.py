@@ -8,6 +8,8 @@ from corefio.cli.options import Reading, reads
 from corefio.cli.printing import counted, note, progress
 from corefio.errors import UsageError
 
+_REMEDY = "name a file such as view.html"
+
 
 @reads
 def view(
@@ -31,8 +33,8 @@ def view(
     import corefio
 
     responses = [] if response is None else [response]
-    if destination != "-" and Path(destination).resolve() in [Path(source).resolve() for source in (key, *responses)]:
-        raise UsageError("the page would replace its own input", "name another file, such as view.html", destination)
+    if destination != "-":
+        _check_destination(destination, [key, *responses])
     gold, *system = shared.corpora(reading, key, responses, key_format, response_format)
     options = shared.options(preset, match, singletons, heads)
     with shared.mismatches_placed_in(response):
@@ -40,3 +42,14 @@ def view(
     page.save(destination)
     if destination != "-":
         note(f"Wrote {counted(page.documents, 'document')} to {destination}; open it in a browser.")
+
+
+def _check_destination(destination: str, sources: list[str]) -> None:
+    path = Path(destination)
+    if destination.endswith("/") or path.is_dir():
+        raise UsageError("the page is one file, not a folder", _REMEDY, destination)
+    if path.resolve() in [Path(source).resolve() for source in sources]:
+        raise UsageError("the page would replace its own input", _REMEDY, destination)
+    # As in `view key.conll -o response.conll`, with the page's name forgotten.
+    if path.is_file() and path.stat().st_size and path.suffix and ".htm" not in path.name.lower():
+        raise UsageError("the page would replace a file that is not named as HTML", _REMEDY, destination)

@@ -87,6 +87,12 @@ def test_gapped_and_crossing_mentions_resume_and_a_zero_stands_in_its_place(show
     ]
 
 
+def test_mentions_around_one_gap_nest_alike_on_both_sides_of_it(show):
+    outer, inner = (Markable("", (Span(start, 4), Span(5, 6))) for start in (0, 2))
+    page = show(corefio.view(bracketed("friends of the school - Westhill").with_chains([[outer], [inner]])).html)
+    assert boxes(page, ".mention .mention") == [("the school", "2"), ("Westhill", "…2")]
+
+
 def test_a_click_follows_a_chain_which_shows_without_colour(show):
     page = show(corefio.view(bracketed(KEY)).html)
     page.get_by_text("Anna").last.click()
@@ -184,12 +190,23 @@ def test_singletons_can_be_left_out(show):
     assert texts(show(corefio.view(bracketed(KEY), singletons=False).html), "#list .name") == ["Anna", "her son"]
 
 
-def test_the_command_writes_the_librarys_page_and_spares_its_input(cli, tmp_path):
+def test_the_command_writes_the_librarys_page(cli, tmp_path):
     corefio.write(bracketed(KEY), tmp_path / "key.conll")
     corefio.write(bracketed(RESPONSE), tmp_path / "response.conllu")
-    assert "replace its own input" in cli("view", "key.conll", "-o", "key.conll", code=2).stderr
     cli("view", "key.conll", "response.conllu", "-o", "view.html", "--no-singletons")
     page = corefio.view(
         corefio.read(tmp_path / "key.conll"), corefio.read(tmp_path / "response.conllu"), singletons=False
     )
     assert (tmp_path / "view.html").read_text(encoding="utf-8") == page.html
+
+
+@pytest.mark.parametrize(
+    ("destination", "cause"),
+    [("key.html", "its own input"), ("response.conll", "not named as HTML"), ("pages/", "not a folder")],
+)
+def test_the_command_refuses_to_put_the_page_in_the_wrong_place(cli, tmp_path, destination, cause):
+    before = {tmp_path / "key.html": "the key", tmp_path / "response.conll": "the response"}
+    for path, text in before.items():
+        path.write_text(text)
+    assert cause in cli("view", "key.html", "-o", destination, code=2).stderr
+    assert {path: path.read_text() for path in tmp_path.iterdir()} == before

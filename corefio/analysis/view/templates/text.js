@@ -22,8 +22,8 @@ function prepareSide(side, index) {
   side.byId = new Map();
   side.pieces = side.rows.map(() => []);
   side.rows.push(side.items.length);
-  for (const mention of side.mentions) {
-    Object.assign(mention, { side, entity: side.byNumber.get(mention.entity), errors: [], boxes: [] });
+  for (const [order, mention] of side.mentions.entries()) {
+    Object.assign(mention, { side, order, entity: side.byNumber.get(mention.entity), errors: [], boxes: [] });
     mention.entity.mentions.push(mention);
     side.byId.set(mention.id, mention);
     for (const [start, end] of mention.runs) {
@@ -43,6 +43,11 @@ function rowOf(side, item) {
     else high = middle;
   }
   return low;
+}
+
+/** For pieces that start together. Equal pieces nest as their whole mentions do. */
+function outermostFirst(one, other) {
+  return other.end - one.end || one.mention.order - other.mention.order;
 }
 
 function textOf(mention) {
@@ -117,13 +122,13 @@ class TextView {
   #cell(side, row) {
     const cell = element("p");
     cell.dir = "auto";
-    const waiting = side.pieces[row].toSorted((one, other) => other.start - one.start || one.end - other.end);
+    const waiting = side.pieces[row].toSorted((one, other) => other.start - one.start);
     const open = [];
     const innermost = () => open.at(-1)?.box ?? cell;
     let resuming = [];
     for (let item = side.rows[row]; item < side.rows[row + 1]; item++) {
       while (waiting.at(-1)?.start === item) resuming.push(waiting.pop());
-      for (const piece of resuming.sort((one, other) => other.end - one.end)) {
+      for (const piece of resuming.sort(outermostFirst)) {
         open.push({ piece, box: innermost().appendChild(this.#box(piece.mention, item)), depth: 0 });
       }
       const word = side.items[item].trimEnd();
