@@ -44,7 +44,7 @@ def _key_and_response(folder: Path) -> tuple[Path, Path]:
 
 
 def _as_one_document(path: Path) -> Path:
-    """Each text keeps its own chains. Line by line, because a child's peak memory starts from its parent's."""
+    """Each text keeps its own chains. Joined as lines, so that the reader meets the same columns as before."""
     joined = path.with_stem(f"{path.stem}-joined")
     with path.open(encoding="utf-8") as lines, joined.open("w", encoding="utf-8") as output:
         print("#begin document (novel); part 0", file=output)
