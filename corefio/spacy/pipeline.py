@@ -7,6 +7,7 @@ from itertools import pairwise
 from pathlib import Path
 
 import spacy
+from spacy.errors import OLD_MODEL_SHORTCUTS
 from spacy.language import Language
 from spacy.tokens import Doc
 
@@ -26,6 +27,10 @@ def load_pipeline(model: str) -> Language:
     try:
         nlp = spacy.load(model)
     except OSError as error:
+        if model in OLD_MODEL_SHORTCUTS:
+            raise CorefioError(
+                f"{model} is a language, not a pipeline", f"name {OLD_MODEL_SHORTCUTS[model]}"
+            ) from error
         if not model.isidentifier() or Path(model).exists():
             raise CorefioError(
                 f"{model!r} is no spaCy pipeline", "name one such as en_core_web_sm, or a folder that holds one"

@@ -106,7 +106,8 @@ class English(Grammar):
 
     def _agreeing(self, verb: int, form: str, is_plural: bool) -> str:
         tag = self.syntax.xpos[verb]
-        if tag == "VB":
+        # "Ain't" serves every person.
+        if tag == "VB" or form == "ai":
             return form
         if is_plural:
             return _PLURAL.get(form, self.syntax.lemma[verb] if tag == "VBZ" else form)

@@ -7,6 +7,8 @@ from corefio.sdk import Form, Kind, Mention, Role, Syntax
 
 _LONGEST_DESCRIPTION = 7
 """In words. A longer noun phrase loses what follows its head."""
+_LONGEST_SMALL_WORD = 4
+"""In letters. A title leaves the likes of "of" and "with" without a capital."""
 _ASIDES = frozenset({"appos", "acl", "advcl", "parataxis", "ccomp", "advmod", "discourse"})
 _OF_CLAUSES = ("nsubj", "csubj", "cop", "aux", "mark")
 _BREAKS = frozenset(
@@ -30,7 +32,17 @@ def best_name(mentions: Sequence[Mention], syntax: Syntax) -> Name | None:
     pronouns = {mention.head for mention in mentions if mention.is_pronoun}
     phrases = (_name_within(each, syntax) for each in mentions if _is_noun_phrase(each, syntax))
     names = [Name(each, _core(each, pronouns, syntax)) for each in phrases]
+    common_nouns = {syntax.form[name.mention.head] for name in names if syntax.form[name.mention.head].islower()}
+    # "The Lighthouse" in a title is no proper name if the text goes on to say "the lighthouse".
+    names = [name for name in names if not _is_titled(name, common_nouns, syntax)]
     return min(names, key=lambda name: _rank(name, syntax), default=None)
+
+
+def _is_titled(name: Name, common_nouns: Set[str], syntax: Syntax) -> bool:
+    head = name.mention.head
+    start, end = syntax.sentences[syntax.sentence[head]]
+    has_title_case = not any(form.islower() and len(form) > _LONGEST_SMALL_WORD for form in syntax.form[start:end])
+    return has_title_case and syntax.lower[head] != syntax.form[head] and syntax.lower[head] in common_nouns
 
 
 def _is_noun_phrase(mention: Mention, syntax: Syntax) -> bool:

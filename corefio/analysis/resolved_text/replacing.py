@@ -45,6 +45,9 @@ class _Replacer:
         others = (each for each in range(mention.start, mention.end) if each != word)
         if not mention.is_pronoun or any(syntax.upos[each] not in ("ADP", "PUNCT") for each in others):
             return False
+        # GUM links the "it" of "it is wise to wait" with the clause.
+        if syntax.deprel[word].startswith("expl"):
+            return False
         is_relative = syntax.features[word].get("PronType") == "Rel" or syntax.xpos[word] in _RELATIVE_TAGS
         if mention.form == Form.DEMONSTRATIVE_PRONOUN and syntax.source == "words" and mention.start:
             is_relative = syntax.form[mention.start - 1] == "," or syntax.upos[mention.start - 1] in ("NOUN", "PROPN")
