@@ -80,6 +80,14 @@ def test_layouts(layout, tmp_path):
     assert not document.layers
 
 
+@pytest.mark.parametrize("folders", [("", ""), ("Basedata/", "Markables/")])
+def test_without_a_project_file_the_words_file_stands_for_it(folders, tmp_path):
+    files = spread("", *folders)
+    del files["x.mmax"]
+    (document,) = corefio.read(saved(files, tmp_path) / f"{folders[0]}x_words.xml", "mmax")
+    assert (document.name, chain_texts(document), len(document.sentences)) == ("x", CHAINS, 2)
+
+
 def test_a_folder_for_each_document(tmp_path):
     saved(project({"coref": in_sets()}, "a"), tmp_path / "a")
     saved(project({"primmark": pointing()}, "b"), tmp_path / "b")

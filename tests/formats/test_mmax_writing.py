@@ -170,6 +170,17 @@ def test_a_project_written_with_no_documents_can_be_added_to(tmp_path):
     assert_valid(tmp_path)
 
 
+def test_a_project_in_a_subfolder_keeps_the_files_that_it_has_above(tmp_path):
+    files = project({"coref": in_sets()})
+    places = {"x_words.xml": "basedata", "x_coref_level.xml": "markables"}
+    above = "<common_paths><basedata_path>../basedata/</basedata_path><markable_path>../markables/</markable_path>"
+    files["common_paths.xml"] = files["common_paths.xml"].replace("<common_paths>", above)
+    before = contents(saved({f"{places.get(name, 'inner')}/{name}": text for name, text in files.items()}, tmp_path))
+    corefio.write(story("x"), tmp_path, "mmax")
+    assert before.items() <= contents(tmp_path).items()
+    assert list(map(chain_texts, corefio.read(tmp_path))) == [CHAINS, [["Bo", "himself"]]]
+
+
 def test_the_destination_may_be_the_source(tmp_path):
     files = project({"coref": in_sets(), "sentence": SENTENCES})
     documents = list(corefio.read(saved(files, tmp_path)))

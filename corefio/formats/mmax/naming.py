@@ -1,6 +1,7 @@
 """Choosing the vocabulary in which a document is written."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import count
 
 from corefio.formats.mmax.sentences import sentence_bounds
@@ -25,10 +26,16 @@ def vocabulary_for(document: Document) -> Vocabulary:
     return source if source and _serves(source, document) else _made_for(document)
 
 
-def pointer_for(link: Link, document: Document, vocabulary: Vocabulary) -> str | None:
-    link_type = document.markable(link.source).attributes.get(vocabulary.link_type, "") if vocabulary.link_type else ""
-    meant = (name for name in vocabulary.pointers if vocabulary.meaning(name, link_type) == (link.kind, link.label))
-    return next(meant, None)
+def pointers_for(document: Document, vocabulary: Vocabulary) -> Iterator[tuple[Link, str | None]]:
+    """Each link, with the first pointer that means it."""
+
+    @cache
+    def by_meaning(link_type: str) -> dict[tuple[LinkKind, str], str]:
+        return {vocabulary.meaning(name, link_type): name for name in reversed(vocabulary.pointers)}
+
+    for link in document.links:
+        attributes = document.markable(link.source).attributes if vocabulary.link_type else {}
+        yield link, by_meaning(attributes.get(vocabulary.link_type, "")).get((link.kind, link.label))
 
 
 def word_attributes(document: Document) -> tuple[Annotation, ...]:
@@ -71,7 +78,7 @@ def _serves(vocabulary: Vocabulary, document: Document) -> bool:
         document.layers.keys().isdisjoint(vocabulary.mention_levels)
         and _has_the_sentences(vocabulary, document)
         and not any(_clashes(vocabulary, document))
-        and all(pointer_for(link, document, vocabulary) is not None for link in document.links)
+        and all(pointer is not None for _, pointer in pointers_for(document, vocabulary))
         and (vocabulary.chains not in vocabulary.pointers or _pointers_make_the_chains(vocabulary, document))
     )
 
@@ -101,8 +108,8 @@ def _clashes(vocabulary: Vocabulary, document: Document) -> Iterator[bool]:
 
 def _pointers_make_the_chains(vocabulary: Vocabulary, document: Document) -> bool:
     first_targets: dict[str, str] = {}
-    for link in document.links:
-        if link.kind == LinkKind.ANTECEDENT and pointer_for(link, document, vocabulary) == vocabulary.chains:
+    for link, pointer in pointers_for(document, vocabulary):
+        if link.kind == LinkKind.ANTECEDENT and pointer == vocabulary.chains:
             first_targets.setdefault(link.source, link.target)
     groups = connected_groups((markable.id for markable in document.markables), first_targets.items())
     return set(map(frozenset, groups)) == {frozenset(chain.members) for chain in document.chains}

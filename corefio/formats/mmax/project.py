@@ -22,15 +22,16 @@ from corefio.formats.mmax.common_paths import (
     read_scheme,
     with_slashes,
 )
-from corefio.formats.mmax.escapes import has_escape, restored
+from corefio.formats.mmax.escapes import has_escape, legal, restored
 from corefio.formats.mmax.locating import existing, files_named_after, find_file
 from corefio.formats.mmax.vocabulary import HEADER, LEVEL, Header
 from corefio.formats.mmax.words import Words
 from corefio.formats.mmax.xml_files import Element, local_name, parse_xml, read_bytes, text_of
-from corefio.formats.source import Report
+from corefio.formats.source import Report, printable
 
 _XML_FILE_NAME = re.compile(r"""[^\s=<>"',;]+\.xml\b""", re.IGNORECASE)
 _LEVEL_IN_FILE_NAME = re.compile(r"[_.-]?(.*?)(?:[_.-]?level)?\.xml", re.IGNORECASE | re.DOTALL)
+_WORDS_IN_STEM = re.compile(r"(?<=.)[_.-]?words$", re.IGNORECASE)
 _MMAX_1_UNITS = ("sentences", "turns")
 
 
@@ -75,6 +76,7 @@ class Level:
 class Project:
     """`levels` are those whose files exist. `header` is there if we wrote the project."""
 
+    stem: str
     words: Words
     levels: dict[str, Level]
     header: Header | None
@@ -98,6 +100,11 @@ class _Loader:
     def __init__(self, path: Path, report: Report) -> None:
         self._path, self._report = path, report
         self._root = project_root(path)
+        if local_name(self._root) == "words":
+            # Some corpora come without project files. Then the words file stands for one that names only it.
+            self._path = path.with_name(f"{_WORDS_IN_STEM.sub('', path.stem)}.mmax")
+            self._root = etree.Element("mmax_project")
+            etree.SubElement(self._root, "words").text = legal(printable(path.name))
         self._header = self._read_header()
         common = existing(path.parent, COMMON_PATHS)
         self._common = read_common_paths(common) if common and common.is_file() else CommonPaths()
@@ -124,7 +131,7 @@ class _Loader:
             self._report.warn(1, "no file of markables was found", f"check the paths and levels in {COMMON_PATHS}")
         self._mend_names()
         words = Words(words_root, words_path, self._report, has_escapes=self._has_escapes)
-        return Project(words, self._levels, self._header)
+        return Project(printable(self._path.stem), words, self._levels, self._header)
 
     def _read_header(self) -> Header | None:
         element = self._root.find(HEADER)
@@ -156,7 +163,9 @@ class _Loader:
             for name in _XML_FILE_NAME.findall(" ".join(texts)):
                 if path := self._find("markable", name) or self._find("basedata", name):
                     named[path] = self._parse(path)
-                elif not re.search("scheme|style|custom|colou?r|attrib", f"{element.tag} {name}", re.IGNORECASE):
+                elif not re.search(
+                    "scheme|style|custom|colou?r|attrib", f"{local_name(element)} {name}", re.IGNORECASE
+                ):
                     self._report.warn(element.sourceline, f"the file {name} is missing", "put it beside this one")
         return named
 
@@ -206,7 +215,7 @@ class _Loader:
             return {}
 
     def _add_named_after(self, words: Path, named: Mapping[Path, Element]) -> None:
-        for stem in (self._path.stem, re.sub(r"[_.-]?words$", "", words.stem)):
+        for stem in (self._path.stem, _WORDS_IN_STEM.sub("", words.stem)):
             count = len(self._levels)
             for path in files_named_after(self._path, self._common.folders.get("markable", ""), stem):
                 if path not in named and path.name != words.name and path.is_file():

@@ -60,7 +60,7 @@ def parse(piece: Piece, report: Report) -> Document:
         layers[free_name(WORD_LAYER, layers)] = leftovers
     header = project.header or Header(version=1)
     return Document(
-        name=header.name or piece.default_name,
+        name=header.name or project.stem,
         name_is_stem=not header.name,
         part=header.part,
         language=header.language,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise, repeat
 
-from corefio.formats.mmax.naming import free_ids, pointer_for, word_attributes
+from corefio.formats.mmax.naming import free_ids, pointers_for, word_attributes
 from corefio.formats.mmax.vocabulary import (
     EMPTY,
     GOVERNOR,
@@ -40,7 +40,11 @@ class Rows:
         self._on_words = word_attributes(document)
         self.word_ids = _word_ids(document)
         self._sentences = _sentence_layer(document)
-        levels = (document.markables, self._sentences, *document.layers.values())
+        levels: tuple[Sequence[Markable | Annotation], ...] = (
+            document.markables,
+            self._sentences,
+            *document.layers.values(),
+        )
         self._free_ids = free_ids("markable", (each.id.rpartition(":")[2] for level in levels for each in level))
 
     def words(self) -> list[dict[str, str]]:
@@ -66,7 +70,8 @@ class Rows:
         tokens = self._document.tokens
         yield from ((field, cells) for field in TEXT_COLUMNS if (cells := getattr(tokens, field)))
         if tokens.head:
-            ids = {None: "", ROOT: ROOT_ID, **dict(enumerate(self.word_ids))}
+            ids: dict[int | None, str] = {None: "", ROOT: ROOT_ID}
+            ids.update(enumerate(self.word_ids))
             yield GOVERNOR, map(ids.__getitem__, tokens.head)
         if tokens.space_after:
             yield SPACE_AFTER, ("" if space else NO for space in tokens.space_after)
@@ -118,8 +123,7 @@ class Rows:
 
     def _add_pointers(self, placed: dict[str, tuple[str, Row]]) -> None:
         targets: dict[tuple[str, str], list[str]] = {}
-        for link in self._document.links:
-            pointer = pointer_for(link, self._document, self._vocabulary)
+        for link, pointer in pointers_for(self._document, self._vocabulary):
             assert pointer is not None, "the vocabulary was chosen to serve every link"
             level, (id, _, _) = placed[link.target]
             is_near = level == placed[link.source][0]

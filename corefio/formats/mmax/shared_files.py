@@ -17,7 +17,7 @@ from corefio.formats.mmax.escapes import as_name, legal, restored
 from corefio.formats.mmax.locating import PROJECT_SUFFIXES, existing
 from corefio.formats.mmax.naming import free_ids
 from corefio.formats.mmax.project import project_root
-from corefio.formats.mmax.xml_files import DECLARATION, Element, parse_xml, read_bytes, text_of
+from corefio.formats.mmax.xml_files import DECLARATION, Element, local_name, parse_xml, read_bytes, text_of
 
 _STYLESHEET = "generic_nongui_style.xsl"
 """MMAX2 looks for this name when it loads a project without a window."""
@@ -49,7 +49,7 @@ class SharedFiles:
         there = self._parsed(COMMON_PATHS)
         self._other_projects = set(_project_files(folder))
         self._joins = there is not None and _can_be_joined(common_paths_in(there), folder, self._other_projects)
-        self._root = there if there is not None and self._joins else etree.fromstring(_NEW_COMMON_PATHS)
+        self._root = there if there is not None and self._joins else _new_common_paths(folder)
         common = common_paths_in(self._root)
         self._folders = {role: _as_spelled_in(folder, path) for role, path in common.folders.items()}
         self._listings = {restored(listing.name or ""): listing for listing in common.levels or ()}
@@ -148,6 +148,15 @@ class SharedFiles:
     def _parsed(self, name: str) -> Element | None:
         data = self._bytes(name)
         return parse_xml(data, self._folder / name, keep_layout=True) if data else None
+
+
+def _new_common_paths(folder: Path) -> Element:
+    """A folder that is there already may serve a project elsewhere, as `../basedata/`, so ours gets another name."""
+    root = etree.fromstring(_NEW_COMMON_PATHS)
+    for element in root:
+        while local_name(element).endswith("_path") and existing(folder, text_of(element)):
+            element.text = f"{OUR_ID_PREFIX}_{element.text}"
+    return root
 
 
 def _can_be_joined(common: CommonPaths, folder: Path, projects: Collection[str]) -> bool:

@@ -4,7 +4,8 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
-from itertools import compress, islice
+from functools import cached_property
+from itertools import compress
 
 from corefio.formats.ptb.brackets import Forest, has_tree, scan
 from corefio.formats.ptb.marks import (
@@ -26,6 +27,7 @@ from corefio.model import Chain, Document, Markable, Sentence, Tree, Zero, joine
 _DOCUMENT_START = re.compile(rf"^[\ufeff \t(]*\([^\s()]*-{Key.DOC}:", re.MULTILINE)
 _MARKS_ON_LONE_LEAF = re.compile(rf"^\( \(([^\s()]+?)(?={MARK_START.pattern})([^\s()]++) ", re.MULTILINE)
 _ONE_LEAF_REST = re.compile(r"[^\s()]++ ?\)\)")
+_LABEL = re.compile(r"\(\s*+([^\s()]*+)")
 _SHAPE_ITEM = re.compile(r"\([^ ()]*+|\)| [*0]")
 
 
@@ -129,9 +131,16 @@ class _Reading:
             self._error(label, f"has an unknown value of {mark.key}", "write -PART:1 or -TREE:flat")
 
     def _error(self, label: str, fault: str, remedy: str) -> None:
-        uses = islice(re.finditer(rf"\(\s*+{re.escape(label)}(?![^\s()])", self._piece.text), self._uses[label] or 1)
-        offset = max((use.start() for use in uses), default=max(self._piece.text.find(label), 0))
+        offsets = self._label_offsets.get(label)
+        offset = offsets[: self._uses[label] or 1][-1] if offsets else max(self._piece.text.find(label), 0)
         self._report.error(self._piece.line_at(offset), f"the label {label[:60]!r} {fault}", remedy)
+
+    @cached_property
+    def _label_offsets(self) -> dict[str, list[int]]:
+        offsets: dict[str, list[int]] = {}
+        for found in _LABEL.finditer(self._piece.text):
+            offsets.setdefault(found[1], []).append(found.start())
+        return offsets
 
     def document(self) -> Document:
         shapes = [] if self._made_up.get(0) == ABSENT and len(self._forest.shapes) == 1 else self._forest.shapes
@@ -177,7 +186,8 @@ class _Reading:
         members: dict[str, list[str]] = {}
         self._mentions.sort(key=lambda mention: (mention[0][0][0], -mention[0][-1][1]))
         for count, (ranges, chain) in enumerate(self._mentions, 1):
-            words, zeros = [], []
+            words: list[tuple[int, int]] = []
+            zeros: list[int] = []
             for start, end in joined(ranges):
                 first, last = bisect_left(self._traces, start), bisect_left(self._traces, end)
                 zeros.extend(range(first, last))
