@@ -2,11 +2,13 @@
 
     python -m benchmarks.accuracy [RESOLVER...] [--corpus NAME...] [--mentions gold|predicted] [--set KEY=VALUE]...
 
-"shipped" is the model in the wheel. On OntoGUM with predicted mentions, resolving the train part is also timed beside
-udapi reading and writing it.
+"shipped" is the model in the wheel. OntoGUM dev is scored again as bare CoNLL-U: no speakers or other metadata, DEPS or
+empty nodes. With predicted mentions, resolving its train part is also timed beside udapi reading and writing it.
+"gum-trees" is GUM's Treebank files merged with its chains.
 """
 
 import json
+import re
 from argparse import ArgumentParser
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -32,6 +34,8 @@ _FLOORS = {
 }
 _MOST_TIMES_UDAPI = {"sieve": 2, "pairwise": 2, "cotraining": 2, "relaxation": 3, "ranker": 3, "shipped": 3}
 _LABELLED_FOR_COTRAINING = 20
+_METADATA_OR_EMPTY_NODE = re.compile(r"^(#(?! (newdoc|global\.Entity|sent_id|text) )|\d+\.\d+\t).*\n", re.MULTILINE)
+_DEPS = re.compile(r"^((?:[^\t\n]*\t){8})[^\t\n]*", re.MULTILINE)
 
 Arguments = list[str | Path]
 
@@ -46,12 +50,13 @@ class Trial:
 
     def results(self, speed: bool) -> Iterator[Result]:
         choice, training = self.trained()
-        response = self.scratch / "response.json"
-        run(corefio("resolve", self.part("dev"), "-o", response, "--mentions", self.mentions, *choice))
-        score = json.loads(run(corefio("score", self.part("dev"), response, "--no-singletons", "--json")).output)
         floors = _FLOORS.get(self.resolver) if self.corpus == "ontogum" and not self.settings else None
-        work = f"{self.resolver} on {self.corpus}, {self.mentions} mentions: CoNLL F1"
-        yield Result(work, training, "", 100 * score["conll"], floor=floors and floors[MENTIONS.index(self.mentions)])
+        floor = floors and floors[MENTIONS.index(self.mentions)]
+        work = f"{self.resolver} on {self.corpus}, {self.mentions} mentions"
+        yield Result(f"{work}: CoNLL F1", training, "", self._conll(self.part("dev"), choice), floor=floor)
+        if self.corpus == "ontogum":
+            bare = _bare(self.part("dev"), self.scratch / "bare.conllu")
+            yield Result(f"{work}, bare: CoNLL F1", "", "", self._conll(bare, choice), floor=floor)
         if speed and (self.corpus, self.mentions) == ("ontogum", "predicted"):
             yield self._speed(choice)
 
@@ -78,6 +83,13 @@ class Trial:
             run(corefio("merge", path, chains, "-o", merged))
         return merged
 
+    def _conll(self, key: Path, choice: Arguments) -> float:
+        response = self.scratch / "response.json"
+        run(corefio("resolve", key, "-o", response, "--mentions", self.mentions, *choice))
+        return 100 * float(
+            json.loads(run(corefio("score", key, response, "--no-singletons", "--json")).output)["conll"]
+        )
+
     def _training_sources(self) -> Arguments:
         train = self.part("train")
         if self.resolver != "cotraining" or train.is_file():
@@ -95,6 +107,13 @@ class Trial:
         work = f"{self.resolver} resolving {self.corpus} train: CPU time over udapi's"
         ceiling = _MOST_TIMES_UDAPI.get(self.resolver)
         return Result(work, str(ours), f"udapi: {udapi}", ours.cpu_seconds / udapi.cpu_seconds, ceiling=ceiling)
+
+
+def _bare(folder: Path, destination: Path) -> Path:
+    text = "".join(path.read_text(encoding="utf-8") for path in sorted(folder.glob("*.conllu")))
+    text = _METADATA_OR_EMPTY_NODE.sub("", text)
+    destination.write_text(_DEPS.sub(r"\1_", text), encoding="utf-8")
+    return destination
 
 
 def results(

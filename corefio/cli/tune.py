@@ -77,7 +77,7 @@ def tune(
             attributes=attributes or (),
             annotate=annotator(spacy),
             workers=reading.workers,
-            on_progress=lambda done, total: say(f"Tuning: {done} of {total} runs"),
+            on_progress=say,
         )
     if as_json:
         print(tuning.model_dump_json(indent=2))

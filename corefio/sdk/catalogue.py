@@ -54,7 +54,7 @@ def installed_resolvers() -> list[ResolverInfo]:
 def resolver_info(resolver: ResolverLike) -> ResolverInfo:
     kind = class_of(resolver)
     fields = kind.Settings.model_fields
-    sets = {**FEATURE_SETS, "own": kind.own_features} if "features" in fields else {}
+    sets = {**FEATURE_SETS, **kind.feature_sets, "own": kind.own_features} if "features" in fields else {}
     return ResolverInfo(
         name=resolver if isinstance(resolver, str) and resolver in registered() else name_of(kind),
         description=inspect.cleandoc(kind.__doc__ or "").partition("\n")[0],

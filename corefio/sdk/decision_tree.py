@@ -112,6 +112,21 @@ class DecisionTree:
         """For each node, the share of positives, smoothed so that of two pure leaves the larger is the surer."""
         return (self.positives + 0.5) / (self.positives + self.negatives + 1)
 
+    def shrunk_shares(self, strength: float) -> Floats:
+        """For each node, its share drawn towards those of its ancestors, since a split of few pairs tells little.
+
+        A split of `strength` times all the training pairs counts half.
+        """
+        sizes, own = self.positives + self.negatives, self.shares
+        trust = np.maximum(sizes, 1) / (np.maximum(sizes, 1) + strength * sizes[0])
+        shrunk = own.copy()
+        parents = np.flatnonzero(self.left[:1] != _LEAF)
+        while len(parents):
+            parents, children = np.tile(parents, 2), np.concatenate([self.left[parents], self.right[parents]])
+            shrunk[children] = shrunk[parents] + (own[children] - own[parents]) * trust[parents]
+            parents = children[self.left[children] != _LEAF]
+        return np.clip(shrunk, 0, 1)
+
     def probabilities(self, matrix: NDArray[Any]) -> Floats:
         return self.shares[self.leaves(matrix)]
 

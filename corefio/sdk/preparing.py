@@ -101,14 +101,19 @@ def as_seen_by(resolver: Resolver, examples: Sequence[Example]) -> Sequence[Exam
     if type(resolver).candidates is Resolver.candidates:
         return examples
     return [
-        each if each.mentions.given else each.with_mentions(_predicted(resolver, each.mentions.syntax))
+        each if each.mentions.given else each.with_mentions(_predicted(resolver, each.mentions.syntax, each.mentions))
         for each in examples
     ]
 
 
-def _predicted(resolver: Resolver, syntax: Syntax) -> Mentions:
+def _predicted(resolver: Resolver, syntax: Syntax, known: Mentions | None = None) -> Mentions:
+    """`known` is given back if it has just the right spans, which saves describing them again."""
     with blaming(type(resolver), f"finding the mentions of {syntax.document.full_name}"):
-        return describe(syntax, resolver.candidates(syntax))
+        spans = list(resolver.candidates(syntax))
+        are_plain = all(isinstance(span, tuple) for span in spans)
+        if known is not None and are_plain and {*spans} == {each.span for each in known}:
+            return known
+        return describe(syntax, spans)
 
 
 def _check_language(resolver: Resolver, syntax: Syntax) -> None:

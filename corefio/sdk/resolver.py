@@ -43,6 +43,8 @@ class Resolver(ABC):
     """Layers without which a document is refused. "syntax" is dependencies or trees."""
     own_features: ClassVar[Sequence[Feature]] = ()
     """Features that the setting `features` may name beside the built-in ones."""
+    feature_sets: ClassVar[Mapping[str, Sequence[Feature]]] = {}
+    """Further sets of features by name. They stay when a subclass brings its `own_features`."""
 
     settings: Any
 
@@ -68,7 +70,7 @@ class Resolver(ABC):
     @cached_property
     def features(self) -> FeatureSet:
         """The features and sets of features that the setting `features` names."""
-        return FeatureSet(getattr(self.settings, "features", ()), self.own_features)
+        return FeatureSet(getattr(self.settings, "features", ()), self.own_features, self.feature_sets)
 
 
 class TrainableResolver(Resolver):

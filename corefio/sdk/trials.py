@@ -1,10 +1,11 @@
 """Scoring many variants of a resolver with as little training as their settings allow."""
 
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial, reduce
-from typing import NamedTuple
+from itertools import product
+from typing import NamedTuple, TypeVar
 
 from corefio.errors import UsageError
 from corefio.parallel import Workers
@@ -14,6 +15,9 @@ from corefio.sdk.loading import with_settings
 from corefio.sdk.preparing import as_seen_by
 from corefio.sdk.resolver import Resolver, TrainableResolver
 from corefio.sdk.training import evaluate, fit, fresh
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
 
 
 class Split(NamedTuple):
@@ -43,22 +47,31 @@ class Bench:
     unlabelled: Sequence[Example]
     singletons: bool
     workers: Workers
-    on_progress: Callable[[int, int], object]
+    on_progress: Callable[[str], object]
 
     def scores(self, variants: Sequence[Resolver]) -> list[Score]:
         """Of each untrained variant, over all the held-out documents."""
-        groups: dict[object, list[int]] = {}
-        for place, variant in enumerate(variants):
-            groups.setdefault(_what_is_learned(variant), []).append(place)
-        runs = [(split, places) for places in groups.values() for split in range(len(self.splits))]
-        task = partial(_run, self.splits, self.unlabelled, self.singletons, variants)
-        found: list[list[Score]] = [[] for _ in variants]
-        self.on_progress(0, len(runs))
-        for done, ((_, places), scores) in enumerate(zip(runs, self.workers.map(task, runs), strict=True), 1):
-            for place, score in zip(places, scores, strict=True):
-                found[place].append(score)
-            self.on_progress(done, len(runs))
-        return [reduce(operator.add, scores) for scores in found]
+        learned = list(map(_what_is_learned, variants))
+        learners = dict(zip(learned, variants, strict=True))
+        runs = list(product(range(len(self.splits)), learners))
+        train = partial(_trained, self.splits, self.unlabelled, learners)
+        trained = dict(zip(runs, self._counted("Training", train, runs), strict=True))
+        ready = [
+            [
+                with_settings(trained[split, key], variant.settings.model_dump())
+                for key, variant in zip(learned, variants, strict=True)
+            ]
+            for split in range(len(self.splits))
+        ]
+        held_out = [(number, example) for number, split in enumerate(self.splits) for example in split.held_out]
+        by_document = self._counted("Scoring", partial(_scored, ready, self.singletons), held_out)
+        return reduce(lambda sums, scores: list(map(operator.add, sums, scores)), by_document)
+
+    def _counted(self, doing: str, function: Callable[[_Item], _Result], items: Sequence[_Item]) -> Iterator[_Result]:
+        self.on_progress(f"{doing}: 0 of {len(items)}")
+        for done, result in enumerate(self.workers.map(function, items), 1):
+            self.on_progress(f"{doing}: {done} of {len(items)}")
+            yield result
 
 
 def _what_is_learned(variant: Resolver) -> str:
@@ -66,17 +79,20 @@ def _what_is_learned(variant: Resolver) -> str:
     return repr(variant.settings.model_dump(exclude=set(getattr(variant, "resolving_settings", ()))))
 
 
-def _run(
-    splits: Sequence[Split],
-    unlabelled: Sequence[Example],
-    singletons: bool,
-    variants: Sequence[Resolver],
-    run: tuple[int, list[int]],
-) -> list[Score]:
-    (training, held_out), places = splits[run[0]], run[1]
-    resolver = fresh(variants[places[0]], None)
+def _trained(
+    splits: Sequence[Split], unlabelled: Sequence[Example], learners: Mapping[str, Resolver], run: tuple[int, str]
+) -> Resolver:
+    training, resolver = splits[run[0]].training, fresh(learners[run[1]], None)
     if isinstance(resolver, TrainableResolver):
         fit(resolver, TrainingData(as_seen_by(resolver, training), (), as_seen_by(resolver, unlabelled)))
-    held_out = as_seen_by(resolver, held_out)
-    changed = (with_settings(resolver, variants[place].settings.model_dump()) for place in places)
-    return [evaluate(each, held_out, singletons=singletons) for each in changed]
+    return resolver
+
+
+def _scored(ready: Sequence[Sequence[Resolver]], singletons: bool, held_out: tuple[int, Example]) -> list[Score]:
+    """One document under each variant. They share its mentions, and so whatever was derived from those."""
+    split, example = held_out
+    scores = []
+    for resolver in ready[split]:
+        [example] = as_seen_by(resolver, [example])
+        scores.append(evaluate(resolver, [example], singletons=singletons))
+    return scores

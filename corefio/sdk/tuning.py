@@ -33,13 +33,13 @@ def tune(
     attributes: Sequence[str] = (),
     annotate: Annotator | None = None,
     workers: Workers | None = None,
-    on_progress: Callable[[int, int], object] = lambda done, total: None,
+    on_progress: Callable[[str], object] = lambda words: None,
 ) -> Tuning:
     """The score of each combination of the values in `grid`, with `settings` fixed.
 
     Scores are taken on `dev`, which training never sees, or else by cross-validation over `folds` (5) folds split by
     document. `select_features` then climbs from the best combination: it drops or restores the one feature that helps
-    most, until none does. `on_progress` hears how many of a round's runs are done.
+    most, until none does. `on_progress` hears, in a few words, how far the work is.
     """
     base = fresh(resolver, settings)
     if dev is not None and folds is not None:

@@ -14,14 +14,18 @@ from corefio import Document, sdk
 from corefio.sdk import DecisionTree, Mentions, Pairs, Reason, TrainingData, TrainingReport
 from corefio_resolvers._arrays import Integers
 from corefio_resolvers._filtering import FilteringResolver, nothing_corefers
+from corefio_resolvers.sieve import SIEVE_FEATURES
+
+# In the papers, a leaf answers with its majority class.
+_PLAIN = {"threshold": 0.5, "shrinkage": 0}
 
 
 class Pairwise(FilteringResolver):
     """A decision tree over pairs of mentions, after RESOLVE and Soon, Ng and Lim."""
 
     class Settings(sdk.Settings):
-        features: sdk.Names = Field(("extended", "own"), min_length=1)
-        """Features, or their sets: resolve, soon, muller, extended, own, all. -name leaves one out."""
+        features: sdk.Names = Field(("extended", "sieve", "own"), min_length=1)
+        """Features, or their sets: resolve, soon, muller, extended, sieve, own, all. -name leaves one out."""
         sampling: sdk.Sampling = "all"
         """The pairs to learn from."""
         filters: sdk.FilterNames = ()
@@ -39,19 +43,22 @@ class Pairwise(FilteringResolver):
         """The alpha of cost-complexity pruning."""
         seed: int = Field(0, ge=0, lt=2**32)
         """Settles ties between splits."""
+        shrinkage: float = Field(0.001, ge=0, le=1)
+        """Draws a leaf's probability towards its ancestors': a split of this share of all pairs counts half."""
         linking: sdk.Linking = "best"
         """Link to the closest or the best antecedent above the threshold, or to all of them."""
-        threshold: float | None = Field(None, ge=0, le=1)
-        """The probability above which a pair may be linked. By default, lower for gold mentions than for predicted."""
+        threshold: float = Field(0.3, ge=0, le=1)
+        """The probability above which a pair may be linked."""
 
     settings: Settings
-    resolving_settings = ("linking", "threshold")
+    resolving_settings = ("shrinkage", "linking", "threshold")
+    feature_sets: ClassVar = {"sieve": SIEVE_FEATURES}
     default_grid: ClassVar = {"threshold": (0.1, 0.2, 0.3, 0.4, 0.5, 0.6), "linking": ("best", "closest")}
     presets: ClassVar = {
-        "resolve": {"features": "resolve", "linking": "closure", "threshold": 0.5, "min_leaf": 2, "pruning": 0},
-        "soon": {"features": "soon", "sampling": "soon", "linking": "closest", "threshold": 0.5, "min_leaf": 5},
-        "ng-cardie": {"features": "soon", "sampling": "soon", "linking": "best", "threshold": 0.5, "min_leaf": 5},
-        "muller": {"features": "muller", "sampling": "muller", "filters": "muller", "threshold": 0.5, "min_leaf": 2},
+        "resolve": {**_PLAIN, "features": "resolve", "linking": "closure", "min_leaf": 2, "pruning": 0},
+        "soon": {**_PLAIN, "features": "soon", "sampling": "soon", "linking": "closest", "min_leaf": 5},
+        "ng-cardie": {**_PLAIN, "features": "soon", "sampling": "soon", "linking": "best", "min_leaf": 5},
+        "muller": {**_PLAIN, "features": "muller", "sampling": "muller", "filters": "muller", "min_leaf": 2},
     }
 
     _tree: DecisionTree
@@ -80,7 +87,7 @@ class Pairwise(FilteringResolver):
         return sdk.linked_groups(self._links(mentions)[0])
 
     def rules(self) -> Iterator[str]:
-        shares = self._tree.shares
+        shares = self._tree.shrunk_shares(self.settings.shrinkage)
         for rule in sorted(self._tree.rules(), key=lambda rule: -shares[rule.leaf]):
             yield f"{shares[rule.leaf]:.2f} if {rule.describe(self.features.columns)}"
 
@@ -108,8 +115,6 @@ class Pairwise(FilteringResolver):
         """The pairs to link, and the leaf that each reached."""
         pairs = self._pairs(self._filtered(mentions))
         leaves = np.concatenate([self._tree.leaves(self.features.matrix(batch)) for batch in pairs.batches()])
-        threshold = self.settings.threshold
-        if threshold is None:
-            threshold = 0.2 if mentions.given else 0.35
-        chosen = sdk.choose_links(pairs, self._tree.shares[leaves], self.settings.linking, threshold)
+        shares = self._tree.shrunk_shares(self.settings.shrinkage)
+        chosen = sdk.choose_links(pairs, shares[leaves], self.settings.linking, self.settings.threshold)
         return pairs.select(chosen), leaves[chosen]

@@ -1,9 +1,10 @@
 import pytest
 
 import corefio
-from corefio import UsageError
+from corefio import UsageError, sdk
+from corefio_resolvers.sieve import SIEVE_FEATURES
 from tests.support.bracketed import bracketed
-from tests.support.parsed import chain_texts, parsed
+from tests.support.parsed import candidates, chain_texts, parsed
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*has no parse")
 
@@ -54,6 +55,17 @@ def test_predicates_corefer_only_by_the_rules_of_muc():
     assert chains(document, singletons=True) == [["Mary"], ["a nurse"]]
     with pytest.raises(UsageError, match="choose from speakers"):
         chains(document, rules="guessing")
+
+
+def test_its_verdicts_are_features():
+    pairs = sdk.candidate_pairs(candidates(bracketed("Mary met John . She thanked her father .")))
+    # The pairs of "her", with "her father", "She", "John" and "Mary".
+    assert {each.name: each(pairs)[-4:].tolist() for each in SIEVE_FEATURES} == {
+        "sieve_links": [False, True, False, False],
+        "sieve_same_entity": [False, True, False, True],
+        "sieve_resolves_anaphor": [True] * 4,
+        "sieve_entity_size": [1, 3, 1, 3],
+    }
 
 
 def test_reach_limits_how_far_a_pronoun_looks():

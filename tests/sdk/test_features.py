@@ -88,6 +88,13 @@ def test_a_feature_of_the_wrong_shape_is_reported_at_its_definition(sample):
         sdk.Feature("lazy", lambda pairs: True)(sdk.candidate_pairs(candidates(sample[0])))
 
 
+def test_shrinking_draws_a_leaf_towards_its_parent_by_the_size_of_the_split():
+    tree = sdk.DecisionTree.fit(np.array([[0.0]] * 9 + [[1.0]] * 4), [False] * 9 + [True] * 4)
+    root, leaves = 4.5 / 14, np.array([0.5 / 10, 4.5 / 5])
+    assert tree.shrunk_shares(0) == pytest.approx([root, *leaves])
+    assert tree.shrunk_shares(1) == pytest.approx([root, *(root + leaves) / 2])
+
+
 def test_the_stored_tree_and_its_rules_agree_with_scikit_learn():
     chance = np.random.default_rng(0)
     matrix = np.column_stack([chance.random((400, 3)), chance.random(400) > 0.5]).astype(np.float32)

@@ -22,12 +22,19 @@ FEATURES: Mapping[str, Feature] = {each.name: each for members in FEATURE_SETS.v
 class FeatureSet:
     """The features and sets of features named, each once, in order. `-name` takes one out again.
 
-    `own` are more features to choose from, and "own" is the name of their set. "all" names everything.
+    `own` are more features to choose from, and "own" is the name of their set. `more_sets` are further sets by name.
+    "all" names everything.
     """
 
-    def __init__(self, names: Iterable[str | Feature], own: Sequence[Feature] = ()) -> None:
-        known = {**FEATURES, **{each.name: each for each in own}}
-        sets = {**FEATURE_SETS, "own": own, "all": list(known.values())}
+    def __init__(
+        self,
+        names: Iterable[str | Feature],
+        own: Sequence[Feature] = (),
+        more_sets: Mapping[str, Sequence[Feature]] | None = None,
+    ) -> None:
+        sets = {**FEATURE_SETS, **(more_sets or {}), "own": own}
+        known = {each.name: each for members in sets.values() for each in members}
+        sets["all"] = list(known.values())
         chosen: dict[str, Feature] = {}
         for name in [names] if isinstance(names, str) else names:
             if isinstance(name, Feature):

@@ -3,6 +3,7 @@
 After the idea of Stanford's multi-pass sieve; the rules are our own. It needs no training.
 """
 
+from corefio_resolvers.sieve.features import SIEVE_FEATURES
 from corefio_resolvers.sieve.resolver import Sieve
 
-__all__ = ["Sieve"]
+__all__ = ["SIEVE_FEATURES", "Sieve"]

@@ -49,16 +49,16 @@ class Sieve(sdk.Resolver):
     presets: ClassVar = {"muc": {"rules": (*_USUAL_NAMES, "apposition", "predication")}}
 
     def resolve(self, document: Document, mentions: Mentions) -> sdk.Groups:
-        entities, _ = self._sieved(mentions)
+        entities, _ = self.sieved(mentions)
         return [group for group in entities.groups() if len(group) > 1 or self.settings.singletons]
 
     def rules(self) -> list[str]:
         return [f"{name}: {inspect.getdoc(_RULES[name])}" for name in self.settings.rules]
 
     def reasons(self, document: Document, mentions: Mentions) -> list[Reason]:
-        return self._sieved(mentions)[1]
+        return self.sieved(mentions)[1]
 
-    def _sieved(self, mentions: Mentions) -> tuple[Entities, list[Reason]]:
+    def sieved(self, mentions: Mentions) -> tuple[Entities, list[Reason]]:
         entities = Entities(mentions, self.settings.reach)
         # A rule yields each link before it looks for the next, and so sees the entities that its own links made.
         links = ((link, name) for name in self.settings.rules for link in _RULES[name](entities))
