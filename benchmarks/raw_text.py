@@ -9,9 +9,11 @@ import json
 from argparse import ArgumentParser
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from statistics import fmean
 from tempfile import TemporaryDirectory
 
 from benchmarks.harness import Result, corefio, report, run, shared
+from corefio import read
 
 _ENGLISH = ("--spacy", "en_core_web_sm")
 _GERMAN = ("--spacy", "de_core_news_sm")
@@ -25,12 +27,25 @@ def _english(scratch: Path) -> Iterator[Result]:
     gold = _f1(parsed, _resolved(parsed, scratch))
     beside = f"gold syntax: {gold:.2f}"
     work = "shipped model on OntoGUM dev"
-    figure = _f1(words, _resolved(words, scratch, *_ENGLISH))
+    predicted = _resolved(words, scratch, *_ENGLISH)
+    yield from _attachment(parsed, predicted)
+    figure = _f1(words, predicted)
     yield Result(f"{work}, words alone: CoNLL F1", "en_core_web_sm", beside, figure, floor=_FLOOR_FROM_WORDS)
     run(corefio("convert", parsed, "-o", f"{scratch}/texts/", "--to", "text"))
     figure = _f1(parsed, _resolved(scratch / "texts", scratch, *_ENGLISH))
     yield Result(f"{work}, plain text: CoNLL F1", "en_core_web_sm", beside, figure)
     yield Result(f"{work}, words alone: CoNLL F1", "no parser", beside, _f1(words, _resolved(words, scratch)))
+
+
+def _attachment(key: Path, response: Path) -> Iterator[Result]:
+    """How near the mapped parses come to the gold treebank. Subtypes of relations do not count."""
+    pairs = [
+        (gold.head == found.head, gold.deprel.partition(":")[0] == found.deprel.partition(":")[0])
+        for documents in zip(read(key), read(response), strict=True)
+        for gold, found in zip(*(document.tokens for document in documents), strict=True)
+    ]
+    yield Result("OntoGUM dev: % with the gold head", "en_core_web_sm", "", 100 * fmean(head for head, _ in pairs))
+    yield Result("OntoGUM dev: % with head and relation", "en_core_web_sm", "", 100 * fmean(map(all, pairs)))
 
 
 def _german(scratch: Path) -> Iterator[Result]:

@@ -197,8 +197,15 @@ def test_factors_that_the_corpus_cannot_give_are_named_and_left_out(tmp_path):
 def test_corpus_figures():
     figures = study(factor_table([marked(STORY), marked(STORY, name="again")])).corpus
     assert figures.model_dump() == {
-        **{"documents": 2, "words": 40, "units": 8, "expressions": 16, "entities": 8, "chains": 6},
-        **{"pronouns": 3 / 8, "mentioned_once": 1 / 4, "median_chain_length": 2},
+        "documents": 2,
+        "words": 40,
+        "units": 8,
+        "expressions": 16,
+        "entities": 8,
+        "chains": 6,
+        "pronouns": 3 / 8,
+        "mentioned_once": 1 / 4,
+        "median_chain_length": 2,
     }
 
 
