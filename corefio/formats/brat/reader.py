@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
+from pathlib import Path
 
 from corefio.errors import CorefioError
 from corefio.formats.brat.lines import Bound, Lines, Relation
@@ -25,7 +26,7 @@ def split(source: Source) -> Iterator[Piece]:
     """One piece, whose context is the text. Its line ends stay as they are, since offsets count them."""
     path = plain_name(source.path)
     names = (path.stem + suffix for suffix in (".txt", ".TXT", ".txt.gz"))
-    found = next((beside for name in names if (beside := path.with_name(name)).is_file()), None)
+    found = next(filter(Path.is_file, map(path.with_name, names)), None)
     if found is None or found == source.path:
         cause = f"its text, {path.stem}.txt, is not beside it"
         raise CorefioError(cause, "keep each .ann file with the .txt of its name", source.label, 1)

@@ -140,7 +140,8 @@ def _body(document: Document, page: Words, markup: Sequence[Markup], elements: S
     ]
     if markup and DOC_END.fullmatch(markup[-1].tag):
         insertions[len(markup) - 1] = (markup[-1].offset, inf, markup[-1].tag, 0)
-    parts, done = [], 0
+    parts: list[str] = []
+    done = 0
     for offset, _, written, width in sorted(insertions, key=itemgetter(0, 1)):
         parts += escape(page.text[done:offset]), written
         done = offset + width
