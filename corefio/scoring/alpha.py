@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import astuple, dataclass
 from itertools import permutations
+from math import fsum
 from operator import add
 
 _Label = frozenset[Hashable]
@@ -33,12 +34,13 @@ class Coincidences:
         likeness = _likenesses([len(label) for label in labels], units.values())
         compared = [given for given in units.values() if len(given) > 1]
         uses = Counter(label for given in compared for label in given)
+        # Sets of mentions come in another order in each run, and only an exact sum ignores the order.
         return cls(
             values=uses.total(),
-            observed_distance=sum(
+            observed_distance=fsum(
                 (1 - likeness[pair]) / (len(given) - 1) for given in compared for pair in permutations(given, 2)
             ),
-            chance_likeness=sum(uses[one] * uses[other] * alike for (one, other), alike in likeness.items()),
+            chance_likeness=fsum(uses[one] * uses[other] * alike for (one, other), alike in likeness.items()),
         )
 
     def __add__(self, other: "Coincidences") -> "Coincidences":

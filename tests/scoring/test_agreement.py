@@ -1,6 +1,7 @@
 """α against NLTK's, and κ against scikit-learn's on the items listed one by one."""
 
 from itertools import combinations
+from random import Random
 
 import pytest
 from hypothesis import given
@@ -11,6 +12,7 @@ from sklearn.metrics import cohen_kappa_score
 
 import corefio
 from corefio import CorefioWarning, Markable, Span, UsageError
+from corefio.scoring.alpha import Coincidences
 from tests.support.bracketed import bracketed, of_clusters
 
 # Word 0 is always a mention, so that there is something to compare.
@@ -50,6 +52,13 @@ def test_kappa_on_spans_and_on_words():
     words = [[any(word in each.words for each in side.markables) for word in range(10)] for side in (one, other)]
     assert pair.mention_kappa == pytest.approx(cohen_kappa_score(*spans))
     assert pair.word_kappa == pytest.approx(cohen_kappa_score(*words))
+
+
+def test_alpha_is_the_same_to_the_last_digit_in_whatever_order_mentions_come():
+    random = Random(0)
+    sides = [[random.randrange(12) for _ in range(100)] for _ in range(3)]
+    orders = [random.sample(range(100), 100) for _ in range(5)]
+    assert len({Coincidences.of([dict(zip(order, side, strict=True)) for side in sides]) for order in orders}) == 1
 
 
 def with_forms(forms):
