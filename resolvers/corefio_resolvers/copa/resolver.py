@@ -28,8 +28,6 @@ class Copa(FilteringResolver):
         """Relations to leave out."""
         min_weight: float = Field(0.4, ge=0, le=1)
         """Edges of a kind that was right less often than this are left out."""
-        min_group_weight: float = Field(0.5, ge=0, le=1)
-        """The same for the relations that join any number of mentions, such as having one name."""
         antecedents: int = Field(1, ge=0, le=10**6)
         """A mention keeps so many of its edges of two to earlier ones, the heaviest; 0 keeps all."""
         min_degree: float = Field(0.0, ge=0)
@@ -45,8 +43,9 @@ class Copa(FilteringResolver):
             return names
 
     settings: Settings
-    resolving_settings = ("without", "min_weight", "min_degree", "max_cut")
-    presets: ClassVar = {"cai-strube": {"min_weight": 0, "min_degree": 0.5, "max_cut": 0.06}}
+    resolving_settings = ("without", "min_weight", "antecedents", "min_degree", "max_cut")
+    default_grid: ClassVar = {"min_weight": [0.3, 0.4, 0.5], "max_cut": [0.02, 0.04, 0.06, 0.08, 0.12]}
+    presets: ClassVar = {"cai-strube": {"min_weight": 0, "antecedents": 0, "min_degree": 0.5, "max_cut": 0.06}}
 
     _right: Integers
     _seen: Integers
@@ -84,7 +83,9 @@ class Copa(FilteringResolver):
         uncut = graph.select(labels[graph.earlier] == labels[graph.later])
         heaviest = {
             later: (earlier, kind)
-            for earlier, later, kind, _ in zip(*uncut.select(np.lexsort((uncut.earlier, weights[uncut.kind]))), strict=True)
+            for earlier, later, kind, _ in zip(
+                *uncut.select(np.lexsort((uncut.earlier, weights[uncut.kind]))), strict=True
+            )
         }
         for later in np.flatnonzero(labels != np.arange(len(labels))):
             earlier, kind = heaviest.get(later, (labels[later], None))
@@ -107,10 +108,8 @@ class Copa(FilteringResolver):
     def _weights(self) -> Floats:
         """How often each kind of edge was right, shrunk towards 0 if it was seldom seen; 0 for those left out."""
         weights = self._right / (self._seen + 1.0)
-        least = np.full(len(KINDS), self.settings.min_weight)
-        least[: len(GROUP_RELATIONS)] = self.settings.min_group_weight
         is_wanted = np.array([relation not in self.settings.without for relation, _ in KINDS])
-        return np.where(is_wanted & (weights >= least), weights, 0.0)
+        return np.where(is_wanted & (weights >= self.settings.min_weight), weights, 0.0)
 
     def _cut(self, mentions: Mentions) -> tuple[Hypergraph, Integers]:
         graph, weights = mentions.derived(Hypergraph.of), self._weights()

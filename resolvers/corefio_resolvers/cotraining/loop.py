@@ -41,7 +41,8 @@ class Loop:
                 return
             size = len(pool)
             for teacher, pupil in ((0, 1), (1, 0)):
-                places, labels = surest(classifier.opinions(pool)[teacher], self.schedule)
+                opinion = classifier.trees[teacher].probabilities(pool[:, views[teacher].columns])
+                places, labels = surest(opinion, self.schedule)
                 sets[pupil] = sets[pupil].joined(Labelled(pool[places][:, views[pupil].columns], labels))
                 pool = np.delete(pool, places, axis=0)
             if len(pool) == size and not len(waiting):

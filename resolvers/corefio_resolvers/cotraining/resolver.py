@@ -14,6 +14,7 @@ from corefio_resolvers.cotraining.anaphors import ALL, BY_KIND, Anaphors
 from corefio_resolvers.cotraining.settings import CoTrainingSettings
 from corefio_resolvers.cotraining.training import cotrain, instances_of, pairs_of
 from corefio_resolvers.cotraining.views import Classifier, View
+from corefio_resolvers.sieve import SIEVE_FEATURES
 
 
 class CoTraining(FilteringResolver):
@@ -23,11 +24,16 @@ class CoTraining(FilteringResolver):
     settings: CoTrainingSettings
     uses_unlabelled = True
     resolving_settings = ("linking", "threshold")
+    feature_sets: ClassVar = {"sieve": SIEVE_FEATURES}
     default_grid: ClassVar = {"threshold": [0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.5]}
     presets: ClassVar = {
         "muller": {
-            **{"features": "muller", "filters": "muller", "sampling": "muller"},
-            **{"keep": "last", "min_leaf": 2, "threshold": 0.5},
+            "features": "muller",
+            "filters": "muller",
+            "sampling": "muller",
+            "keep": "last",
+            "min_leaf": 2,
+            "threshold": 0.5,
         }
     }
 
@@ -44,7 +50,9 @@ class CoTraining(FilteringResolver):
         outcomes = {each.anaphors: cotrain(each, self.features, self.settings) for each in kinds}
         self._classifiers = {kind: outcome.classifier for kind, outcome in outcomes.items()}
         return TrainingReport(
-            facts={f"{kind.name}: {name}": fact for kind, each in outcomes.items() for name, fact in each.facts.items()},
+            facts={
+                f"{kind.name}: {name}": fact for kind, each in outcomes.items() for name, fact in each.facts.items()
+            },
             curves=[each.curve for each in outcomes.values()],
         )
 
@@ -93,7 +101,7 @@ class CoTraining(FilteringResolver):
         scores = np.concatenate(list(map(self._scores, pairs.batches())))
         threshold = self.settings.threshold
         if threshold is None:
-            threshold = 0.15 if mentions.given else 0.3
+            threshold = 0.15 if mentions.given else 0.22
         return pairs.select(sdk.choose_links(pairs, scores, self.settings.linking, threshold))
 
     def _scores(self, pairs: Pairs) -> Floats:

@@ -8,9 +8,9 @@ from corefio import sdk
 
 
 class CoTrainingSettings(sdk.Settings):
-    features: sdk.Names = Field(("extended", "own"), min_length=1)
-    """What the views choose from. Features, or their sets: resolve, soon, muller, extended, own, all."""
-    filters: sdk.Names = ()
+    features: sdk.Names = Field(("extended", "sieve", "own"), min_length=1)
+    """What the views choose from. Features, or their sets: resolve, soon, muller, extended, sieve, own, all."""
+    filters: sdk.FilterNames = ()
     """Reasons to discard a pair: muller, or some of its five."""
     sampling: sdk.Sampling = "all"
     """The labelled pairs to learn from and to measure on. The unlabelled ones are all kept."""

@@ -1,7 +1,7 @@
 """Two views of a pair: disjoint sets of features chosen greedily, a tree on each, and the two combined."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -11,6 +11,7 @@ from corefio_resolvers._arrays import Floats, Matrix
 from corefio_resolvers.cotraining.instances import Labelled
 
 _LEAST_GAIN = 0.002
+_MOST_LEAVES_ON_TRIAL = 200
 
 
 class View(NamedTuple):
@@ -36,11 +37,13 @@ class Learner:
         Ours: help is a fall in the log loss of two-fold cross-validation. By F1, most single features would tie at 0.
         """
         halves = data.split(2)
+        # With small leaves, a feature of many values, such as a distance, would only ever overfit.
+        judge = replace(self, min_leaf=max(self.min_leaf, len(data.labels) // _MOST_LEAVES_ON_TRIAL))
         chosen: tuple[list[str], list[str]] = ([], [])
         losses, left, growing = [np.inf, np.inf], list(features.names), [0, 1]
         while left and growing:
             side = growing.pop(0)
-            tried = [self._loss(halves, features.columns_of([*chosen[side], name])) for name in left]
+            tried = [judge._loss(halves, features.columns_of([*chosen[side], name])) for name in left]
             if min(tried) < losses[side] * (1 - _LEAST_GAIN):
                 losses[side] = min(tried)
                 chosen[side].append(left.pop(int(np.argmin(tried))))

@@ -1,8 +1,8 @@
 """A user's own constraints, one a line, as `corefio explain` prints the learned ones.
 
-    +0.5 if alias and not nested
-    if anaphor_form=definite and sentence_distance <= 2        # with no weight, it is learned
-    -1 if gender_agreement(0,2) < 0 then 2 joins 0 and 1       # three mentions, numbered in text order
++0.5 if alias and not nested
+if anaphor_form=definite and sentence_distance <= 2        # with no weight, it is learned
+-1 if gender_agreement(0,2) < 0 then 2 joins 0 and 1       # three mentions, numbered in text order
 """
 
 import math

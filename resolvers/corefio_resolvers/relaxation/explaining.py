@@ -49,7 +49,9 @@ class Explanation:
             matrix = np.concatenate(list(grouping.matrices(np.sort(ends))))
             yield {
                 row[-1]: f"in the group {', '.join(repr(mentions[each].text) for each in sorted(row))}: {why}"
-                for row, why in zip(ends.tolist(), self._described(number, matrix, self._weights(number)[places]), strict=True)
+                for row, why in zip(
+                    ends.tolist(), self._described(number, matrix, self._weights(number)[places]), strict=True
+                )
             }
 
     def _weights(self, number: int) -> Floats:

@@ -48,10 +48,14 @@ def vertex_order(mentions: Mentions, reordering: bool) -> Integers:
     return np.argsort(mentions.array("kind"), kind="stable") if reordering else np.arange(len(mentions))
 
 
-def graph_of(mentions: Mentions, weighed: Sequence[Weighed], order: Integers, balances: Sequence[float], pruning: int) -> Graph:
+def graph_of(
+    mentions: Mentions, weighed: Sequence[Weighed], order: Integers, balances: Sequence[float], pruning: int
+) -> Graph:
     """The first of `weighed` holds the pairs."""
     vertex = np.argsort(order)
-    pairs, *groups = (Edges(vertex[each.ends], each.weights(balance)) for each, balance in zip(weighed, balances, strict=False))
+    pairs, *groups = (
+        Edges(vertex[each.ends], each.weights(balance)) for each, balance in zip(weighed, balances, strict=False)
+    )
     pairs = pairs._replace(ends=np.sort(pairs.ends))
     kept = _kept(pairs, pruning)
     edges = [pairs.select(kept), *(each.select(_kept(each, pruning)) for each in groups)]

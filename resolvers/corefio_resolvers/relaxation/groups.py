@@ -61,7 +61,9 @@ class Grouping:
         anaphor, distance = np.divmod(codes, max(len(self._mentions), 1))
         places = np.searchsorted(self._known, codes)
         confidences = np.where(self._known[places] == codes, self._confidences[places], 0).astype(np.float32)
-        values = np.column_stack([self._features.matrix(Pairs(self._mentions, anaphor - distance, anaphor)), confidences])
+        values = np.column_stack(
+            [self._features.matrix(Pairs(self._mentions, anaphor - distance, anaphor)), confidences]
+        )
         by_column = np.ascontiguousarray(values.T)
         return np.concatenate([by_column.take(rows, axis=1) for rows in which.reshape(len(groups), len(one)).T]).T
 

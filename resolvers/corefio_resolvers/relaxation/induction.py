@@ -35,8 +35,7 @@ class Induction:
         evidence = Evidence(matrix, labels)
         rows = np.arange(len(labels)) if grown_on is None else np.flatnonzero(grown_on)
         votes = Counter(
-            tuple(sorted(evidence.generalised(path, self.generalising)))
-            for path in self._paths(matrix, labels, rows)
+            tuple(sorted(evidence.generalised(path, self.generalising))) for path in self._paths(matrix, labels, rows)
         )
         for conditions, trees in votes.items():
             yield evidence.weighed(conditions, trees / self.trees)

@@ -3,8 +3,9 @@
 A round moves every vertex at once: h[i,l] ← h[i,l]·(1 + S[i,l]), normalised over l, where S[i,l] adds up each edge's
 weight times the probability that all its other ends have the label l.
 
-Ours: S is divided by the sum of the vertex's absolute weights, which brings it into [-1, 1]; a vertex holds only the
-labels that positive edges lead to; and a long text is relaxed in blocks, each after the ones before it have settled.
+Ours: S is divided by the sum of the vertex's positive or of its negative weights, the larger, which brings it into
+[-1, 1]; a vertex holds only the labels that positive edges lead to; and a long text is relaxed in blocks, each after
+the ones before it have settled.
 """
 
 from collections.abc import Sequence
@@ -21,6 +22,8 @@ InitialState = Literal["new", "equiprobable", "random", "informed"]
 _BLOCK = 256
 _OWN_SUPPORT = 1e-3
 _LEAST_CONFIDENCE = 0.01
+_FLOOR = 1e-4
+_STILL_GAINING = 1.05
 
 
 class Edges(NamedTuple):
@@ -90,7 +93,8 @@ class Labelling:
     def _relaxed(self, block: "_Block", state: Floats) -> Floats:
         for _ in range(self.rounds):
             state, before = block.normalised(state * (1 + block.support(state))), state
-            if np.abs(state - before).max() < self.tolerance:
+            # A label on its way down a long chain is at first too unlikely for its moves to pass the tolerance.
+            if np.abs(state - before).max() < self.tolerance and (state < _STILL_GAINING * before).all():
                 break
         return state
 
@@ -108,8 +112,10 @@ class _Block:
         self.firsts = np.searchsorted(self.row, np.arange(len(own)))
         self.is_own = self.column == own[self.row]
         slots = (np.cumsum(reachable) - 1).reshape(reachable.shape)
-        scale = _OWN_SUPPORT + sum(np.bincount(each.ends[:, -1], np.abs(each.weights), len(own)) for each in local)
-        scale = np.asarray(scale)
+        pushed = np.concatenate([each.ends[:, -1] for each in local])
+        pulls = np.concatenate([each.weights for each in local])
+        sums = [np.bincount(pushed, np.maximum(sign * pulls, 0), len(own)) for sign in (1, -1)]
+        scale = np.maximum(*sums) + _OWN_SUPPORT
         self._own_support = self.is_own * _OWN_SUPPORT / scale[self.row]
         self.terms = []
         for ends, weights in local:
@@ -126,9 +132,8 @@ class _Block:
         return support
 
     def normalised(self, state: Floats) -> Floats:
-        # The floor keeps a label that has lost for many rounds able to come back, and clear of underflow.
-        state = np.maximum(state, 1e-12)
-        normalised: Floats = state / np.add.reduceat(state, self.firsts)[self.row]
+        # The floor lets a label that has lost for many rounds come back soon.
+        normalised: Floats = np.maximum(state / np.add.reduceat(state, self.firsts)[self.row], _FLOOR)
         return normalised
 
     def likeliest(self, state: Floats) -> Integers:

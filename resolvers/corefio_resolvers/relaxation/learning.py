@@ -68,6 +68,8 @@ class Learner:
         for names in product(*(each.columns for each in splits)):
             kinds = [Condition(columns.index(name), 0.5, True, True) for name in names]
             rows = np.flatnonzero(np.logical_and.reduce([each.holds(matrix) for each in kinds]))
+            if not len(rows):
+                continue
             own, truth = rows_of(matrix, rows), labels[rows]
             grown_on = None if thinning is None else near_a_positive(own, truth, columns, thinning)
             for each in self._induction.constraints(own, truth, grown_on):

@@ -1,11 +1,10 @@
 """What was learned: the constraints, and the features that they test."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
-from corefio.sdk import Feature, FeatureSet, Pairs
-from corefio_resolvers._arrays import Floats
+from corefio.sdk import FeatureSet, Pairs
 from corefio_resolvers.relaxation.constraints import ConstraintSet
 from corefio_resolvers.relaxation.graph import Weighed
 from corefio_resolvers.relaxation.groups import Grouping
@@ -27,13 +26,12 @@ class Model:
         return {"features": list(self.features.versions.items()), "sets": [each.state() for each in self.sets]}
 
     @classmethod
-    def from_state(cls, state: Mapping[str, Any], own_features: Sequence[Feature]) -> Self:
+    def from_state(cls, state: Mapping[str, Any], known: FeatureSet) -> Self:
         """Raises ValueError unless it holds constraints over features that are still as they were."""
-        known = FeatureSet(["all"], own_features).versions
         for name, version in state["features"]:
-            if known.get(name) != version:
+            if known.versions.get(name) != version:
                 raise ValueError(f"the feature {name} has changed")
-        features = FeatureSet([name for name, _ in state["features"]], own_features)
+        features = FeatureSet([name for name, _ in state["features"]], list(known))
         sets = [ConstraintSet.from_state(each, features.columns) for each in state["sets"]]
         if [each.size == 2 for each in sets] != [True] + [False] * (len(sets) - 1):
             raise ValueError("its first constraints, and no others, should be over pairs")

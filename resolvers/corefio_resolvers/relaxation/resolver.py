@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from corefio import Document, sdk
-from corefio.sdk import Feature, FeatureSet, Mentions, Pairs, Reason, TrainingData, TrainingReport
+from corefio.sdk import FeatureSet, Mentions, Pairs, Reason, TrainingData, TrainingReport
 from corefio_resolvers._arrays import Integers
 from corefio_resolvers._filtering import FilteringResolver, groups_by_label
 from corefio_resolvers.relaxation.constraint_files import read_constraints
@@ -16,6 +16,7 @@ from corefio_resolvers.relaxation.labelling import Labelling
 from corefio_resolvers.relaxation.learning import KINDS, Learner
 from corefio_resolvers.relaxation.model import Model
 from corefio_resolvers.relaxation.settings import RelaxationSettings
+from corefio_resolvers.sieve import SIEVE_FEATURES
 
 
 class Relaxation(FilteringResolver):
@@ -24,6 +25,7 @@ class Relaxation(FilteringResolver):
     Settings = RelaxationSettings
     settings: RelaxationSettings
     resolving_settings = ("balance", "group_balance", "pruning", "reordering", "initial", "entity_mention", "rounds")
+    feature_sets: ClassVar = {"sieve": SIEVE_FEATURES}
     default_grid: ClassVar = {"balance": [step / 20 for step in range(21)], "pruning": list(range(2, 15, 2))}
     presets: ClassVar = {
         "relaxcor": {"trees": 1, "min_leaf": 40, "thinning": 5, "pruning": 6, "reordering": True, "initial": "new"}
@@ -32,7 +34,7 @@ class Relaxation(FilteringResolver):
     _model: Model
 
     def fit(self, data: TrainingData) -> TrainingReport:
-        path, everything = self.settings.constraints, FeatureSet(["all"], self._own_features())
+        path, everything = self.settings.constraints, self._all_features()
         written = read_constraints(path, everything.columns) if path else []
         tested = {name.partition("(")[0] for each in written for name, _ in each.conditions}
         for_trees = FeatureSet([*KINDS, *self.features])
@@ -68,15 +70,15 @@ class Relaxation(FilteringResolver):
 
     def load_state(self, state: Mapping[str, Any]) -> None:
         super().load_state(state)
-        self._model = Model.from_state(state, self._own_features())
+        self._model = Model.from_state(state, self._all_features())
 
-    def _own_features(self) -> list[Feature]:
-        return [*KINDS, *self.own_features]
+    def _all_features(self) -> FeatureSet:
+        return FeatureSet(["all"], [*KINDS, *self.own_features], self.feature_sets)
 
     def _balances(self, given: bool) -> list[float]:
         balance = self.settings.balance
         if balance is None:
-            balance = 0.1 if given else 0.3
+            balance = 0.2 if given else 0.3
         return [balance] + [self.settings.group_balance] * (len(self._model.sets) - 1)
 
     def _weighed(self, mentions: Mentions) -> tuple[Pairs, list[Weighed]]:

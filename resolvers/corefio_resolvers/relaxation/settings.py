@@ -10,8 +10,8 @@ from corefio_resolvers.relaxation.labelling import InitialState
 
 
 class RelaxationSettings(sdk.Settings):
-    features: sdk.Names = Field(("extended", "own"), min_length=1)
-    """Features for the trees, or their sets: resolve, soon, muller, extended, own, all. -name leaves one out."""
+    features: sdk.Names = Field(("extended", "sieve", "own"), min_length=1)
+    """Features for the trees, or their sets: resolve, soon, muller, extended, sieve, own, all. -name leaves one out."""
     constraints: str = ""
     """A file of your own constraints. The model keeps them."""
     near: int = Field(20, ge=1, le=1000)
@@ -22,7 +22,7 @@ class RelaxationSettings(sdk.Settings):
     """The least likelihood of a predicted mention, by the learned filter."""
     split: Literal["anaphor", "pair"] = "anaphor"
     """Grow trees for each kind of anaphor, or for each pair of kinds."""
-    trees: int = Field(10, ge=0, le=1000)
+    trees: int = Field(8, ge=0, le=1000)
     """How many trees for each. One is the paper's way; with none, only your own constraints count."""
     min_leaf: int = Field(20, ge=1, le=10**9)
     """The fewest training pairs in a leaf."""

@@ -1,0 +1,23 @@
+"""Texts in which equal strings corefer and nothing else does, for any trainable resolver to learn from."""
+
+from itertools import permutations
+
+import corefio
+from tests.support.bracketed import bracketed
+from tests.support.parsed import chain_texts
+
+# 30 texts, each of five mentions and ten pairs, two of which corefer.
+CORPUS = [
+    bracketed("The end came . " + " ".join(f"[{noun} The {noun} ] fell ." for noun in order), name="-".join(order))
+    for order in sorted(set(permutations(["boat", "boat", "car", "car", "door"])))
+]
+UNSEEN = bracketed("The end came . [a The mill ] fell . [b The wall ] fell . [c The mill ] fell .")
+MILLS = [["The mill", "The mill"]]
+
+
+def chains(resolver, document=UNSEEN, mentions="gold", **settings):
+    return chain_texts(next(corefio.resolve(document, resolver, mentions=mentions, settings=settings)))
+
+
+def reasons(resolver, document=UNSEEN, **settings):
+    return next(corefio.explain(document, resolver, mentions="gold", settings=settings)).links
