@@ -39,8 +39,19 @@ class Rule(NamedTuple):
     negatives: int
 
     def describe(self, columns: Sequence[str]) -> str:
-        conditions = " and ".join(condition.describe(columns) for condition in self.conditions) or "always"
+        by_column: dict[int, list[Condition]] = {}
+        for condition in self.conditions:
+            by_column.setdefault(condition.column, []).append(condition)
+        conditions = " and ".join(_bounds(each, columns) for each in by_column.values()) or "always"
         return f"{conditions} ({self.positives:,} of {self.positives + self.negatives:,} corefer)"
+
+
+def _bounds(conditions: Sequence[Condition], columns: Sequence[str]) -> str:
+    """The one or two conditions on a column."""
+    if len(conditions) == 1:
+        return conditions[0].describe(columns)
+    lower, upper = sorted(each.threshold for each in conditions)
+    return f"{lower:.4g} < {columns[conditions[0].column]} <= {upper:.4g}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,9 +83,14 @@ class DecisionTree:
 
         Each split chooses among a random share of the columns, `columns_tried`.
         """
+        from sklearn import config_context
         from sklearn.tree import DecisionTreeClassifier
 
-        truth = np.asarray(labels, bool)
+        matrix, truth = np.asarray(matrix, np.float32), np.asarray(labels, bool)
+        if matrix.ndim != 2 or not matrix.size or truth.shape != matrix.shape[:1] or not np.isfinite(matrix).all():
+            raise ValueError("a tree needs a matrix of finite numbers, with one label for each row")
+        if min_leaf < 1 or pruning < 0 or not 0 < columns_tried <= 1:
+            raise ValueError("a tree needs min_leaf >= 1, pruning >= 0 and 0 < columns_tried <= 1")
         learner = DecisionTreeClassifier(
             criterion="entropy",
             min_samples_leaf=min_leaf,
@@ -83,7 +99,9 @@ class DecisionTree:
             max_features=float(columns_tried),
             random_state=seed,
         )
-        tree = learner.fit(matrix, truth).tree_
+        # Its own checks take longer than growing a small tree, and co-training grows thousands.
+        with config_context(skip_parameter_validation=True):
+            tree = learner.fit(matrix, truth, check_input=False).tree_
         sizes = tree.n_node_samples.astype(np.int64)
         positives = np.rint(tree.value[:, 0, :] @ learner.classes_.astype(float) * sizes).astype(np.int64)
         return cls(
@@ -93,7 +111,7 @@ class DecisionTree:
             tree.children_right.astype(np.int64),
             positives,
             sizes - positives,
-            np.array([((column == 0) | (column == 1)).all() for column in matrix.T]),
+            ((matrix == 0) | (matrix == 1)).all(axis=0),
         )
 
     def leaves(self, matrix: NDArray[Any]) -> Integers:

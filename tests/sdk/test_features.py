@@ -83,9 +83,21 @@ def test_own_features_join_the_others_and_any_can_be_left_out():
         sdk.FeatureSet(["alais"])
 
 
-def test_a_feature_of_the_wrong_shape_is_reported_at_its_definition(sample):
+@pytest.mark.parametrize("function", [lambda pairs: True, lambda pairs: np.full(len(pairs), np.nan)])
+def test_a_feature_without_a_number_for_each_pair_is_reported_at_its_definition(sample, function):
     with pytest.raises(CorefioError, match=r"test_features\.py:\d+: the feature lazy gave"):
-        sdk.Feature("lazy", lambda pairs: True)(sdk.candidate_pairs(candidates(sample[0])))
+        sdk.Feature("lazy", function)(sdk.candidate_pairs(candidates(sample[0])))
+
+
+def test_two_bounds_on_a_column_read_as_a_range():
+    tree = sdk.DecisionTree.fit(np.array([[1], [3], [3], [5]]), [False, True, True, False])
+    assert "2 < distance <= 4 (2 of 2 corefer)" in [rule.describe(["distance"]) for rule in tree.rules()]
+
+
+@pytest.mark.parametrize("matrix", [[[np.nan], [1]], [[1]], [1, 2]])
+def test_a_tree_refuses_a_matrix_that_does_not_fit(matrix):
+    with pytest.raises(ValueError, match="finite numbers, with one label"):
+        sdk.DecisionTree.fit(np.array(matrix), [True, False])
 
 
 def test_shrinking_draws_a_leaf_towards_its_parent_by_the_size_of_the_split():

@@ -67,9 +67,10 @@ def test_a_model_is_a_manifest_and_plain_arrays_and_answers_as_before(pairwise, 
 
 def test_a_model_of_format_version_1_always_opens(fixtures):
     """It learned from texts in which equal strings corefer and nothing else does. Never make it anew."""
-    story = bracketed("[a the mill ] by [b the river ] . [c a mill ] fell .")
-    [response] = corefio.resolve(story, model=fixtures / "models/pairwise-1.model", mentions="gold")
-    assert chain_texts(response) == [["the mill", "a mill"]]
+    story = bracketed("The end came . The mill fell . The wall fell . The mill fell .")
+    with pytest.warns(CorefioWarning, match="has no parse"):
+        [response] = corefio.resolve(story, model=fixtures / "models/pairwise-1.model")
+    assert chain_texts(response) == [["The mill", "The mill"]]
 
 
 def test_any_plain_state_comes_back(sample, tmp_path):

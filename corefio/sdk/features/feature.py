@@ -30,12 +30,13 @@ class Feature:
     def __call__(self, pairs: Pairs) -> NDArray[Any]:
         result = np.asarray(self.function(pairs))
         if result.shape != (len(pairs),) or result.dtype.kind not in "biuf":
-            raise CorefioError(
-                f"the feature {self.name} gave {result.dtype} of shape {result.shape} for {len(pairs)} pairs",
-                "return one number or truth value for each pair",
-                *function_definition(self.function),
-            )
-        return result
+            wrong = f"{result.dtype} of shape {result.shape} for {len(pairs)} pairs"
+        elif result.dtype.kind == "f" and not np.isfinite(result).all():
+            wrong = "NaN or infinity"
+        else:
+            return result
+        remedy = "return one finite number or truth value for each pair"
+        raise CorefioError(f"the feature {self.name} gave {wrong}", remedy, *function_definition(self.function))
 
     @property
     def columns(self) -> list[str]:
