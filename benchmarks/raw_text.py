@@ -56,7 +56,7 @@ def _german(scratch: Path) -> Iterator[Result]:
     for mentions in ("predicted", "gold"):
         options = ("--resolver", "sieve", "--mentions", mentions, "--language", "de")
         unparsed = _f1(words, _resolved(words, scratch, *options))
-        response = _resolved(words, scratch, *options, *_GERMAN)
+        response = _resolved(parsed, scratch, *options)
         for match in matches if mentions == "predicted" else ["exact"]:
             work = f"sieve on PCC, {mentions} mentions, {match} match: CoNLL F1"
             beside = f"no parser: {unparsed:.2f}" if match == "exact" else ""

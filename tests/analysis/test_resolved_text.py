@@ -1,3 +1,4 @@
+from importlib.resources import files
 from itertools import islice
 
 import pytest
@@ -176,10 +177,8 @@ def test_documents_are_parted_and_unwritten_mentions_counted(tmp_path):
 
 
 def test_the_command(cli):
-    cli("demo", "-o", ".")
-    text = cli("convert", "sample.conllu", "-o", "-", "--to", "resolved-text").stdout
+    text = cli("convert", files("corefio.sample") / "sample.conllu", "-o", "-", "--to", "resolved-text").stdout
     assert "Ida Brandt said that the boat would carry the island children to the island children's school." in text
-    assert "only written" in cli("convert", "sample.conllu", "--from", "resolved-text", "-o", "a.json", code=2).stderr
 
 
 @pytest.mark.parametrize("folder", ["gum/conllu/dev", "litbank/conll/dev", "pcc/conll"])

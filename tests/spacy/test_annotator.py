@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from importlib.resources import files
 from itertools import islice
 
 import pytest
@@ -95,11 +96,17 @@ def test_a_long_text_is_parsed_in_windows_that_cut_no_sentence(english, annotate
     pipe = nlp.pipe
     monkeypatch.setattr(pipeline, "_WINDOW_WORDS", 25)
     monkeypatch.setattr(nlp, "pipe", lambda docs: (lengths.append(len(doc)) or doc for doc in pipe(docs)))
-    monkeypatch.setattr(nlp, "max_length", 400)
-    monkeypatch.setattr(pipeline, "_PASSAGE", pipeline.re.compile(r"\S.{0,300}(?<=\S)(?!\S)"))
     sentence = "The keeper bought a new boat."
     assert sentences(annotate(plain(f"{sentence} " * 20))) == [sentence] * 20
     assert max(lengths) == 25
+
+
+def test_a_text_beyond_the_pipelines_limit_is_tokenised(spacy):
+    from corefio.spacy.pipeline import word_offsets
+
+    nlp = spacy.blank("en")
+    nlp.max_length = 25_000
+    assert list(word_offsets(nlp, "lighthouse " * 3000)) == [(start, start + 10) for start in range(0, 33_000, 11)]
 
 
 def test_a_pipeline_for_another_language_is_doubted(annotate, plain):
@@ -127,9 +134,9 @@ def test_resolving_a_text_file(english, cli, tmp_path):
 
 
 def test_annotating_muc_changes_neither_text_nor_chains(english, cli, tmp_path):
-    cli("demo", "-o", ".")
-    cli("annotate", "sample.sgml", "-o", "parsed.json", "--spacy", english)
-    for own, parsed in zip(corefio.read(tmp_path / "sample.sgml"), corefio.read(tmp_path / "parsed.json"), strict=True):
+    sample = str(files("corefio.sample") / "sample.sgml")
+    cli("annotate", sample, "-o", "parsed.json", "--spacy", english)
+    for own, parsed in zip(corefio.read(sample), corefio.read(tmp_path / "parsed.json"), strict=True):
         assert parsed.replace(tokens=own.tokens, language=own.language) == own
         assert set(roots(parsed)) == {1}
 

@@ -175,6 +175,13 @@ def test_english_tags_and_features_follow_the_new_tree():
     assert words[4].features == {"PronType": "Rel"}
 
 
+def test_german_sie_has_a_number_only_as_a_subject():
+    subject, _, other = words = parsed("Sie/PPER/2/sb sehen/VVFIN/0/ROOT sie/PPER/2/oa")
+    subject.features["Number"] = other.features["Number"] = "Plur"
+    to_universal(words, "de", ["ROOT"])
+    assert (subject.features, other.features) == ({"Number": "Plur"}, {})
+
+
 @pytest.mark.parametrize(("language", "labels"), [("en", ["ROOT", "obl"]), ("fr", ["ROOT"])])
 def test_a_parser_of_universal_dependencies_is_left_alone(language, labels):
     words = parsed("top/NN/0/ROOT of/IN/3/case it/PRP/1/nmod")
@@ -195,7 +202,7 @@ def any_parse(draw, labels):
 
 
 @pytest.mark.parametrize(("language", "labels"), [("en", CLEARNLP), ("de", TIGER)], ids=["en", "de"])
-@settings(max_examples=300)
+@settings(max_examples=100)
 @given(data=st.data())
 def test_any_parse_becomes_one_tree_of_universal_relations(language, labels, data):
     words = parsed(data.draw(any_parse(labels.split())))

@@ -164,3 +164,6 @@ def _retag(word: Word) -> None:
         word.lemma = word.form
     if word.xpos == "ADJD":
         word.upos = "ADJ"
+    # Only a verb that agrees with it tells "her" from "them". The tagger's guess would rule out the right antecedent.
+    if word.lower == "sie" and not word.relation.startswith("nsubj"):
+        word.features = {name: value for name, value in word.features.items() if name not in ("Number", "Gender")}
