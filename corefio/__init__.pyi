@@ -1,3 +1,7 @@
+from . import formats as formats
+from . import model as model
+from . import scoring as scoring
+from . import sdk as sdk
 from ._version import __version__ as __version__
 from .analysis.merging import merge as merge
 from .analysis.statistics import Statistics as Statistics

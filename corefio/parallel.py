@@ -14,7 +14,6 @@ from corefio.errors import CorefioError, UsageError, missing_extra
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
-_BATCH = 4
 _BATCHES_IN_FLIGHT_PER_WORKER = 3
 _CONNECT_SECONDS = 10
 
@@ -30,19 +29,22 @@ class Workers:
         if self.jobs < 1 and self.jobs != -1:
             raise UsageError(f"{self.jobs} is not a number of jobs", "give 1 or more, or -1 for one a core")
 
-    def map(self, function: Callable[[_Item], _Result], items: Iterable[_Item]) -> Iterator[_Result]:
-        """Like `map`, with a bounded number of items in flight. Warnings and errors surface here, in order."""
+    def map(self, function: Callable[[_Item], _Result], items: Iterable[_Item], *, batch: int = 4) -> Iterator[_Result]:
+        """Like `map`, with a bounded number of items in flight, sent `batch` at a time.
+
+        Warnings and errors surface here, in order.
+        """
         if self.jobs == 1 and self.cluster is None:
             return map(function, items)
-        return self._elsewhere(function, items)
+        return self._elsewhere(function, items, batch)
 
-    def _elsewhere(self, function: Callable[[_Item], _Result], items: Iterable[_Item]) -> Iterator[_Result]:
+    def _elsewhere(self, function: Callable[[_Item], _Result], items: Iterable[_Item], size: int) -> Iterator[_Result]:
         import cloudpickle
 
         # Pickled once: the function may hold a whole model, which each worker then unpacks once.
         task = cloudpickle.dumps(function)
         late_errors: list[CorefioError] = []
-        batches = _batches(items, late_errors)
+        batches = _batches(items, size, late_errors)
         done = _on_cluster(task, batches, self.cluster) if self.cluster else _in_processes(task, batches, self.jobs)
         for outcome in chain.from_iterable(done):
             for message in outcome.warnings:
@@ -61,7 +63,7 @@ class _Outcome:
     warnings: list[Warning | str]
 
 
-def _batches(items: Iterable[_Item], errors: list[CorefioError]) -> Iterator[list[_Item]]:
+def _batches(items: Iterable[_Item], size: int, errors: list[CorefioError]) -> Iterator[list[_Item]]:
     """Reading runs ahead of the work, so its error waits until the items before it are done."""
 
     def until_error() -> Iterator[_Item]:
@@ -71,7 +73,7 @@ def _batches(items: Iterable[_Item], errors: list[CorefioError]) -> Iterator[lis
             errors.append(error)
 
     remaining = until_error()
-    while batch := list(islice(remaining, _BATCH)):
+    while batch := list(islice(remaining, size)):
         yield batch
 
 
