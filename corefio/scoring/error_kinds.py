@@ -57,7 +57,7 @@ class ErrorAnalysis(Report):
     score: Score
     errors: tuple[Mistake, ...]
 
-    @computed_field
+    @computed_field  # type: ignore[prop-decorator]
     @property
     def summary(self) -> Mapping[ErrorKind, Mapping[Form, int]]:
         counts = Counter((error.kind, error.form) for error in self.errors)

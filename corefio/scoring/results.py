@@ -39,17 +39,17 @@ class Counts(Report):
         """For a metric whose recall and precision have one numerator."""
         return cls.of((correct, in_key), (correct, in_response))
 
-    @computed_field
+    @computed_field  # type: ignore[prop-decorator]
     @property
     def recall(self) -> float:
         return _ratio(self.recall_numerator, self.recall_denominator)
 
-    @computed_field
+    @computed_field  # type: ignore[prop-decorator]
     @property
     def precision(self) -> float:
         return _ratio(self.precision_numerator, self.precision_denominator)
 
-    @computed_field
+    @computed_field  # type: ignore[prop-decorator]
     @property
     def f1(self) -> float:
         return _ratio(2 * self.precision * self.recall, self.precision + self.recall)
@@ -64,17 +64,17 @@ class BlancCounts(Report):
     links: Counts
     non_links: Counts
 
-    @computed_field
+    @computed_field  # type: ignore[prop-decorator]
     @property
     def recall(self) -> float:
         return _mean([half.recall for half in self._halves()])
 
-    @computed_field
+    @computed_field  # type: ignore[prop-decorator]
     @property
     def precision(self) -> float:
         return _mean([half.precision for half in self._halves()])
 
-    @computed_field
+    @computed_field  # type: ignore[prop-decorator]
     @property
     def f1(self) -> float:
         return _mean([half.f1 for half in self._halves()])
@@ -92,7 +92,7 @@ Metrics = Mapping[str, Counts | BlancCounts]
 class Scored(Report):
     metrics: Metrics
 
-    @computed_field
+    @computed_field  # type: ignore[prop-decorator]
     @property
     def conll(self) -> float:
         """The mean F1 of MUC, B³ and CEAF-e."""
