@@ -313,6 +313,12 @@ def test_a_repeated_id_is_renumbered_unless_a_pointer_names_it(tmp_path):
         read(tmp_path, project({"coref": [*rows, 'span="word_6" antecedent="markable_1"']}))
 
 
+def test_an_id_that_passes_for_another_levels_is_refused(tmp_path):
+    levels = {"primmark": ['id="groups:markable_1" span="word_1" antecedent="empty"'], "groups": ['span="word_2"']}
+    with pytest.raises(corefio.CorefioError, match="the level and id of another"):
+        read(tmp_path, project(levels))
+
+
 def test_missing_files(tmp_path):
     files = project({"coref": in_sets(), "sentence": SENTENCES})
     del files["x_coref_level.xml"]

@@ -41,6 +41,8 @@ class Mentions:
             self._take_sets(level)
             self.markables += self._markables(level)
         self._warn_of_repeated_ids()
+        if len(set().union(*self._ids.values())) < len(self.markables):
+            report.error(1, "the id of a markable is the level and id of another", "remove the ':' from it")
 
     def chains(self) -> tuple[Chain, ...]:
         """Sets keep their names. Whatever is in none is joined by pointers, if those make the chains."""

@@ -59,7 +59,7 @@ def parse(piece: Piece, report: Report) -> Document:
     if leftovers := _word_annotations(project.words, vocabulary):
         layers[free_name(WORD_LAYER, layers)] = leftovers
     header = project.header or Header(version=1)
-    return Document(
+    text = Document(
         name=header.name or project.stem,
         name_is_stem=not header.name,
         part=header.part,
@@ -68,13 +68,14 @@ def parse(piece: Piece, report: Report) -> Document:
         sentences=unchecked.records(
             Sentence, len(bounds), start=map(itemgetter(0), bounds), end=map(itemgetter(1), bounds)
         ),
-        markables=tuple(mentions.markables),
-        chains=mentions.chains(),
-        links=tuple(mentions.links),
-        layers=layers,
         metadata=header.metadata,
         conventions=_conventions(project.words, units, vocabulary),
     )
+    # Spans and pointers were checked as they were read, and validating them again would be slow.
+    fields: dict[str, Any] = dict(text)
+    fields.update(markables=tuple(mentions.markables), chains=mentions.chains(), links=tuple(mentions.links))
+    fields.update(layers=layers)
+    return Document.model_construct(**fields)
 
 
 def _annotations(level: Level, label: str, words: Words, report: Report) -> tuple[Annotation, ...]:
