@@ -2,8 +2,8 @@
 
     python -m benchmarks.cotraining [ontogum] [pcc]
 
-It has the paper's features, filters and schedules, on gold mentions. The figure is the gain in pair F1 after 100 rounds,
-as the mean of five random draws. Features are computed, and views chosen, once for each corpus and kind of anaphor.
+It has the paper's features, filters and schedules, on gold mentions. The figure is the gain in pair F1 after 100
+rounds, as the mean of five random draws. Features are computed once, and views chosen once for each kind of anaphor.
 """
 
 import sys

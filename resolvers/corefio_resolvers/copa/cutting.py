@@ -1,4 +1,4 @@
-"""Recursive two-way spectral cuts of a hypergraph, with the normalised Laplacian of Zhou, Huang and Schölkopf (2006)."""
+"""Recursive two-way spectral cuts of a hypergraph, by the normalised Laplacian of Zhou, Huang and Schölkopf (2006)."""
 
 from collections.abc import Iterator
 
@@ -61,7 +61,7 @@ def affinities(incidence: Floats, weights: Floats) -> Floats:
 
 
 def best_cut(affinity: Floats) -> tuple[Booleans, float]:
-    """Of the splits along the Laplacian's second eigenvector, one side of that with the least normalised cut; and it."""
+    """Of the splits along the Laplacian's second eigenvector, that of least normalised cut: one side, and the cut."""
     degrees = affinity.sum(axis=1)
     roots = np.sqrt(degrees)
     laplacian = np.eye(len(degrees)) - affinity / np.outer(roots, roots)

@@ -1,0 +1,69 @@
+"""Each resolver beside udapi on OntoGUM train, and on one document of 20,000 tokens and one of 200,000.
+
+    python -m benchmarks.resolver_speed [RESOLVER...] [--models FOLDER] [--rounds N]
+
+Figures are ratios of the CPU time of whole processes, with predicted mentions. The ranker is the one in the wheel.
+"""
+
+from argparse import ArgumentParser
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import corefio as library
+from benchmarks.harness import Command, Result, Run, corefio, race, report, shared, udapi_round_trip
+from benchmarks.scaling import as_one_document
+from benchmarks.trained import MODELS_HELP, model_folder, trained_model
+
+MOST_TIMES_UDAPI = {"sieve": 2, "pairwise": 2, "cotraining": 2, "relaxation": 3, "copa": None, "ranker": 3}
+
+_NEED_NO_TRAINING = ("sieve", "ranker")
+_SHORT_TOKENS = 20_000
+
+
+def results(
+    resolvers: Sequence[str] = tuple(MOST_TIMES_UDAPI), models: Path | None = None, rounds: int = 2
+) -> Iterator[Result]:
+    train = shared() / "corpora/ontogum/conllu/train"
+    with model_folder(models) as folder, TemporaryDirectory() as scratch:
+        output = Path(scratch, "output.conllu")
+
+        def resolving(name: str, source: Path) -> Command:
+            model = () if name in _NEED_NO_TRAINING else ("--model", trained_model(name, "predicted", folder))
+            return corefio("resolve", source, "-o", output, "--resolver", name, *model, "--jobs", "1")
+
+        commands = (resolving(name, train) for name in resolvers)
+        udapi, *runs = race(udapi_round_trip(train, output), *commands, rounds=rounds)
+        for name, ours in zip(resolvers, runs, strict=True):
+            yield _ratio(f"{name} on OntoGUM train, over udapi", ours, udapi, MOST_TIMES_UDAPI[name])
+        documents = _short_and_long(train.parent, Path(scratch))
+        for name in resolvers:
+            short, long = race(*(resolving(name, each) for each in documents), rounds=rounds)
+            yield _ratio(f"{name} on a document ten times as long", long, short, 13)
+            yield Result(f"{name} on the long document: GB", "", "", long.megabytes / 1024, ceiling=2)
+
+
+def _ratio(work: str, ours: Run, other: Run, ceiling: float | None) -> Result:
+    cells = (f"{each.cpu_seconds:.1f} s of CPU, {each.megabytes:.0f} MB" for each in (ours, other))
+    return Result(work, *cells, ours.cpu_seconds / other.cpu_seconds, ceiling=ceiling)
+
+
+def _short_and_long(corpus: Path, folder: Path) -> list[Path]:
+    """Whole texts joined. The order mixes the genres, so that the two have a like density of mentions."""
+    texts = list(library.read(corpus))
+    mixed = [text for start in range(10) for text in texts[start::10]]
+    paths = []
+    for wanted in (_SHORT_TOKENS, 10 * _SHORT_TOKENS):
+        counts = range(1, len(mixed) + 1)
+        count = min(counts, key=lambda count: abs(sum(len(each.tokens) for each in mixed[:count]) - wanted))
+        paths.append(folder / f"{wanted}.conllu")
+        library.write([as_one_document(mixed[:count])], paths[-1])
+    return paths
+
+
+if __name__ == "__main__":
+    parser = ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("resolvers", nargs="*", default=tuple(MOST_TIMES_UDAPI), metavar="RESOLVER")
+    parser.add_argument("--models", type=Path, metavar="FOLDER", help=MODELS_HELP)
+    parser.add_argument("--rounds", type=int, default=2, metavar="N", help="take the quickest of so many runs")
+    report(results(**vars(parser.parse_args())))
