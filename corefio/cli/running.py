@@ -26,6 +26,7 @@ def run(command: Callable[[], object]) -> None:
             try:
                 command()
             finally:
+                gc.freeze()  # Spares the collection at exit, which takes a tenth of a short run.
                 sys.stdout.flush()
         except CorefioError as error:
             print(error, file=sys.stderr)

@@ -1,5 +1,6 @@
 """What a reader is given: a file to cut up, then one document's piece of it, and a place to report faults."""
 
+import codecs
 import gzip
 import re
 import zlib
@@ -7,15 +8,23 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from corefio.errors import CorefioError, Problem, warn
 from corefio.formats.limits import MAX_DOCUMENT_CHARACTERS, MAX_PROBLEMS
 
 DEFAULT_ENCODING = "utf-8-sig"
 _BLOCK = 1 << 18
-_UNDECODED = re.compile("[\udc80-\udcff]")
+_UNDECODED = re.compile("\0\0\ufffd(..)")
 _ENCODING_REMEDY = "name the file's encoding with --encoding, such as --encoding latin-1 or --encoding utf-16"
+
+
+def _mark_undecoded(error: Any) -> tuple[str, int]:
+    """Bad bytes become a NUL, which is quick to find, so that they spoil only their own document and have a line."""
+    return f"\0\0\ufffd{error.object[error.start]:02X}", error.end
+
+
+codecs.register_error("corefio.mark", _mark_undecoded)
 
 
 @dataclass(frozen=True)
@@ -70,7 +79,7 @@ class Source:
         return Source(path, str(path), self.encoding, self.options)
 
     def _blocks(self, newline: str | None, size: int) -> Iterator[str]:
-        """Whole lines, many at a time. Undecodable bytes pass as surrogates, so that `check_decoded` can place them."""
+        """Whole lines, many at a time."""
         try:
             with self._open(newline) as stream:
                 while block := stream.read(size):
@@ -84,7 +93,7 @@ class Source:
 
     def _open(self, newline: str | None) -> IO[str]:
         opener = gzip.open if self.path.suffix.lower() == ".gz" else open
-        return opener(self.path, "rt", encoding=self.encoding, errors="surrogateescape", newline=newline)
+        return opener(self.path, "rt", encoding=self.encoding, errors="corefio.mark", newline=newline)
 
 
 @dataclass(frozen=True)
@@ -106,16 +115,12 @@ class Piece:
         return self.line + self.text.count("\n", 0, offset)
 
     def check_decoded(self) -> None:
-        try:
-            encoded = self.text.encode()
-        except UnicodeEncodeError as error:
-            found = _UNDECODED.match(self.text, error.start)
-            what = f"the byte 0x{ord(found[0]) - 0xDC00:02X}" if found else "a character"
-            cause = f"{what} is not valid {self.source.encoding.removesuffix('-sig')}"
-            raise CorefioError(cause, _ENCODING_REMEDY, self.source.label, self.line_at(error.start)) from None
-        if 0 in encoded:
-            cause = "there is a NUL character, as in UTF-16 or a binary file"
-            raise CorefioError(cause, _ENCODING_REMEDY, self.source.label, self.line_at(self.text.find("\0")))
+        if (offset := self.text.find("\0")) < 0:
+            return
+        cause = "there is a NUL character, as in UTF-16 or a binary file"
+        if found := _UNDECODED.match(self.text, offset):
+            cause = f"the byte 0x{found[1]} is not valid {self.source.encoding.removesuffix('-sig')}"
+        raise CorefioError(cause, _ENCODING_REMEDY, self.source.label, self.line_at(offset))
 
 
 class Report:

@@ -7,7 +7,8 @@ the exact types of their fields. The fuzz tests validate what such a reader retu
 import dataclasses
 from collections import deque
 from collections.abc import Iterable, Iterator
-from itertools import repeat
+from functools import cache
+from itertools import islice, repeat
 from typing import Any, TypeVar
 
 from corefio.model.span import Span
@@ -17,12 +18,19 @@ _Record = TypeVar("_Record")
 
 
 def records(kind: type[_Record], count: int, **columns: Iterable[Any]) -> tuple[_Record, ...]:
-    """`count` slotted dataclasses, filled a field at a time. A field with no column has its default."""
-    made = tuple(map(object.__new__, repeat(kind, count)))
-    for field in dataclasses.fields(kind):  # type: ignore[arg-type]
-        values = columns[field.name] if field.name in columns else repeat(field.default)
-        deque(map(getattr(kind, field.name).__set__, made, values), maxlen=0)
+    """`count` frozen slotted dataclasses, from a column for each field. A field with no column has its default."""
+    twin, defaults = _unfrozen_twin(kind)
+    values = [columns[name] if name in columns else repeat(default) for name, default in defaults.items()]
+    made = tuple(islice(map(twin, *values), count))
+    deque(map(setattr, made, repeat("__class__"), repeat(kind)), maxlen=0)
     return made
+
+
+@cache
+def _unfrozen_twin(kind: Any) -> tuple[type, dict[str, Any]]:
+    """A class with the same slots, which are filled several times faster than frozen ones; and their defaults."""
+    defaults = {field.name: field.default for field in dataclasses.fields(kind)}
+    return dataclasses.make_dataclass(kind.__name__, defaults, slots=True, repr=False, eq=False), defaults
 
 
 def spans(starts: Iterable[int], ends: Iterable[int]) -> Iterator[Span]:

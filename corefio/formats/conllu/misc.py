@@ -1,32 +1,48 @@
-"""Taking items out of the MISC column, all rows at once."""
+"""Taking coreference and spacing out of the MISC column."""
 
-import re
 from collections.abc import Iterable
-from itertools import accumulate, repeat
 
-ENTITY = re.compile(r"\|Entity=([^|]*)")
-LINKS = re.compile(r"\|((?:Bridge|SplitAnte|Split)=[^|]*)")
-NO_SPACE = re.compile(r"\|SpaceAfter=No()(?=\|)")
+NO_SPACE = "SpaceAfter=No"
+_LINK_KEYS = ("Bridge=", "SplitAnte=", "Split=")
 
 
 class Misc:
-    """The cells as one text, a line each, with a bar on both sides of every item."""
+    """Each `take` removes the items of a kind, and gives their rows. Few rows have any, so those are found first."""
 
     def __init__(self, cells: Iterable[str]) -> None:
-        self._text = "|\n|".join(["", *map(str.strip, cells, repeat(" ")), ""])
+        self._cells = [cell.strip(" ") if cell != "_" else "" for cell in cells]
 
-    def take(self, item: re.Pattern[str]) -> list[tuple[int, str]]:
-        """Remove each such item, and give its row and its value."""
-        parts = item.split(self._text)
-        between = parts[::2]
-        self._text = "".join(between)
-        rows = accumulate(map(str.count, between, repeat("\n")), initial=-1)
-        next(rows)
-        return list(zip(rows, parts[1::2], strict=False))
+    def take_entities(self) -> list[tuple[int, str]]:
+        cells, taken = self._cells, []
+        for row in self._rows_with("Entity="):
+            before, found, after = f"|{cells[row]}".partition("|Entity=")
+            while found:
+                value, bar, after = after.partition("|")
+                taken.append((row, value))
+                before, found, after = f"{before}{bar}{after}".partition("|Entity=")
+            cells[row] = before[1:]
+        return taken
 
     def take_links(self) -> list[tuple[int, str]]:
-        return self.take(LINKS) if "|Bridge=" in self._text or "|Split" in self._text else []
+        taken = []
+        for row in [row for row, cell in enumerate(self._cells) if "Bridge=" in cell or "Split" in cell]:
+            items = self._cells[row].split("|")
+            taken += [(row, item) for item in items if item.startswith(_LINK_KEYS)]
+            self._cells[row] = "|".join([item for item in items if not item.startswith(_LINK_KEYS)])
+        return taken
+
+    def take_no_space(self) -> list[int]:
+        cells, taken = self._cells, []
+        for row in self._rows_with(NO_SPACE):
+            items = cells[row].split("|")
+            while NO_SPACE in items:
+                items.remove(NO_SPACE)
+                taken.append(row)
+            cells[row] = "|".join(items)
+        return taken
 
     def rest(self) -> tuple[str, ...]:
-        cells = self._text.split("\n")[1:-1]
-        return tuple([cell[1:-1] if cell != "|_|" else "" for cell in cells])
+        return tuple(self._cells)
+
+    def _rows_with(self, text: str) -> list[int]:
+        return [row for row, cell in enumerate(self._cells) if text in cell]

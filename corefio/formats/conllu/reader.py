@@ -7,10 +7,10 @@ from typing import Any
 
 from corefio.formats.conllu import comments
 from corefio.formats.conllu.entities import read_coreference
-from corefio.formats.conllu.misc import ENTITY, NO_SPACE, Misc
+from corefio.formats.conllu.misc import Misc
 from corefio.formats.conllu.nodes import Nodes
 from corefio.formats.conllu.table import Table, ZeroRow
-from corefio.formats.rows import Cells, break_cycles, head_offsets, lemmas_with_marks
+from corefio.formats.rows import break_cycles, head_offsets, lemmas_with_marks
 from corefio.formats.source import Piece, Report, Source
 from corefio.model import Document, MultiwordToken, Zero, unchecked
 
@@ -47,19 +47,19 @@ def parse(piece: Piece, report: Report) -> Document:
     fields = table.header.get(comments.ENTITY_FIELDS) or piece.context
     _, forms, lemmas, upos, xpos, feats, heads, relations, deps, cells = table.columns
     misc, zero_misc = Misc(cells), Misc(zero.cells[9] for zero in table.zeros)
-    entities, links = misc.take(ENTITY), misc.take_links()
-    zero_entities, zero_links = zero_misc.take(ENTITY), zero_misc.take_links()
+    entities, links = misc.take_entities(), misc.take_links()
+    zero_entities, zero_links = zero_misc.take_entities(), zero_misc.take_links()
     zeros = tuple(map(_zero, table.zeros, zero_misc.rest()))
     nodes = Nodes(len(forms), zeros)
     space_after = [True] * len(forms)
-    for word, _ in misc.take(NO_SPACE):
+    for word in misc.take_no_space():
         space_after[word] = False
     multiword = _multiword_tokens(table, space_after, report)
     offsets = _heads(heads, table, report)
     entities, links = nodes.merged(entities, zero_entities), nodes.merged(links, zero_links)
     coreference = read_coreference(entities, links, nodes, fields, report, table.line_of_node)
     tokens = unchecked.tokens(
-        form=forms,
+        form=tuple(forms),
         lemma=lemmas_with_marks(_column(lemmas), forms, "_"),
         upos=_column(upos),
         xpos=_column(xpos),
@@ -88,8 +88,8 @@ def parse(piece: Piece, report: Report) -> Document:
     )
 
 
-def _column(cells: tuple[str, ...]) -> tuple[str, ...]:
-    return Cells("_").column(cells) if "_" in cells else cells
+def _column(cells: list[str]) -> tuple[str, ...]:
+    return tuple([cell if cell != "_" else "" for cell in cells])
 
 
 def _heads(cells: Sequence[str], table: Table, report: Report) -> tuple[int | None, ...]:
@@ -104,7 +104,7 @@ def _heads(cells: Sequence[str], table: Table, report: Report) -> tuple[int | No
 
 
 def _zero(row: ZeroRow, misc: str) -> Zero:
-    fields: dict[str, Any] = dict(zip(_ZERO_FIELDS, _column(tuple(row.cells[1:9])), strict=True))
+    fields: dict[str, Any] = dict(zip(_ZERO_FIELDS, _column(row.cells[1:9]), strict=True))
     fields["kind"] = "trace" if fields["xpos"] == comments.TRACE_TAG else "empty"
     return Zero(row.position, row.sentence, ordinal=row.ordinal, misc=misc, **fields)
 
@@ -113,9 +113,9 @@ def _multiword_tokens(table: Table, space_after: list[bool], report: Report) -> 
     """A token's spacing goes to its words: none between those that spell it together."""
     rows, forms = table.ranges, table.columns[1]
     misc = Misc(row.cells[9] for row in rows)
-    for place, _ in misc.take(ENTITY) + misc.take_links():
+    for place, _ in misc.take_entities() + misc.take_links():
         report.error(rows[place].line, "a multiword token's row has coreference", "move it to the token's words")
-    for place, _ in misc.take(NO_SPACE):
+    for place in misc.take_no_space():
         space_after[rows[place].end - 1] = False
     for start, end, _, cells in rows:
         if "".join(forms[start:end]) == cells[1]:
@@ -126,6 +126,6 @@ def _multiword_tokens(table: Table, space_after: list[bool], report: Report) -> 
         start=[row.start for row in rows],
         end=[row.end for row in rows],
         form=[row.cells[1] for row in rows],
-        feats=_column(tuple(row.cells[5] for row in rows)),
+        feats=_column([row.cells[5] for row in rows]),
         misc=misc.rest(),
     )

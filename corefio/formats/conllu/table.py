@@ -11,7 +11,7 @@ from corefio.model import Sentence, unchecked
 
 _COLUMNS = 10
 _OTHER_ID = re.compile(r"(\d{1,9})([-.])(\d{1,9})")
-_WORD_IDS = tuple(str(number) for number in range(1, 1000))
+_WORD_IDS = [str(number) for number in range(1, 1000)]
 
 
 class ZeroRow(NamedTuple):
@@ -35,7 +35,7 @@ class Table:
     def __init__(self, piece: Piece, report: Report) -> None:
         self._piece, self._report = piece, report
         self._lines = piece.text.split("\n")
-        self._rows: list[list[str]] = []
+        self._cells: list[str] = []
         self._ends = [0]
         self._comments: list[tuple[str, ...]] = []
         self.speakers: list[str] = []
@@ -43,14 +43,18 @@ class Table:
         self.ranges: list[RangeRow] = []
         self.header: dict[re.Pattern[str], str] = {}
         self._read()
-        self.columns = self._columns()
+        self.columns = [self._cells[column::_COLUMNS] for column in range(_COLUMNS)]
         self.sentences = unchecked.records(
             Sentence, len(self._comments), start=self._ends, end=self._ends[1:], comments=self._comments
         )
         self._check_ids()
 
+    @property
+    def _word_count(self) -> int:
+        return len(self._cells) // _COLUMNS
+
     def _read(self) -> None:
-        rows, speaker = self._rows, ""
+        of_words, speaker = self._cells, ""
         above: list[str] = []
         for number, line in enumerate([*self._lines, ""], self._piece.line):
             if not "0" < line < ":":  # The quickest test for a line that starts with no digit.
@@ -63,13 +67,13 @@ class Table:
                     above.append(line)
                     continue
                 if not line.strip():
-                    if len(rows) > self._ends[-1]:
+                    if self._word_count > self._ends[-1]:
                         self._end_sentence(above, speaker)
                         above, speaker = [], ""
                     continue
             cells = line.split("\t")
-            if cells[0].isdigit():
-                rows.append(cells)
+            if len(cells) == _COLUMNS and cells[0].isdigit():
+                of_words += cells
             else:
                 self._read_other_row(cells, number)
         self._check_nothing_left(above)
@@ -82,7 +86,7 @@ class Table:
         return False
 
     def _end_sentence(self, above: list[str], speaker: str) -> None:
-        end = len(self._rows)
+        end = self._word_count
         if self.ranges and self.ranges[-1].end > end:
             row = self.ranges.pop()
             self._report.error(row.line, f"the multiword token {row.cells[0]} runs past its sentence", "correct its id")
@@ -91,7 +95,7 @@ class Table:
         self._comments.append(tuple(above))
 
     def _check_nothing_left(self, above: list[str]) -> None:
-        piece, words, sentences = self._piece, len(self._rows), len(self._comments)
+        piece, words, sentences = self._piece, self._word_count, len(self._comments)
         if (self.zeros and self.zeros[-1].sentence == sentences) or (self.ranges and self.ranges[-1].end > words):
             line = piece.line_at(len(piece.text.rstrip()))
             raise self._report.fatal(line, "the last sentence has no words", "add them, or remove its other rows")
@@ -100,25 +104,25 @@ class Table:
             self._report.warn(piece.line_at(piece.text.rfind(above[0])), cause, "move it above a sentence")
 
     def _read_other_row(self, cells: list[str], line: int) -> None:
-        rows, id = self._rows, cells[0].strip()
-        if id.isdigit():
-            rows.append(cells)
-            return
+        words, id = self._word_count, cells[0].strip()
         is_whole = self._mend(cells, line)
+        if id.isdigit():
+            self._cells += cells
+            return
         found = _OTHER_ID.fullmatch(id)
-        words_before = len(rows) - self._ends[-1]
+        words_before = words - self._ends[-1]
         if not found:
             if is_whole:
                 self._report.error(line, f"the id {id!r} is not like 1, 1-2 or 1.1", "correct the first column")
         elif found[2] == "." and int(found[1]) == words_before:
-            self.zeros.append(ZeroRow(len(rows), len(self._comments), int(found[3]), line, cells))
+            self.zeros.append(ZeroRow(words, len(self._comments), int(found[3]), line, cells))
         elif found[2] == "." or not words_before + 1 == int(found[1]) <= int(found[3]):
             cause = f"the row {id} comes after word {words_before} of its sentence"
             self._report.error(line, cause, "put it in its place, or correct its id")
-        elif self.ranges and self.ranges[-1].end > len(rows):
+        elif self.ranges and self.ranges[-1].end > words:
             self._report.error(line, f"the multiword token {id} overlaps the one before", "correct its id")
         else:
-            self.ranges.append(RangeRow(len(rows), self._ends[-1] + int(found[3]), line, cells))
+            self.ranges.append(RangeRow(words, self._ends[-1] + int(found[3]), line, cells))
 
     def _mend(self, cells: list[str], line: int) -> bool:
         """Make the row ten cells, and say whether it was whole: stray tabs at its end are no fault."""
@@ -129,12 +133,6 @@ class Table:
         self._report.error(line, cause, "part the ten columns with tabs, and write _ in an empty one")
         cells[1:] = ["_"] * (_COLUMNS - 2) + [cells[-1] if len(cells) > 1 else "_"]
         return False
-
-    def _columns(self) -> list[tuple[str, ...]]:
-        if set(map(len, self._rows)) - {_COLUMNS}:
-            for word, row in enumerate(self._rows):
-                self._mend(row, self.line_of(word))
-        return list(zip(*self._rows, strict=True)) or [()] * _COLUMNS
 
     def _check_ids(self) -> None:
         """Heads and brackets count by the ids, so there is no going on without them."""

@@ -10,6 +10,7 @@ from corefio.formats.conllu import comments
 from corefio.formats.conllu.brackets import Brackets, bracketable
 from corefio.formats.conllu.commenting import document_header, sentence_comments
 from corefio.formats.conllu.layout import EntityIds, fields_for
+from corefio.formats.conllu.misc import NO_SPACE
 from corefio.formats.conllu.nodes import Nodes
 from corefio.formats.fitting import without_wordless_sentences
 from corefio.formats.losses import Aspect, Losses
@@ -19,7 +20,6 @@ from corefio.model import ROOT, Document, Zero
 _BREAKS = re.compile(r"[\t\n\r\0]")
 _ODD_MISC = re.compile(r"\|(?:Entity=|Bridge=|Split|SpaceAfter=No| |_\|)")
 _RESERVED_MISC = re.compile(r"(?:^|\|)(?:(?:Entity|Bridge|SplitAnte|Split)=[^|]*|SpaceAfter=No(?![^|]))")
-_NO_SPACE = "SpaceAfter=No"
 
 
 class ConlluWriter(Writer):
@@ -137,7 +137,7 @@ class _Rows:
             if (word := word_at[node]) >= 0:
                 cells[word] = _with_items(cells[word], items)
         return [
-            (cell or "_") if space else _with_items(cell, [_NO_SPACE]) if cell else _NO_SPACE
+            (cell or "_") if space else _with_items(cell, [NO_SPACE]) if cell else NO_SPACE
             for cell, space in zip(cells, space_after, strict=True)
         ]
 
@@ -147,7 +147,7 @@ class _Rows:
         for token in document.multiword_tokens:
             first = token.start - document.sentences[document.sentence_index(token.start)].start + 1
             misc = token.misc and self._plain_misc(token.misc, Aspect.MULTIWORD_TOKENS)
-            misc = misc if space_after[token.end - 1] else _with_items(misc, [_NO_SPACE])
+            misc = misc if space_after[token.end - 1] else _with_items(misc, [NO_SPACE])
             space_after[token.end - 1] = True
             if "".join(document.tokens.form[token.start : token.end]) == token.form:
                 space_after[token.start : token.end] = [True] * (token.end - token.start)
