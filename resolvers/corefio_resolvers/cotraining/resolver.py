@@ -99,10 +99,7 @@ class CoTraining(FilteringResolver):
     def _links(self, mentions: Mentions) -> Pairs:
         pairs = pairs_of(self._filtered(mentions), self.settings)
         scores = np.concatenate(list(map(self._scores, pairs.batches())))
-        threshold = self.settings.threshold
-        if threshold is None:
-            threshold = 0.15 if mentions.given else 0.22
-        return pairs.select(sdk.choose_links(pairs, scores, self.settings.linking, threshold))
+        return pairs.select(sdk.choose_links(pairs, scores, self.settings.linking, self.settings.threshold))
 
     def _scores(self, pairs: Pairs) -> Floats:
         """0 for a kind of anaphor that training never met."""

@@ -11,7 +11,8 @@ class CoTrainingSettings(sdk.Settings):
     features: sdk.Names = Field(("extended", "sieve", "own"), min_length=1)
     """What the views choose from. Features, or their sets: resolve, soon, muller, extended, sieve, own, all."""
     filters: sdk.FilterNames = ()
-    """Reasons to discard a pair: muller, or some of its five."""
+    """Reasons to discard a pair: indefinite_anaphor, nested, class_clash, not_third_person, pronoun_disagreement; or
+    muller for all five."""
     sampling: sdk.Sampling = "all"
     """The labelled pairs to learn from and to measure on. The unlabelled ones are all kept."""
     near: int = Field(20, ge=1, le=1000)
@@ -40,5 +41,5 @@ class CoTrainingSettings(sdk.Settings):
     """For the draws of labelled and unlabelled pairs."""
     linking: sdk.Linking = "best"
     """Link to the closest or the best antecedent above the threshold, or to all of them."""
-    threshold: float | None = Field(None, ge=0, le=1)
-    """The probability above which a pair may be linked. By default, lower for gold mentions than for predicted."""
+    threshold: float = Field(0.25, ge=0, le=1)
+    """The probability above which a pair may be linked."""

@@ -56,14 +56,14 @@ class Relaxation(FilteringResolver):
         return groups_by_label(pairs.mentions, self._labels(pairs.mentions, weighed))
 
     def rules(self) -> Iterator[str]:
-        for each, balance in zip(self._model.sets, self._balances(self.trained_on == "gold"), strict=True):
+        for each, balance in zip(self._model.sets, self._balances, strict=True):
             yield f"# {len(each.members):,} constraints over {each.size} mentions, at a balance of {balance:g}"
             yield from each.lines(range(len(each.members)), self._model.features.columns, balance)
 
     def reasons(self, document: Document, mentions: Mentions) -> Iterator[Reason]:
         pairs, weighed = self._weighed(mentions)
         labels = self._labels(pairs.mentions, weighed)
-        return Explanation(self._model, pairs, weighed, self._balances(mentions.given), labels).reasons()
+        return Explanation(self._model, pairs, weighed, self._balances, labels).reasons()
 
     def state(self) -> dict[str, Any]:
         return {**super().state(), **self._model.state()}
@@ -75,11 +75,10 @@ class Relaxation(FilteringResolver):
     def _all_features(self) -> FeatureSet:
         return FeatureSet(["all"], [*KINDS, *self.own_features], self.feature_sets)
 
-    def _balances(self, given: bool) -> list[float]:
-        balance = self.settings.balance
-        if balance is None:
-            balance = 0.2 if given else 0.3
-        return [balance] + [self.settings.group_balance] * (len(self._model.sets) - 1)
+    @property
+    def _balances(self) -> list[float]:
+        """One for each set of constraints."""
+        return [self.settings.balance] + [self.settings.group_balance] * (len(self._model.sets) - 1)
 
     def _weighed(self, mentions: Mentions) -> tuple[Pairs, list[Weighed]]:
         """The mentions remember the last model's sums, so that `tune` matches the constraints once for its grid."""
@@ -94,7 +93,7 @@ class Relaxation(FilteringResolver):
     def _labels(self, mentions: Mentions, weighed: list[Weighed]) -> Integers:
         settings = self.settings
         order = vertex_order(mentions, settings.reordering)
-        graph = graph_of(mentions, weighed, order, self._balances(mentions.given), settings.pruning)
+        graph = graph_of(mentions, weighed, order, self._balances, settings.pruning)
         return Labelling(settings.initial, settings.rounds, seed=settings.seed).labels(graph)[np.argsort(order)]
 
 

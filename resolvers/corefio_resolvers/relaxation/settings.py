@@ -11,7 +11,7 @@ from corefio_resolvers.relaxation.labelling import InitialState
 
 class RelaxationSettings(sdk.Settings):
     features: sdk.Names = Field(("extended", "sieve", "own"), min_length=1)
-    """Features for the trees, or their sets: resolve, soon, muller, extended, sieve, own, all. -name leaves one out."""
+    """Features, or their sets: resolve, soon, muller, extended, sieve, own, all. -name leaves one out."""
     constraints: str = ""
     """A file of your own constraints. The model keeps them."""
     near: int = Field(20, ge=1, le=1000)
@@ -34,8 +34,8 @@ class RelaxationSettings(sdk.Settings):
     """Learn constraints over groups of up to so many mentions."""
     seed: int = Field(0, ge=0, lt=2**32)
     """For the trees, and for the random initial state."""
-    balance: float | None = Field(None, ge=0, le=1)
-    """Taken off each constraint's precision: higher links less. By default, lower for gold mentions than predicted."""
+    balance: float = Field(0.3, ge=0, le=1)
+    """Taken off each constraint's precision: higher links less."""
     group_balance: float = Field(0.6, ge=0, le=1)
     """The same for constraints over groups. It is higher because the pairs in a group have already had their say."""
     pruning: int = Field(4, ge=0, le=10**6, multiple_of=2)
