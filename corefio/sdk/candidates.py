@@ -139,10 +139,11 @@ def _trimmed(syntax: Syntax, start: int, end: int, head: int) -> tuple[int, int]
         end -= 1
     if end - start > 1:
         words = list(form[start:end])
-        if start and _is_unmatched(words, _BRACKETS.get(form[start - 1], form[start - 1]), form[start - 1]):
+        first, last = syntax.sentences[syntax.sentence[head]]
+        if start > first and _is_unmatched(words, _BRACKETS.get(form[start - 1], form[start - 1]), form[start - 1]):
             start -= 1
             words.append(form[start])
-        while end < len(form) and upos[end] == "PUNCT" and _is_unmatched(words, _opener(form[end]), form[end]):
+        while end < last and upos[end] == "PUNCT" and _is_unmatched(words, _opener(form[end]), form[end]):
             words.append(form[end])
             end += 1
     return start, end

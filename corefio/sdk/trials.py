@@ -69,7 +69,7 @@ class Bench:
 
     def _counted(self, doing: str, function: Callable[[_Item], _Result], items: Sequence[_Item]) -> Iterator[_Result]:
         self.on_progress(f"{doing}: 0 of {len(items)}")
-        for done, result in enumerate(self.workers.map(function, items), 1):
+        for done, result in enumerate(self.workers.map(function, items, batch=1), 1):
             self.on_progress(f"{doing}: {done} of {len(items)}")
             yield result
 

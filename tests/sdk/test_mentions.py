@@ -107,6 +107,12 @@ def test_another_language_is_described_by_its_features_and_its_zeros_are_candida
     }
 
 
+def test_a_mention_takes_in_the_partner_of_its_quotation_mark_only_from_its_own_sentence():
+    phrase = 'Blue/PROPN/{0}/compound "/PUNCT/{0}/punct song/NOUN/0/root'
+    assert candidates(parsed('"/PUNCT/4/punct ' + phrase.format(4)))[0].text == '" Blue " song'
+    assert candidates(parsed('Go/VERB/0/root "/PUNCT/1/punct', phrase.format(3)))[0].text == 'Blue " song'
+
+
 def test_a_quotation_knows_who_says_it():
     first, second = candidates(bracketed('" I won , " Mary said .'))
     assert (first.quotation, first.quoted_speaker, second.quotation) == (1, second.head, 0)

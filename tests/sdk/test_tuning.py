@@ -72,11 +72,7 @@ def test_hill_climbing_drops_what_harms_and_stops():
 
 
 def test_workers_give_the_same_results():
-    grid = {"threshold": [0.2, 0.9], "min_leaf": [1, 50]}
-    one, two = (
-        corefio.tune("pairwise", CORPUS, grid, folds=2, mentions="gold", workers=corefio.Workers(jobs))
-        for jobs in (1, 2)
-    )
+    one, two = (tuned({"votes": [0, 1], "seed": [0, 1]}, folds=2, workers=corefio.Workers(jobs)) for jobs in (1, 2))
     assert one == two and one.best.conll == 1
 
 
