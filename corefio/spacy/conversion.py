@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 import spacy
+from spacy.parts_of_speech import IDS as POS_IDS
 from spacy.tokens import Doc
 from spacy.tokens import Span as SpacySpan
 from spacy.vocab import Vocab
@@ -54,11 +55,11 @@ def to_spacy(document: Document, vocab: Vocab | None = None, *, prefix: str = CH
         words=[form or "_" for form in tokens.form],
         spaces=[token.space_after and token.index + 1 < len(tokens) for token in tokens],
         lemmas=_listed(tokens.lemma),
-        pos=_listed(tokens.upos and [tag if tag in spacy.parts_of_speech.IDS else "" for tag in tokens.upos]),
+        pos=_listed(tokens.upos and [tag if tag in POS_IDS else "" for tag in tokens.upos]),
         tags=_listed(tokens.xpos),
         morphs=_listed(tokens.feats and [cell if _FEATURES.fullmatch(cell) else "" for cell in tokens.feats]),
         heads=heads,
-        deps=heads and ["root" if token.head == ROOT else token.deprel or "dep" for token in tokens],
+        deps=["root" if token.head == ROOT else token.deprel or "dep" for token in tokens] if heads else None,
         sent_starts=None if heads else [word in starts for word in range(len(tokens))],
     )
     if entities := document.layers.get(NAMED_ENTITIES):

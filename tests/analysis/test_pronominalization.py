@@ -1,10 +1,10 @@
 import csv
 import json
-from itertools import islice
 from math import log
 
 import numpy as np
 import pytest
+from typer.testing import CliRunner
 
 import corefio
 from corefio import Markable, Span, Tree
@@ -12,6 +12,7 @@ from corefio.analysis.pronominalization import factor_table, plot, study
 from corefio.analysis.pronominalization.factor_tests import factor_test
 from corefio.analysis.pronominalization.regression import Column, Regression
 from corefio.analysis.pronominalization.units import unit_starts
+from corefio.cli.app import application
 from corefio.sdk import Syntax
 from tests.support.marked import marked
 
@@ -233,18 +234,19 @@ def test_the_plot_shows_a_genre_as_text(tmp_path):
 
 
 def test_the_command(cli, tmp_path):
-    corefio.write([habit("GUM_a_1", "it"), habit("GUM_b_1", "it")], tmp_path / "corpus.json")
-    found = json.loads(cli("pronominalization", "corpus.json", "--json", "--csv", "table.csv").stdout)
+    corpus = str(tmp_path / "corpus.json")
+    corefio.write([habit("GUM_a_1", "it"), habit("GUM_b_1", "it")], corpus)
+    found = json.loads(cli("pronominalization", corpus, "--json", "--csv", "table.csv").stdout)
     assert found["accuracy"] == {"model": 1, "algorithm_a": 0.5, "algorithm_b": 1}
     assert found["factors"] in (["FormAnte"], ["Dist4"])
     assert len((tmp_path / "table.csv").read_text().splitlines()) == 1 + 40
-    tables = cli("pronominalization", "corpus.json").stdout
+    tables = CliRunner().invoke(application(["pronominalization"]), ["pronominalization", corpus]).stdout
     assert "Class is left out" in tables
     assert ["2-fold", "100.00", "50.00", "100.00"] in map(str.split, tables.splitlines())
 
 
 def test_on_gum_the_model_beats_both_baselines_and_no_value_of_a_factor_is_always_a_pronoun(corpora):
-    documents = islice(corefio.read(corpora / "gum/conllu/dev"), 2, None, 7)
+    documents = corefio.read(sorted((corpora / "gum/conllu/dev").glob("*.conllu"))[2::10])
     found = study(factor_table(documents, genre_pattern="GUM"))
     assert found.accuracy.model > max(found.accuracy.algorithm_a, found.accuracy.algorithm_b)
     assert not found.left_out

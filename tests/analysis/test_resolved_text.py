@@ -157,6 +157,7 @@ def test_german(resolved, text, last_line):
     assert resolved(marked(text, "de", "upos")).splitlines()[-1] == last_line
 
 
+@pytest.mark.filterwarnings("ignore:.*no word lists")
 def test_other_languages_keep_their_possessives(resolved):
     text = """[a Ida/PROPN/0/root ] +./PUNCT/1/punct [a Zij/PRON/2/nsubj/Person=3|PronType=Prs ] zoekt/VERB/0/root
     [a haar/PRON/4/nmod:poss/Person=3|Poss=Yes|PronType=Prs ] boot/NOUN/2/obj"""

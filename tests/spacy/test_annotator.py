@@ -6,9 +6,11 @@ from importlib.resources import files
 from itertools import islice
 
 import pytest
+from typer.testing import CliRunner
 
 import corefio
 import corefio.spacy
+from corefio.cli.app import application
 from corefio.model import NAMED_ENTITIES, ROOT
 from tests.support.bracketed import bracketed
 from tests.support.reading import chain_texts, saved, story
@@ -133,9 +135,10 @@ def test_resolving_a_text_file(english, cli, tmp_path):
     assert ["Ida Brandt", "She", "her"] in chain_texts(document)
 
 
-def test_annotating_muc_changes_neither_text_nor_chains(english, cli, tmp_path):
+def test_annotating_muc_changes_neither_text_nor_chains(english, tmp_path):
     sample = str(files("corefio.sample") / "sample.sgml")
-    cli("annotate", sample, "-o", "parsed.json", "--spacy", english)
+    arguments = ["annotate", sample, "-o", str(tmp_path / "parsed.json"), "--spacy", english]
+    assert CliRunner().invoke(application(["annotate"]), arguments).exit_code == 0
     for own, parsed in zip(corefio.read(sample), corefio.read(tmp_path / "parsed.json"), strict=True):
         assert parsed.replace(tokens=own.tokens, language=own.language) == own
         assert set(roots(parsed)) == {1}

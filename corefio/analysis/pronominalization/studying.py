@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn import config_context
 from sklearn.model_selection import GroupKFold, KFold
 from threadpoolctl import threadpool_limits
 
@@ -27,8 +28,8 @@ def study(table: FactorTable) -> Study:
     """Every fold chooses its factors anew, so nothing of a test text reaches the model that is tested on it."""
     texts = [text for text in table.texts if text.expressions]
     corpus = _Corpus(texts, table.left_out)
-    # The matrices are small, so that threads would only wait for each other.
-    with threadpool_limits(1):
+    # The matrices are small, so that threads would only wait for each other, and checks outlast the fits.
+    with threadpool_limits(1), config_context(assume_finite=True, skip_parameter_validation=True):
         model = corpus.model(corpus.rows)
         factors = [step.factor for step in model.steps]
         top = factors[:_TOP_FACTORS]

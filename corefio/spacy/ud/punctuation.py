@@ -29,7 +29,8 @@ def attach_punctuation(words: Sequence[Word]) -> None:
 
 def _neighbours(words: Sequence[Word], marks: set[Word]) -> dict[Word, Word | None]:
     """For each mark, the last other word before it."""
-    found, last = {}, None
+    found: dict[Word, Word | None] = {}
+    last = None
     for word in words:
         if word in marks:
             found[word] = last
