@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 import spacy
-from spacy.parts_of_speech import IDS as POS_IDS
+from spacy.parts_of_speech import IDS as POS_IDS  # type: ignore[import-not-found]
 from spacy.tokens import Doc
 from spacy.tokens import Span as SpacySpan
 from spacy.vocab import Vocab
