@@ -68,6 +68,14 @@ def test_the_best_feature_starts_one_view_and_the_next_the_other():
     assert [view.features for view in views] == [("alias",), ("same_head",)]
 
 
+def test_a_rare_and_sure_feature_is_not_passed_over():
+    random = np.random.default_rng(0)
+    rare, common = random.random(4000) < 0.006, random.random(4000) < 0.5
+    truth = rare | (random.random(4000) < 0.005 + 0.005 * common)
+    data, features = labelled(np.column_stack([common, rare]), truth), sdk.FeatureSet(["nested", "alias"])
+    assert Learner(min_leaf=20, seed=0).views(data, features)[0].features == ("alias",)
+
+
 def test_pair_f1():
     assert f1(np.array([True, True, False, False]), np.array([True, False, True, True])) == pytest.approx(0.4)
 

@@ -1,7 +1,7 @@
 """Two views of a pair: disjoint sets of features chosen greedily, a tree on each, and the two combined."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -11,7 +11,8 @@ from corefio_resolvers._arrays import Floats, Matrix
 from corefio_resolvers.cotraining.instances import Labelled
 
 _LEAST_GAIN = 0.002
-_MOST_LEAVES_ON_TRIAL = 200
+_LEAF_ON_TRIAL = 3
+_BITS_FOR_A_SPLIT = 5.0
 
 
 class View(NamedTuple):
@@ -37,13 +38,11 @@ class Learner:
         Ours: help is a fall in the log loss of two-fold cross-validation. By F1, most single features would tie at 0.
         """
         halves = data.split(2)
-        # With small leaves, a feature of many values, such as a distance, would only ever overfit.
-        judge = replace(self, min_leaf=max(self.min_leaf, len(data.labels) // _MOST_LEAVES_ON_TRIAL))
         chosen: tuple[list[str], list[str]] = ([], [])
         losses, left, growing = [np.inf, np.inf], list(features.names), [0, 1]
         while left and growing:
             side = growing.pop(0)
-            tried = [judge._loss(halves, features.columns_of([*chosen[side], name])) for name in left]
+            tried = [self._loss(halves, features.columns_of([*chosen[side], name])) for name in left]
             if min(tried) < losses[side] * (1 - _LEAST_GAIN):
                 losses[side] = min(tried)
                 chosen[side].append(left.pop(int(np.argmin(tried))))
@@ -55,7 +54,10 @@ class Learner:
         loss = 0.0
         for seen, unseen in ((one, other), (other, one)):
             if len(seen.labels):
-                probabilities = self.tree(seen).probabilities(unseen.matrix)
+                # Small leaves, or a rare and sure feature could not show; pruned, or a distance would only overfit.
+                pruning = _BITS_FOR_A_SPLIT / len(seen.labels)
+                tree = DecisionTree.fit(*seen, min_leaf=_LEAF_ON_TRIAL, pruning=pruning, seed=self.seed)
+                probabilities = tree.probabilities(unseen.matrix)
                 loss -= np.log(np.where(unseen.labels, probabilities, 1 - probabilities)).sum()
         return loss
 
