@@ -31,6 +31,8 @@ _WORDS_READ = 40
 
 def describe(syntax: Syntax, spans: Iterable[tuple[int, int] | Markable], *, given: bool = False) -> Mentions:
     """The mentions of these `(start, end)` pairs or markables, each once, in text order."""
+    if not (spans := list(spans)):
+        return Mentions((), syntax, given)
     describer = _Describer(syntax)
     found: dict[object, Mention] = {}
     for span in spans:

@@ -45,6 +45,8 @@ def pronoun_by_features(features: Mapping[str, str], form: Form) -> Pronoun:
 def is_expletive(syntax: Syntax, word: int) -> bool:
     """As the parse says; without one, by the words around it."""
     words = syntax.language.words
+    if syntax.source != "dependencies" and syntax.lower[word] in words("mostly_expletive"):
+        return True
     if syntax.source == "dependencies" or syntax.lower[word] not in words("expletives"):
         return syntax.deprel[word].startswith("expl")
     following = syntax.lower[word + 1 : word + _REACH_OF_CLAUSE]

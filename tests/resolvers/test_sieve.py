@@ -29,6 +29,7 @@ def chains(document, **settings):
         ("The doctors bought a car . They sold it .", [["The doctors", "They"], ["a car", "it"]]),
         ("A car came . It is clear that we won .", []),
         ('" I won , " Mary said . I lost .', [["I", "Mary"]]),
+        ("Das Land freut sich , und es gibt Geld .", []),
         ("Die Regierung lobte den Minister . Er dankte ihr .", [["Die Regierung", "ihr"], ["den Minister", "Er"]]),
     ],
 )
