@@ -1,11 +1,16 @@
 """One function over many items: here, in several processes, or on a Dask cluster. Results keep their order."""
 
+import gc
+import os
 import pickle
+import signal
+import sys
 import warnings
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain, islice
 from typing import Any, TypeVar
 
@@ -46,12 +51,13 @@ class Workers:
         late_errors: list[CorefioError] = []
         batches = _batches(items, size, late_errors)
         done = _on_cluster(task, batches, self.cluster) if self.cluster else _in_processes(task, batches, self.jobs)
-        for outcome in chain.from_iterable(done):
-            for message in outcome.warnings:
-                warnings.warn(message, stacklevel=2)
-            if outcome.error:
-                raise outcome.error
-            yield outcome.result
+        with closing(done):
+            for outcome in chain.from_iterable(done):
+                for message in outcome.warnings:
+                    warnings.warn(message, stacklevel=2)
+                if outcome.error:
+                    raise outcome.error
+                yield outcome.result
         if late_errors:
             raise late_errors[0]
 
@@ -103,20 +109,45 @@ def _in_order(submit: Callable[[list[Any]], Any], batches: Iterator[list[Any]], 
         yield result
 
 
-def _in_processes(task: bytes, batches: Iterator[list[Any]], jobs: int) -> Iterator[list[_Outcome]]:
+def _in_processes(task: bytes, batches: Iterator[list[Any]], jobs: int) -> Generator[list[_Outcome], None, None]:
+    from multiprocessing import get_context
+
     from joblib import effective_n_jobs
-    from joblib.externals.loky import BrokenProcessPool, get_reusable_executor
+    from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 
     # joblib's executor rather than its Parallel, which reads ahead without bound when the consumer is the slower side.
-    workers = effective_n_jobs(jobs)
-    executor = get_reusable_executor(workers, env={"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"})
+    # Forked workers need import nothing again, but only Linux forks safely.
+    workers, context = effective_n_jobs(jobs), get_context("fork") if sys.platform == "linux" else None
+    executor = ProcessPoolExecutor(workers, context=context, initializer=_start_worker, initargs=(task,))
     try:
-        yield from _in_order(lambda batch: executor.submit(_run, task, batch), batches, workers)
+        yield from _in_order(partial(executor.submit, _run_own_task), batches, workers)
     except BrokenProcessPool as error:
         raise CorefioError("a worker process died, perhaps for lack of memory", "try fewer --jobs") from error
+    finally:
+        executor.shutdown(wait=False)
 
 
-def _on_cluster(task: bytes, batches: Iterator[list[Any]], address: str) -> Iterator[list[_Outcome]]:
+_own_task = b""
+
+
+def _start_worker(task: bytes) -> None:
+    from threadpoolctl import threadpool_limits
+
+    global _own_task
+    _own_task = task
+    gc.freeze()  # What was inherited is the main process's to finalise.
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.SIG_DFL)  # Die at once and quietly: the main process clears up.
+    # One thread a worker: in the libraries yet to load, and in those loaded.
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+    threadpool_limits(1)
+
+
+def _run_own_task(batch: list[Any]) -> list[_Outcome]:
+    return _run(_own_task, batch)
+
+
+def _on_cluster(task: bytes, batches: Iterator[list[Any]], address: str) -> Generator[list[_Outcome], None, None]:
     try:
         from distributed import Client, KilledWorker
     except ImportError:

@@ -105,14 +105,20 @@ def test_a_full_disk_harms_nothing(tmp_path):
 
 
 @posix_only
+@pytest.mark.parametrize("jobs", ["1", "2"])
 @pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM"])
-def test_an_interrupted_command_harms_nothing(tmp_path, stop):
-    corefio.write(STORY, tmp_path / "in.json")
+def test_an_interrupted_command_harms_nothing(tmp_path, stop, jobs):
+    corefio.write([STORY] * 500, tmp_path / "in.json")
     # A shell starts background jobs with Ctrl-C ignored, and children inherit that.
-    process = converting(tmp_path, ["in.json", "-"], preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
-    while process.poll() is None and not list(tmp_path.glob(".corefio-*/new")):
+    process = converting(
+        tmp_path,
+        ["in.json", "-", "--jobs", jobs],
+        process_group=0,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    while process.poll() is None and not any(path.stat().st_size for path in tmp_path.glob(".corefio-*/new")):
         time.sleep(0.02)
-    process.send_signal(getattr(signal, stop))
+    os.killpg(process.pid, getattr(signal, stop))
     process.wait()
     _, errors = process.communicate()
     assert (process.returncode, "Traceback" in errors) == (128 + getattr(signal, stop), False), errors
