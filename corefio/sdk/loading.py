@@ -93,7 +93,8 @@ def _trained(kind: type[TrainableResolver], file: ModelFile | None) -> Trainable
         assert kind.bundled_model is not None, "checked by the caller"
         file = read_model(kind.bundled_model)
     ancestors = [each for each in kind.__mro__ if issubclass(each, TrainableResolver)]
-    if not any(file.manifest.resolver in (each.__name__, name_of(each)) for each in ancestors):
+    recorded = {file.manifest.resolver, file.manifest.class_name}
+    if all(recorded.isdisjoint((each.__name__, name_of(each))) for each in ancestors):
         cause = f"this model is for {file.manifest.resolver}, not {name_of(kind)}"
         raise CorefioError(cause, "name the resolver that it was trained with", file.label)
     try:

@@ -42,6 +42,7 @@ class _Header(BaseModel):
 class Manifest(_Header):
     corefio_version: str
     resolver: str
+    class_name: str = ""
     mentions: Literal["gold", "predicted"]
     languages: tuple[str, ...] = ()
     settings: dict[str, JsonValue]
@@ -84,6 +85,7 @@ def save_model(resolver: TrainableResolver, path: StrPath) -> None:
             format_version=FORMAT_VERSION,
             corefio_version=__version__,
             resolver=name_of(type(resolver)),
+            class_name=type(resolver).__name__,
             mentions=resolver.trained_on,
             languages=tuple(resolver.languages),
             settings=_recorded_settings(resolver),

@@ -84,7 +84,7 @@ def _recent(keys: NDArray[Any], offered: Booleans, seeking: Booleans, most: int)
     """Each seeking mention with the last few offered ones before it that have its key."""
     order = np.argsort(keys, kind="stable")
     pool, seekers = order[offered[order]], order[seeking[order]]
-    offered_before = (np.cumsum(offered[order]) - offered[order])[seeking[order]]
+    offered_before: Integers = (np.cumsum(offered[order]) - offered[order])[seeking[order]]
     places = offered_before[:, None] - np.arange(1, min(most, len(pool)) + 1)
     earlier, later = pool[np.maximum(places, 0)], np.broadcast_to(seekers[:, None], places.shape)
     kept = (places >= 0) & (keys[earlier] == keys[later])

@@ -98,7 +98,7 @@ def training_data(
 
 def fit(resolver: TrainableResolver, data: TrainingData) -> TrainingReport:
     with blaming(type(resolver), "training"):
-        report = resolver.fit(data)
+        report: object = resolver.fit(data)
     if report is not None and report is not resolver and not isinstance(report, TrainingReport):
         raise fault(type(resolver), "fit", f"returned a {type(report).__name__}", "return a TrainingReport or nothing")
     resolver.trained_on = "gold" if data.given else "predicted"

@@ -20,13 +20,13 @@ class Trial(Scored):
     def of(cls, settings: Mapping[str, Any], score: Scored, change: str = "") -> Self:
         return cls(settings=dict(settings), metrics=score.metrics, change=change)
 
-    @computed_field
+    @computed_field  # type: ignore[prop-decorator]
     @property
     def recall(self) -> float:
         """The mean of MUC's, B³'s and CEAF-e's."""
         return fmean(self.metrics[name].recall for name in CONLL_METRICS)
 
-    @computed_field
+    @computed_field  # type: ignore[prop-decorator]
     @property
     def precision(self) -> float:
         return fmean(self.metrics[name].precision for name in CONLL_METRICS)
@@ -42,7 +42,7 @@ class Tuning(Report):
     trials: list[Trial]
     selection: list[Trial]
 
-    @computed_field
+    @computed_field  # type: ignore[prop-decorator]
     @property
     def best(self) -> Trial:
         """By CoNLL F1; the first of equals."""

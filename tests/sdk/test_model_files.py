@@ -122,6 +122,11 @@ def test_a_damaged_model_is_refused_by_name(model, change, message):
         corefio.load_resolver(model=rewritten(model, change))
 
 
+def test_a_model_trained_under_a_registered_name_loads_by_its_class_where_that_is_not_installed(pairwise, model):
+    moved = rewritten(model, lambda manifest, _: manifest.update(resolver="elsewhere"))
+    assert list(corefio.load_resolver(type(pairwise), moved).rules()) == list(pairwise.rules())
+
+
 def test_a_model_cannot_choose_the_code_to_run(save, model, tmp_path):
     save("chosen.py", "open('ran', 'w').close()")
     with pytest.raises(CorefioError, match="not a registered resolver"):
