@@ -3,13 +3,13 @@
 import numpy as np
 
 from corefio.sdk import Form, Kind, Number, SemanticClass
-from corefio_resolvers.ranker.arrays import Array, Occurrences, mixed, ranges
+from corefio_resolvers.ranker.arrays import Array, Occurrences, firsts, mixed, ranges
 from corefio_resolvers.ranker.lexicon import HE, HEARER, SHE, SPEAKER, SPEAKERS, THEY
 from corefio_resolvers.ranker.profiles import Profiles
 
 _NEAR_PRONOUN = 22
 _NEAR_DEFINITE = 14
-_NEAR_OTHER = 4
+_NEAR_OTHER = 5
 
 
 def candidate_pairs(profiles: Profiles) -> tuple[Array, Array]:
@@ -19,7 +19,8 @@ def candidate_pairs(profiles: Profiles) -> tuple[Array, Array]:
     third_person = (profiles["kind"] == Kind.PRONOUN) & (profiles["person"] == 3)
     reach = np.select([third_person, definite | (family > 0)], [_NEAR_PRONOUN, _NEAR_DEFINITE], _NEAR_OTHER)
     found = [ranges(np.maximum(index - reach, 0), index), *_sharing_words(profiles), *_of_fitting_kind(profiles)]
-    keys = np.unique(np.concatenate([(anaphor << 32) + antecedent for anaphor, antecedent in found]), sorted=True)
+    keys = np.sort(np.concatenate([(anaphor << 32) + antecedent for anaphor, antecedent in found]))
+    keys = keys[firsts(keys)]
     return keys >> 32, keys & 0xFFFFFFFF
 
 
@@ -36,7 +37,11 @@ def _matching(asked: Array, offered: Array, most: int) -> tuple[Array, Array]:
 def _sharing_words(profiles: Profiles) -> list[tuple[Array, Array]]:
     words, head, phrase = profiles.words, profiles.spans.head, profiles.family == 0
     meaning, last = words.meaning, profiles.last_name
-    aliases = np.array([meaning[head], meaning[last] * (last != head), meaning[profiles.apposition]]) * phrase
+    apposed, its_last = profiles.apposition, words.last_name[profiles.apposition]
+    aliases = np.array(
+        [meaning[head], meaning[last] * (last != head), meaning[apposed], meaning[its_last] * (its_last != apposed)]
+    )
+    aliases *= phrase
     neighbour = meaning[head - 1] * (words.proper[head - 1] & (profiles.spans.start < head))
     keys = [
         (profiles.bare, 3),
@@ -49,6 +54,8 @@ def _sharing_words(profiles: Profiles) -> list[tuple[Array, Array]]:
     return [
         _matching(aliases, aliases, 6),
         _matching(aliases[0], neighbour, 2),
+        _matching(words.letters[head], profiles.initials, 2),
+        _matching(profiles.initials, words.letters[head], 1),
         *(_matching(key, key, most) for key, most in keys),
     ]
 
@@ -70,7 +77,8 @@ def _of_fitting_kind(profiles: Profiles) -> list[tuple[Array, Array]]:
         _matching((family == THEY) | (family == SPEAKERS) | (plural & definite), plural & (family == 0), 5),
         _matching(semantic_class * definite, semantic_class * (family == 0), 4),
         _matching(semantic_class * definite, semantic_class * name, 2),
-        _matching(words.field[head] * definite, words.field[head], 3),
+        _matching(words.sort[head] * definite, words.sort[head], 3),
+        _matching(words.sort[head] * definite, words.sort[head] * name, 2),
         _matching(words.speaker[head] * (family == SPEAKER), profiles.speaker_names, 2),
         _matching(profiles.speaker_names, words.speaker[head] * (family == SPEAKER), 2),
     ]

@@ -1,6 +1,7 @@
 """Operations on whole columns, which keep Python loops out of the features."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -19,15 +20,22 @@ def codes(texts: Iterable[str]) -> Array:
 
 def among(column: Array, words: str) -> Array:
     """Where the column holds the code of one of these few words, which spaces separate."""
-    found: Array = (column == codes(words.split())[:, None]).any(axis=0)
+    found: Array = (column == _listed(words)).any(axis=0)
     return found
+
+
+@lru_cache
+def _listed(words: str) -> Array:
+    return codes(words.split())[:, None]
 
 
 def mixed(first: Array, *others: Array) -> Array:
     """One code for each combination of values."""
     result = first.astype(np.uint32)
     for other in others:
-        result = (result ^ (result >> 15)) * _ODD + other.astype(np.uint32)
+        result ^= result >> 15
+        result *= _ODD
+        result += other.astype(np.uint32, copy=False)
     return result
 
 
@@ -80,7 +88,8 @@ class Occurrences:
 
     @staticmethod
     def _keys(values: Array, positions: Array | int) -> Array:
-        return (values.astype(np.uint64) << 32) | np.asarray(positions, np.uint64)
+        keys: Array = (values.astype(np.uint64) << 32) | np.asarray(positions, np.uint64)
+        return keys
 
     def slot(self, values: Array, position: Array | int) -> Array:
         """The index in `positions` of each value's first occurrence from `position` on."""

@@ -3,13 +3,12 @@
 import numpy as np
 
 from corefio.sdk import Gender, Kind, Number, Role, SemanticClass
-from corefio_resolvers.ranker.arrays import Array, Occurrences, firsts, mixed, places, running
+from corefio_resolvers.ranker.arrays import Array, Occurrences, firsts, mixed, running
 from corefio_resolvers.ranker.lexicon import HE, HEARER, IT, SHE, SPEAKER, SPEAKERS, THEY
 from corefio_resolvers.ranker.measurements import Features, Graded
 from corefio_resolvers.ranker.profiles import Profiles
 
 _NEGLIGIBLE = 0.01
-_PERCENTS = (1, 3, 8, 16, 30, 50, 70, 85, 95)
 
 
 def link(count: int, i: Array, j: Array, probability: Array, caution: float) -> tuple[Array, Array]:
@@ -36,33 +35,20 @@ def link(count: int, i: Array, j: Array, probability: Array, caution: float) -> 
 
 
 class Draft:
-    """The entities of the first pass. For a pair, "the entity" is the antecedent's, as it stood before the anaphor."""
+    """The entities of the first pass. For a pair, "the entity" is the antecedent's, as it stood before the anaphor.
+
+    No feature tells what the first pass thought of the pair itself: a network that is told learns little else.
+    """
 
     def __init__(self, profiles: Profiles, i: Array, j: Array, probability: Array) -> None:
-        self._profiles, self._i, self._j, self._probability = profiles, i, j, probability
+        self._profiles, self._i, self._j = profiles, i, j
         self._antecedents, self._entity = link(len(profiles), i, j, probability, 1.0)
         self._members = Occurrences(self._entity)
         self._first = self._members.slot(self._entity[j], 0)
         self._end = self._members.slot(self._entity[j], i)
 
     def features(self) -> Features:
-        return self._opinion() | self._salience() | self._wording() | self._traits()
-
-    def _opinion(self) -> Features:
-        i, j, percent = self._i, self._j, 100 * self._probability
-        _, choice = np.unique((i << 32) + self._entity[j], return_inverse=True)
-        linked = np.bincount(i, percent, len(self._entity))
-        taken = np.bincount(j, percent, len(self._entity))
-        return {
-            "first pass: percent for this link": Graded(percent, _PERCENTS),
-            "first pass: percent for this entity": Graded(np.bincount(choice, percent)[choice], _PERCENTS),
-            "first pass: percent for any link": Graded(linked[i], (5, 20, 50, 80, 95)),
-            "first pass: percent that the antecedent is not new": Graded(linked[j], (10, 50, 90)),
-            "first pass: percent of others for the antecedent": Graded(taken[j] - percent, (10, 50, 100)),
-            "first pass: percent of later ones for the anaphor": Graded(taken[i], (10, 50, 100)),
-            "first pass: links ahead of this": Graded(places(i, percent), (1, 2, 4)),
-            "first pass: same entity": self._entity[i] == self._entity[j],
-        }
+        return self._salience() | self._wording() | self._traits() | self._relatives() | self._voices()
 
     def _salience(self) -> Features:
         profiles, i, j, members = self._profiles, self._i, self._j, self._members
@@ -72,7 +58,6 @@ class Draft:
         clause = profiles.words.parent[profiles.spans.head]
         return {
             "entity's mentions so far": Graded(self._end - self._first, (2, 3, 5, 9, 20)),
-            "entity's mentions in all": Graded(np.bincount(self._entity)[self._entity][j], (2, 4, 8, 20)),
             "entity's recent mentions": Graded(recent, (1, 2, 3, 5)),
             "entity's latest mention": last == j,
             "sentences since the entity": Graded(sentence[i] - sentence[last], (1, 2, 3, 6, 15)),
@@ -85,7 +70,7 @@ class Draft:
         }
 
     def _wording(self) -> Features:
-        profiles, i, j, entity = self._profiles, self._i, self._j, self._entity
+        profiles = self._profiles
         words, head = profiles.words, profiles.spans.head
         columns = {
             "head": profiles.lemma,
@@ -94,13 +79,47 @@ class Draft:
             "governing word": mixed(words.lemma[words.parent[head]], words.relation[head]),
             "pronoun and speaker": mixed(profiles.family, words.speaker[head], profiles.dialogue.turn[head]),
         }
-        return {
-            f"entity has the anaphor's {name}": Occurrences(mixed(entity, column)).count(
-                mixed(entity[j], column[i]), 0, i
-            )
-            > 0
-            for name, column in columns.items()
+        return {f"entity has the anaphor's {name}": self._alike(column) > 0 for name, column in columns.items()}
+
+    def _alike(self, column: Array, counted: Array | slice = slice(None)) -> Array:
+        """How many of the entity's counted mentions have the anaphor's value."""
+        mentions = Occurrences(mixed(self._entity, column)[counted], self._profiles.index[counted])
+        return mentions.count(mixed(self._entity[self._j], column[self._i]), 0, self._i)
+
+    def _relatives(self) -> Features:
+        """What the draft makes of the mentions around the two."""
+        profiles, i, j = self._profiles, self._i, self._j
+        words, head, entity = profiles.words, profiles.spans.head, np.append(self._entity, -1)
+        parent = words.parent[head]
+        subject, direct = words.subject[head], words.object[parent]
+        relatives = {
+            "owners": entity[profiles.owner],
+            "governors": entity[profiles.headed_by[parent]],
+            "subjects": entity[profiles.headed_by[np.where(subject == head, -1, subject)]],
         }
+        features: Features = {}
+        for name, of in relatives.items():
+            both = (of[i] >= 0) & (of[j] >= 0)
+            features[f"their {name} corefer"] = both & (of[i] == of[j])
+            features[f"their {name} differ"] = both & (of[i] != of[j])
+            features[f"entity is among the anaphor's {name}"] = of[i] == entity[j]
+        objects = entity[profiles.headed_by[np.where(direct == head, -1, direct)]]
+        features["entity is the anaphor's object"] = objects[i] == entity[j]
+        return features
+
+    def _voices(self) -> Features:
+        """What the entity has been called by the anaphor's speaker or in its sentence, and by others."""
+        profiles = self._profiles
+        head, family = profiles.spans.head, profiles.family
+        voice = mixed(profiles.words.speaker[head], profiles.dialogue.turn[head])
+        persons = {"I": family == SPEAKER, "you": family == HEARER, "another": (family != SPEAKER) & (family != HEARER)}
+        features: Features = {}
+        for name, flags in persons.items():
+            own = self._alike(voice, flags)
+            features[f"entity was {name} to this voice"] = Graded(own, (1, 3))
+            features[f"entity was {name} to other voices"] = Graded(self._alike(0 * voice, flags) - own, (1, 3))
+            features[f"entity was {name} in this sentence"] = self._alike(profiles.words.sentence[head], flags) > 0
+        return features
 
     def _traits(self) -> Features:
         """What the entity has been called, and what the mentions that lead back to the anaphor are called."""
@@ -117,7 +136,7 @@ class Draft:
             "a place": profiles["semantic_class"] == SemanticClass.LOCATION,
             "an organization": profiles["semantic_class"] == SemanticClass.ORGANIZATION,
         }
-        later = self._gathered(sum(flags.astype(np.int64) << bit for bit, flags in enumerate(traits.values())))[self._i]
+        later = self._gathered((1 << np.arange(len(traits))) @ np.array(list(traits.values())))[self._i]
         features: Features = {}
         for bit, (name, flags) in enumerate(traits.items()):
             sums = running(flags[self._members.positions])

@@ -3,20 +3,20 @@
 import numpy as np
 
 from corefio.sdk import text_hash
-from corefio_resolvers.ranker.arrays import Array, Occurrences, among, magnitude, mixed
+from corefio_resolvers.ranker.arrays import among, magnitude, mixed
 from corefio_resolvers.ranker.dialogue import Dialogue
-from corefio_resolvers.ranker.lexicon import HE, IT, SHE, THEY
 from corefio_resolvers.ranker.profiles import Profiles, Wording
+from corefio_resolvers.ranker.recurrence import recurrence_symbols
 from corefio_resolvers.ranker.symbols import Symbols
 from corefio_resolvers.ranker.words import relation_bits
 
 _SUBJECT = text_hash("nsubj")
-_REACH = 1500
-_DETECTION_LEVELS = (-3, -2, -1, 0, 1, 2, 3)
+_DETECTION_LEVELS = (-4, -3, -2, -1, 0, 1, 2, 3)
 
 
 def span_symbols(wording: Wording, dialogue: Dialogue) -> Symbols:
-    return _inside(wording) | _around(wording) | _syntax(wording) | _recurrence(wording) | _setting(wording, dialogue)
+    groups = (_inside, _around, _syntax, _clause, recurrence_symbols)
+    return {name: values for group in groups for name, values in group(wording).items()} | _setting(wording, dialogue)
 
 
 def mention_symbols(profiles: Profiles) -> Symbols:
@@ -31,20 +31,15 @@ def mention_symbols(profiles: Profiles) -> Symbols:
     return symbols
 
 
-def _kind(wording: Wording) -> Array:
-    """A pronoun's family, or else the head's part of speech."""
-    return np.where(wording.family > 0, wording.family, wording.words.upos[wording.spans.head])
-
-
 def _inside(wording: Wording) -> Symbols:
     words, start, end, head = wording.words, wording.spans.start, wording.spans.end, wording.spans.head
     determiner, below = wording.determiner, words.dependents[head]
     article = np.where(words.content[determiner], 1, words.word[determiner])
     return {
-        "kind": _kind(wording),
+        "kind": wording.kind,
         "head": np.where(words.content[head], words.lemma[head], words.word[head]),
         "head tag": words.tag[head],
-        "head field": words.field[head],
+        "head field": mixed(words.sort[head], words.proper[head]),
         "head suffix": np.where(words.content[head], words.suffix[head], 0),
         "head shape": mixed(words.shape[head], head == words.sentence_start[head], words.proper[head]),
         "determiner": article,
@@ -83,12 +78,18 @@ def _around(wording: Wording) -> Symbols:
 
 
 def _syntax(wording: Wording) -> Symbols:
-    words, head = wording.words, wording.spans.head
-    parent, label, kind = words.parent[head], words.label[head], _kind(wording)
+    words, head = wording.words, wording.site
+    parent, label, kind = words.parent[head], words.label[head], wording.kind
     beside, own = words.dependents[parent], words.dependents[head]
     clause = words.predicate[parent]
     return {
         "label": label,
+        "clause's word": np.where(head == wording.spans.head, 0, mixed(words.upos[head], words.field[head])),
+        "own auxiliary": words.lemma[words.dependent(among(words.relation, "aux"))[head]],
+        "has be": mixed(words.dependent(among(words.lemma, "be") & (words.site != words.index))[head] >= 0, kind),
+        "preposition and definiteness": mixed(
+            words.word[words.preposition[head]], words.relation[head], wording.definite
+        ),
         "label and kind": mixed(label, kind),
         "label and parent's tag": mixed(label, words.tag[parent]),
         "preposition": words.word[words.preposition[head]],
@@ -109,33 +110,39 @@ def _syntax(wording: Wording) -> Symbols:
     }
 
 
-def _recurrence(wording: Wording) -> Symbols:
-    """Evidence from the rest of the document: the same words again, or a pronoun soon after."""
-    words, spans = wording.words, wording.spans
-    index, proper = np.arange(len(spans)), words.proper[spans.head]
-    symbols: Symbols = {}
-    for name, values in {"text": wording.bare, "core": wording.core, "head": wording.lemma}.items():
-        occurrences = Occurrences(values, spans.head)
-        low, high = np.maximum(spans.head - _REACH, 0), spans.head + _REACH
-        earlier, later = occurrences.count(values, low, spans.head), occurrences.count(values, spans.head + 1, high)
-        symbols[f"{name} earlier"] = mixed(np.minimum(magnitude(earlier), 4), proper, wording.family > 0)
-        symbols[f"{name} later"] = mixed(np.minimum(magnitude(later), 4), proper, wording.family > 0)
-    definite = among(words.word[wording.determiner], "the this that these those")
-    definites = Occurrences(words.meaning[spans.head][definite], index[definite])
-    symbols["definite later"] = mixed(np.minimum(definites.count(words.meaning[spans.head], index + 1), 2), definite)
-    stems = Occurrences(words.stem[spans.head][definite], index[definite])
-    symbols["stem later"] = mixed(stems.count(words.stem[spans.head], index + 1, index + 60) > 0, _kind(wording))
-    anywhere = Occurrences(words.meaning)
-    symbols["last name elsewhere"] = mixed(np.minimum(anywhere.count(words.meaning[wording.last_name]), 4), proper)
-    pointing = among(words.word, "this that") & among(words.upos, "PRON")
-    pronouns = {"it": words.family == IT, "they": words.family == THEY, "that": pointing}
-    pronouns["he or she"] = (words.family == HE) | (words.family == SHE)
-    for name, flags in pronouns.items():
-        following = words.following(flags, spans.end)
-        gap = np.where(following < words.count, words.sentence[following] - words.sentence[spans.head], 2)
-        symbols[f"{name} follows"] = np.where(gap < 2, mixed(gap, words.tag[spans.head]), 0)
-        symbols[f"words until {name}"] = np.where(gap < 2, magnitude(following - spans.end), 9)
-    return symbols
+def _clause(wording: Wording) -> Symbols:
+    words, head, kind = wording.words, wording.spans.head, wording.kind
+    parent, subject = words.parent[head], among(words.relation[head], "nsubj")
+    pronoun = np.where(words.content[head], 0, words.word[head])
+    copular = subject & (words.dependents[parent] & relation_bits("cop") > 0)
+    conjunct = np.where(wording.coordinated, words.dependent(among(words.relation, "conj"))[head], -1)
+    length = words.sentence_end[head] - words.sentence_start[head]
+    return {
+        "depth": mixed(words.depth[head], among(words.upos[head], "VERB AUX")),
+        "complement": np.where(copular, mixed(words.tag[parent], words.tag[words.determiner[parent]], pronoun), 0),
+        "complement's field": np.where(copular, mixed(words.field[parent], words.upos[parent]), 0),
+        "pronoun and parent": np.where(pronoun > 0, mixed(pronoun, words.lemma[parent], subject), 0),
+        "pronoun and word before": np.where(pronoun > 0, mixed(pronoun, words.word[wording.spans.start - 1]), 0),
+        "pronoun and clause": mixed(pronoun, words.relation[parent], subject),
+        "preposition and head": mixed(
+            words.word[words.preposition[head]], words.word[wording.determiner], wording.lemma
+        ),
+        "head and definiteness": mixed(wording.lemma, wording.definite),
+        "conjunct": mixed(
+            words.family[conjunct], words.tag[conjunct], np.where(wording.coordinated, words.family[head], 0)
+        ),
+        "owner": mixed(words.family[words.owner[head]], words.tag[words.owner[head]], words.owner[head] > head),
+        "another name": mixed(np.isin(head, words.other_name), words.proper[head]),
+        "predicate": mixed(words.dependents[head] & relation_bits("cop") > 0, kind, wording.definite),
+        "sentence length": np.minimum(magnitude(length), 5),
+        "sentence's end": mixed(
+            words.tag[words.sentence_end[head] - 1] * words.punctuation[words.sentence_end[head] - 1],
+            words.root[head] == head,
+        ),
+        "kind and definiteness": mixed(
+            kind, wording.definite, wording.modifying, words.tag[head], words.capitalised[head]
+        ),
+    }
 
 
 def _setting(wording: Wording, dialogue: Dialogue) -> Symbols:

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from corefio_resolvers.ranker.arrays import Array
 from corefio_resolvers.ranker.committee import ItemCommittee, LinkCommittee
 from corefio_resolvers.ranker.dialogue import Dialogue
-from corefio_resolvers.ranker.learning import probabilities
 from corefio_resolvers.ranker.profiles import Profiles
 from corefio_resolvers.ranker.spans import Edges
 from corefio_resolvers.ranker.stages import Candidates, Links
 from corefio_resolvers.ranker.symbols import hashed
+
+_FIRST_SHARE = 0.25
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,17 @@ class Model:
     second_pass: LinkCommittee
 
     def links(self, profiles: Profiles) -> tuple[Links, Array]:
-        """The plausible links, and their probabilities."""
+        """The plausible links, and their scores: log-odds against the anaphor's starting a new entity."""
         links = Links.of(profiles)
-        links = links.shortlisted(self.first_pass.scores(links))
-        return links, probabilities(self.second_pass.scores(links), links.i)
+        links, first = links.shortlisted(self.first_pass.scores(links))
+        return links, _FIRST_SHARE * first + (1 - _FIRST_SHARE) * self.second_pass.scores(links)
+
+
+@dataclass(frozen=True)
+class Decisions:
+    """The plausible links with their probabilities, and each mention's antecedent (or -1) and entity."""
+
+    links: Links
+    probability: Array
+    antecedents: Array
+    entities: Array

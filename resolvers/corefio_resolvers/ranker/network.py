@@ -20,10 +20,6 @@ Shapes = dict[str, tuple[int, ...]]
 SYMBOLS = "symbols"
 """The weights that embed symbols. Their gradient has only the rows that a batch uses."""
 
-_SYMBOL_DROPOUT = 0.15
-_UNIT_DROPOUT = 0.2
-_PRODUCTS = 16
-
 
 @dataclass(frozen=True)
 class Items:
@@ -53,6 +49,9 @@ Batch = TypeVar("Batch", bound=Items)
 class Network(Generic[Batch]):
     """`forward` with a generator applies dropout and keeps what `backward` needs."""
 
+    _SYMBOL_DROPOUT = 0.15
+    _UNIT_DROPOUT = 0.2
+
     def __init__(self, weights: Weights) -> None:
         self.weights = weights
         self._kept: dict[str, Array] = {}
@@ -76,9 +75,9 @@ class Network(Generic[Batch]):
         if random is None:
             present = np.ones(batch.symbols.shape, table.dtype)
             return _rectified(_bags(batch.symbols, present, len(table)) @ table)
-        present = _dropout(batch.symbols.shape, _SYMBOL_DROPOUT, random)
+        present = _dropout(batch.symbols.shape, self._SYMBOL_DROPOUT, random)
         summed = _bags(batch.symbols, present, len(table)) @ table
-        gate = _dropout(summed.shape, _UNIT_DROPOUT, random) * (summed > 0)
+        gate = _dropout(summed.shape, self._UNIT_DROPOUT, random) * (summed > 0)
         self._kept = {"present": present, "gate": gate}
         encoded: Array = summed * gate
         return encoded
@@ -126,16 +125,19 @@ class ItemNetwork(Network[Items]):
 class PairNetwork(Network[ItemPairs]):
     """score(i, j) = link(relu(A·mᵢ + B·mⱼ + C·(U·mᵢ ∘ V·mⱼ) + D·xᵢⱼ)) − new(mᵢ), for encoded mentions m."""
 
+    _SYMBOL_DROPOUT = 0.35
+    _UNIT_DROPOUT = 0.3
+
     @staticmethod
     def shapes(symbols: int, inputs: int, width: int) -> Shapes:
-        narrow = width // 2
+        narrow, products = width // 2, -(-width // 4)
         return {
             SYMBOLS: (symbols, narrow),
             "anaphor": (narrow, width),
             "antecedent": (narrow, width),
-            "anaphor_factor": (narrow, _PRODUCTS),
-            "antecedent_factor": (narrow, _PRODUCTS),
-            "product": (_PRODUCTS, width),
+            "anaphor_factor": (narrow, products),
+            "antecedent_factor": (narrow, products),
+            "product": (products, width),
             "inputs": (inputs, width),
             "pair_bias": (width,),
             **_head_shapes("link", width, narrow),

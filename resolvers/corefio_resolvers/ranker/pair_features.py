@@ -1,74 +1,28 @@
-"""What is measured on a pair of mentions. Throughout, `i` holds anaphors and `j` their candidate antecedents."""
+"""What is measured on every pair of mentions. Throughout, `i` holds anaphors and `j` their candidate antecedents."""
 
 import numpy as np
 
 from corefio.sdk import Kind, Role, SemanticClass
-from corefio_resolvers.ranker.arrays import Array, mixed, running
-from corefio_resolvers.ranker.lexicon import HEARER, SPEAKER
+from corefio_resolvers.ranker.arrays import Array, mixed
+from corefio_resolvers.ranker.comparing import alike_between, between, beyond, both, same, shared
+from corefio_resolvers.ranker.lexicon import GENERAL_NOUNS, HEARER, SPEAKER
 from corefio_resolvers.ranker.measurements import Features, Graded
 from corefio_resolvers.ranker.profiles import Profiles
 
 _FEW = (1, 2, 3, 5)
+_GENERAL = mixed(*np.array(GENERAL_NOUNS).T)
 
 
 def first_features(profiles: Profiles, i: Array, j: Array) -> Features:
-    """For every pair."""
-    groups = (_distance, _wording, _agreement, _structure, _talk)
+    groups = (_distance, _wording, _meaning, _agreement, _structure, _talk)
     return {name: values for group in groups for name, values in group(profiles, i, j).items()}
-
-
-def closer_features(profiles: Profiles, i: Array, j: Array) -> Features:
-    """For the pairs that survive the first pass."""
-    return _modifiers(profiles, i, j) | _context(profiles, i, j)
-
-
-def same(column: Array, i: Array, j: Array) -> Array:
-    """Equal, and not blank."""
-    own = column[i]
-    equal: Array = (own == column[j]) & (own != 0)
-    return equal
-
-
-def shared(one: Array, other: Array) -> Array:
-    """How many words two signatures have in common. It may be too many, but never too few."""
-    counts: Array = np.minimum(*np.bitwise_count(one & other))
-    return counts
-
-
-def _both(signatures: Array, i: Array, j: Array) -> tuple[Array, Array]:
-    return signatures.take(i, axis=1), signatures.take(j, axis=1)
-
-
-def _beyond(one: Array, other: Array) -> Array:
-    """How many words of one signature the other lacks."""
-    counts: Array = np.maximum(*np.bitwise_count(one & ~other))
-    return counts
-
-
-def _between(flags: Array, i: Array, j: Array) -> Array:
-    sums = running(flags)
-    counts: Array = sums[i] - sums[1:][j]
-    return counts
-
-
-def _alike_between(column: Array, i: Array, j: Array) -> tuple[Array, Array]:
-    """How many mentions between the two have the anaphor's value, and how many the antecedent's."""
-    order = np.argsort(column, kind="stable")
-    rank = np.empty_like(order)
-    rank[order] = np.arange(len(order))
-    equal = column[i] == column[j]
-    previous, following = np.full(len(order), -1), np.full(len(order), len(order))
-    linked = column[order[1:]] == column[order[:-1]]
-    previous[order[1:][linked]], following[order[:-1][linked]] = order[:-1][linked], order[1:][linked]
-    steps = rank[i] - rank[j] - 1
-    return np.where(equal, steps, previous[i] > j), np.where(equal, steps, following[j] < i)
 
 
 def _distance(profiles: Profiles, i: Array, j: Array) -> Features:
     words, spans = profiles.words, profiles.spans
     sentence = words.sentence[spans.head]
-    like_anaphor, like_antecedent = _alike_between(profiles.lemma, i, j)
-    agreeing, _ = _alike_between(mixed(profiles["number"], profiles["person"]), i, j)
+    like_anaphor, like_antecedent = alike_between(profiles.lemma, i, j)
+    agreeing, _ = alike_between(mixed(profiles["number"], profiles["person"]), i, j)
     return {
         "sentences apart": Graded(sentence[i] - sentence[j], (1, 2, 3, 4, 6, 10, 20)),
         "mentions apart": Graded(i - j, (2, 3, 4, 6, 9, 14, 24, 60)),
@@ -76,16 +30,16 @@ def _distance(profiles: Profiles, i: Array, j: Array) -> Features:
         "mentions between with the anaphor's head": Graded(like_anaphor, _FEW),
         "mentions between with the antecedent's head": Graded(like_antecedent, (1,)),
         "mentions between of the anaphor's number": Graded(agreeing, _FEW),
-        "subjects between": Graded(_between(profiles["role"] == Role.SUBJECT, i, j), (1, 2, 3)),
+        "subjects between": Graded(between(profiles["role"] == Role.SUBJECT, i, j), (1, 2, 3)),
     }
 
 
 def _wording(profiles: Profiles, i: Array, j: Array) -> Features:
     words, head = profiles.words, profiles.spans.head
     phrase = profiles.family == 0
-    anaphor, antecedent = _both(profiles.all_words, i, j)
-    anaphor_head, antecedent_head = _both(profiles.head_words, i, j)
-    anaphor_apposed, antecedent_apposed = _both(profiles.apposed, i, j)
+    anaphor, antecedent = both(profiles.all_words, i, j)
+    anaphor_head, antecedent_head = both(profiles.head_words, i, j)
+    anaphor_apposed, antecedent_apposed = both(profiles.apposed, i, j)
     return {
         "same text": same(profiles.text, i, j),
         "same content words": same(profiles.bare * phrase, i, j),
@@ -100,13 +54,31 @@ def _wording(profiles: Profiles, i: Array, j: Array) -> Features:
         "same first name": same(profiles["first_name"], i, j),
         "same initials": same(profiles["acronym"], i, j),
         "words in common": Graded(shared(anaphor, antecedent), (1, 2, 3)),
-        "words only in the anaphor": Graded(_beyond(anaphor, antecedent), (1, 2, 4)),
-        "words only in the antecedent": Graded(_beyond(antecedent, anaphor), (1, 2, 4)),
+        "words only in the anaphor": Graded(beyond(anaphor, antecedent), (1, 2, 4)),
+        "words only in the antecedent": Graded(beyond(antecedent, anaphor), (1, 2, 4)),
         "anaphor's head in the antecedent": shared(anaphor_head, antecedent) > 0,
         "antecedent's head in the anaphor": shared(antecedent_head, anaphor) > 0,
         "head matches an appositive": shared(anaphor_head, antecedent_apposed)
         + shared(antecedent_head, anaphor_apposed)
         > 0,
+    }
+
+
+def _meaning(profiles: Profiles, i: Array, j: Array) -> Features:
+    words, head = profiles.words, profiles.spans.head
+    lemma, sort, letters = words.meaning[profiles.last_name], words.sort[head], words.letters[head]
+    one, other = words.equated
+    equations = mixed(words.meaning[words.last_name[one]], words.meaning[words.last_name[other]])
+    short, long = profiles.initials
+
+    def abbreviates(one: Array, other: Array) -> Array:
+        found: Array = (letters[one] > 0) & ((letters[one] == short[other]) | (letters[one] == long[other]))
+        return found
+
+    return {
+        "a general word for the antecedent": np.isin(mixed(words.lemma[head][i], sort[j]), _GENERAL),
+        "equated in the text": np.isin(mixed(lemma[i], lemma[j]), equations),
+        "one abbreviates the other": abbreviates(i, j) | abbreviates(j, i),
     }
 
 
@@ -123,12 +95,12 @@ def _agreement(profiles: Profiles, i: Array, j: Array) -> Features:
         "same person": same(profiles["person"], i, j),
         "same class": same(semantic_class, i, j),
         "classes differ": known[i] & known[j] & (semantic_class[i] != semantic_class[j]),
-        "same field of meaning": same(profiles.words.field[profiles.spans.head], i, j),
+        "same field of meaning": same(profiles.words.sort[profiles.spans.head], i, j),
     }
 
 
 def _structure(profiles: Profiles, i: Array, j: Array) -> Features:
-    words, spans, head = profiles.words, profiles.spans, profiles.spans.head
+    words, spans, head = profiles.words, profiles.spans, profiles.site
     parent, clause = words.parent[head], words.predicate[words.parent[head]]
     above = words.subject[words.parent[clause]]
     own, other = head[i], head[j]
@@ -142,6 +114,8 @@ def _structure(profiles: Profiles, i: Array, j: Array) -> Features:
         "antecedent is the clause's subject": words.subject[head][i] == other,
         "antecedent is the subject above": above[i] == other,
         "anaphor is the subject above": (above[j] == own) | (words.subject[head][j] == own),
+        "inside the antecedent's subtree": own <= words.extent[1][other],
+        "antecedent's subtree ends just before": spans.start[i] - words.extent[1][other] < 5,
         "same relation": same(words.label[head], i, j),
         "same governing word": same(words.lemma[parent], i, j),
     }
@@ -164,6 +138,8 @@ def _talk(profiles: Profiles, i: Array, j: Array) -> Features:
     return {
         "same speaker": same(speaker, i, j),
         "other speaker": speaker[i] != speaker[j],
+        "I of two named speakers": (speaker[i] != speaker[j])
+        & same(np.where(speaker > 0, profiles.family == SPEAKER, 0), i, j),
         "changes of speaker": Graded(changes, (1, 2, 3)),
         "names the other's speaker": (speaker[i] != 0)
         & ((profiles.speaker_names[j] == speaker[i]) | (profiles.speaker_names[i] == speaker[j])),
@@ -178,42 +154,5 @@ def _talk(profiles: Profiles, i: Array, j: Array) -> Features:
         "questions between": Graded(passed(dialogue.questions), (1, 2, 3)),
         "responses between": Graded(passed(dialogue.responses), (1, 2, 4)),
         "addresses between": Graded(passed(dialogue.addresses), (1, 2)),
-        "I or you between": Graded(_between(talker, i, j), (1, 2, 4)),
-    }
-
-
-def _modifiers(profiles: Profiles, i: Array, j: Array) -> Features:
-    features: Features = {}
-    anaphor, antecedent = _both(profiles.all_words, i, j)
-    for name in ("modifiers", "complements", "numbers", "names"):
-        own, other = _both(getattr(profiles, name), i, j)
-        features[f"{name} in common"] = shared(own, other) > 0
-        features[f"{name} only in the anaphor"] = _beyond(own, antecedent) > 0
-        features[f"{name} only in the antecedent"] = _beyond(other, anaphor) > 0
-    words, determiner = profiles.words, profiles.determiner
-    features["same determiner"] = words.word[determiner][i] == words.word[determiner][j]
-    features["same possessor"] = same(words.family[determiner], i, j)
-    features["same capitals"] = same(words.shape[profiles.spans.head] + 1, i, j)
-    return features
-
-
-def _context(profiles: Profiles, i: Array, j: Array) -> Features:
-    words, spans, head = profiles.words, profiles.spans, profiles.spans.head
-    parent = words.parent[head]
-    around_anaphor, around_antecedent = _both(profiles.sentence_words, i, j)
-    same_text, _ = _alike_between(profiles.bare, i, j)
-    return {
-        "words in common around them": Graded(shared(around_anaphor, around_antecedent), (1, 2, 3)),
-        "anaphor's words around the antecedent": shared(profiles.modifiers.take(i, axis=1), around_antecedent) > 0,
-        "same word before": same(words.word[spans.start - 1], i, j),
-        "same word after": same(words.word[spans.end], i, j),
-        "same role": same(profiles["role"] + 1, i, j),
-        "same governing word and relation": same(mixed(words.lemma[parent], words.relation[head]), i, j),
-        "antecedent's clause governs": words.parent[parent][i] == parent[j],
-        "anaphor's clause governs": words.parent[parent][j] == parent[i],
-        "mentions between with the anaphor's words": Graded(same_text, (1, 2)),
-        "names between": Graded(_between(profiles["kind"] == Kind.NAME, i, j), (1, 2, 4)),
-        "persons between": Graded(
-            _between((profiles["semantic_class"] == SemanticClass.PERSON) & (profiles.family == 0), i, j), (1, 2, 4)
-        ),
+        "I or you between": Graded(between(talker, i, j), (1, 2, 4)),
     }

@@ -21,9 +21,8 @@ class Wording:
         self.family = np.where(end - start <= 2, words.family[head], 0)
         self.coordinated = end > first_conjuncts(words)[head]
         self.family[self.coordinated] = 0
-        flat = words.dependent(among(words.relation, "flat"))[head]
-        self.last_name = np.where((flat > head) & (flat < end), flat, head)
-        apposition = words.dependent(among(words.relation, "appos"))[head]
+        self.last_name = np.where(words.last_name[head] < end, words.last_name[head], head)
+        apposition = words.other_name[head]
         self.apposition = np.where((apposition >= start) & (apposition < end), apposition, -1)
         determiner = words.determiner[head]
         self.determiner = np.where((determiner >= start) & (determiner != head), determiner, -1)
@@ -32,6 +31,12 @@ class Wording:
         self.bare = np.where(words.content[head], _total(content, start, end), words.word[head])
         self.core = np.where(words.content[head], _total(content, start, self.last_name + 1), words.word[head])
         self.lemma = np.where(self.family > 0, self.family, words.lemma[head])
+        pointing = among(words.word[self.determiner], "the this that these those")
+        possessed = among(words.label[self.determiner], "nmod:poss")
+        self.definite = pointing | possessed | words.proper[head] | (self.family > 0)
+        self.kind = np.where(self.family > 0, self.family, words.upos[head])
+        self.site = words.site[head]
+        self.modifying = among(words.relation[head], "compound amod")
 
 
 class Profiles(Wording):
@@ -76,8 +81,7 @@ class Profiles(Wording):
 
     @cached_property
     def apposed(self) -> Array:
-        last = self.words.dependent(among(self.words.relation, "flat"))[self.apposition]
-        end = np.where(self.apposition < 0, -1, np.maximum(last, self.apposition) + 1)
+        end = np.where(self.apposition < 0, -1, self.words.last_name[self.apposition] + 1)
         return self._signature(self.words.content, self.apposition, end)
 
     @cached_property
@@ -86,6 +90,26 @@ class Profiles(Wording):
         words, head = self.words, self.spans.head
         low, high = np.maximum(words.sentence_start[head], head - 10), np.minimum(words.sentence_end[head], head + 10)
         return self._signature(among(words.upos, "NOUN PROPN VERB"), low, high) & ~self.all_words
+
+    @cached_property
+    def initials(self) -> Array:
+        """Rows of what `Words.letters` would be for an abbreviation: of the span up to its head, and of all of it."""
+        words, spans = self.words, self.spans
+        initial = words.initial * words.content
+        return np.array([_total(initial, spans.start, end) for end in (self.last_name + 1, spans.end)])
+
+    @cached_property
+    def owner(self) -> Array:
+        """The mention that possesses each, or -1."""
+        owner = self.words.owner[self.spans.head]
+        return np.where((owner >= self.spans.start) & (owner < self.spans.end), self.headed_by[owner], -1)
+
+    @cached_property
+    def headed_by(self) -> Array:
+        """For each word, the narrowest mention that it heads, or -1."""
+        mentions = np.full(self.words.count + 1, -1)
+        np.maximum.at(mentions, self.spans.head, self.index)
+        return mentions
 
     @cached_property
     def speaker_names(self) -> Array:

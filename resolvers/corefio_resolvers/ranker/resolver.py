@@ -8,20 +8,25 @@ import numpy as np
 
 from corefio import CorefioError
 from corefio.model import Document
-from corefio.sdk import Groups, Mention, Mentions, Syntax, TrainableResolver, TrainingData, TrainingReport
+from corefio.sdk import Groups, Mention, Mentions, Reason, Syntax, TrainableResolver, TrainingData, TrainingReport
+from corefio_resolvers.ranker.company import in_company
 from corefio_resolvers.ranker.dialogue import Dialogue
 from corefio_resolvers.ranker.entities import link
-from corefio_resolvers.ranker.model import Model
+from corefio_resolvers.ranker.explaining import reasons, summary
+from corefio_resolvers.ranker.learning import probabilities
+from corefio_resolvers.ranker.model import Decisions, Model
 from corefio_resolvers.ranker.profiles import Profiles
 from corefio_resolvers.ranker.settings import RankerSettings
 from corefio_resolvers.ranker.state import model_of, state_of
 from corefio_resolvers.ranker.training import Trainer
 from corefio_resolvers.ranker.words import Words
 
-VERSION = 1
+VERSION = 2
 """Raise it with any change to features, candidates or the lexicon, and rebuild the shipped model."""
 
 _SINGLETON_SHARE = 0.05
+# The metrics give part credit for a mention in the wrong chain, and none for one that is left out.
+_CAUTION_WITH_FOUND_MENTIONS = 0.6
 
 
 class Ranker(TrainableResolver):
@@ -57,14 +62,28 @@ class Ranker(TrainableResolver):
     def resolve(self, document: Document, mentions: Mentions) -> Groups:
         if not document.tokens:
             return []
-        profiles = self._profiles(mentions)
-        links, probability = self._model.links(profiles)
-        _, entities = link(len(profiles), links.i, links.j, probability, self.settings.caution)
+        decisions = self._decisions(mentions)
+        profiles, entities = decisions.links.profiles, decisions.entities
         kept = (np.bincount(entities)[entities] > 1) | self._stand_alone(profiles)
         groups: dict[int, list[Mention]] = {}
         for index in np.flatnonzero(kept).tolist():
             groups.setdefault(entities[index], []).append(profiles.mentions[index])
         return groups.values()
+
+    def rules(self) -> Iterable[str]:
+        return summary(self._model)
+
+    def reasons(self, document: Document, mentions: Mentions) -> Iterable[Reason]:
+        return reasons(self._model, self._decisions(mentions)) if document.tokens else ()
+
+    def _decisions(self, mentions: Mentions) -> Decisions:
+        profiles = self._profiles(mentions)
+        links, scores = self._model.links(profiles)
+        if mentions.given and not self._finds_singletons:
+            scores = in_company(len(profiles), links.i, links.j, scores)
+        caution = self.settings.caution * (1 if mentions.given else _CAUTION_WITH_FOUND_MENTIONS)
+        probability = probabilities(scores, links.i)
+        return Decisions(links, probability, *link(len(profiles), links.i, links.j, probability, caution))
 
     def _profiles(self, mentions: Mentions) -> Profiles:
         dialogue = Dialogue(Words(mentions.syntax))

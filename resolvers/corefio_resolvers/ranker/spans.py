@@ -61,7 +61,7 @@ def first_conjuncts(words: Words) -> Array:
 def _possible_heads(words: Words) -> Array:
     nominal = among(words.upos, "NOUN PROPN PRON NUM X SYM") | (words.family > 0)
     argument = among(words.relation, "nsubj obj iobj obl nmod appos vocative")
-    clausal = among(words.upos, "VERB") | among(words.relation, "cop root")
+    clausal = among(words.upos, "VERB") | among(words.relation, "cop root") | among(words.lemma, "be")
     other = (among(words.upos, "ADJ") & words.capitalised) | among(words.word, "here there today now")
     part = among(words.relation, "flat fixed goeswith") | words.punctuation
     return np.flatnonzero(((nominal | argument | clausal | other) & ~part)[:-1])
@@ -126,6 +126,15 @@ class Edges:
             "outer label": words.label[outer],
             "outer tags": mixed(words.label[outer], words.upos[outer], words.upos[head]),
             "outer marker": mixed(words.relation[outer], words.word[words.preposition[outer]]),
+            "head": words.lemma[head],
+            "head's place": mixed(words.relation[head], words.proper[head], words.proper[words.parent[head]]),
+            "inner marker and head": mixed(words.word[words.preposition[inner]], words.upos[head], words.upos[inner]),
+            "outer marker and head": mixed(words.word[words.preposition[outer]], words.upos[head], words.upos[outer]),
+            "inner opening": mixed(words.label[inner], words.tag[np.where(side, first[inner], last[inner])]),
+            "outer length": mixed(words.relation[outer], magnitude(last[outer] - first[outer])),
+            "outer word": np.where(first[outer] == last[outer], words.word[outer], 0),
+            "inner word": np.where(first[inner] == last[inner], words.word[inner], 0),
+            "edge and next tags": mixed(words.tag[edge], words.tag[edge + outward]),
             "outer opening": mixed(words.relation[outer], words.tag[beside_outer]),
             "edge word": np.where(words.content[edge], 0, words.word[edge]),
             "edge tag": words.tag[edge],

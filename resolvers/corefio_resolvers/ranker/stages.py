@@ -9,22 +9,24 @@ import numpy as np
 from corefio.model import Document, Sentence, Tokens
 from corefio.sdk import Syntax, describe
 from corefio_resolvers.ranker.antecedents import candidate_pairs
-from corefio_resolvers.ranker.arrays import Array, places
+from corefio_resolvers.ranker.arrays import Array, among, places
+from corefio_resolvers.ranker.closer_features import closer_features
 from corefio_resolvers.ranker.dialogue import Dialogue
 from corefio_resolvers.ranker.entities import Draft
 from corefio_resolvers.ranker.learning import probabilities
 from corefio_resolvers.ranker.measurements import Measurements
 from corefio_resolvers.ranker.mention_features import mention_symbols, span_symbols
 from corefio_resolvers.ranker.network import ItemPairs
-from corefio_resolvers.ranker.pair_features import closer_features, first_features
+from corefio_resolvers.ranker.pair_features import first_features
 from corefio_resolvers.ranker.profiles import Profiles, Wording
 from corefio_resolvers.ranker.spans import Spans
 from corefio_resolvers.ranker.symbols import Vocabulary, hashed
 from corefio_resolvers.ranker.words import Words
 
-_LEAST_DETECTION = -3.5
-_MOST_SURVIVORS = 10
-_LEAST_SURVIVAL = 0.002
+_LEAST_DETECTION = -3.4
+_LEAST_DETECTION_OF_VERBS = -4.2
+_MOST_SURVIVORS = 12
+_LEAST_SURVIVAL = 0.003
 _ANAPHORS_IN_BATCH = 256
 
 
@@ -41,7 +43,8 @@ class Candidates:
         return cls(dialogue, spans, hashed(span_symbols(Wording(dialogue.words, spans), dialogue)))
 
     def likely(self, detection: Array) -> Profiles:
-        kept = detection > _LEAST_DETECTION
+        verbs = among(self.dialogue.words.upos[self.spans.head], "VERB AUX")
+        kept = detection > np.where(verbs, _LEAST_DETECTION_OF_VERBS, _LEAST_DETECTION)
         mentions = describe(self.dialogue.words.syntax, self.spans[kept].pairs())
         return Profiles(self.dialogue, mentions, detection[kept])
 
@@ -61,14 +64,15 @@ class Links:
         i, j = candidate_pairs(profiles)
         return cls(profiles, hashed(mention_symbols(profiles)), i, j, Measurements.of(first_features(profiles, i, j)))
 
-    def shortlisted(self, scores: Array) -> Self:
-        """The best few links of each anaphor by these scores, measured more closely and against draft entities."""
+    def shortlisted(self, scores: Array) -> tuple[Self, Array]:
+        """Each anaphor's best few links, measured more closely and against draft entities, and their scores."""
         probability = probabilities(scores, self.i)
         kept = np.flatnonzero(probability > _LEAST_SURVIVAL)
         kept = kept[places(self.i[kept], probability[kept]) < _MOST_SURVIVORS]
         i, j = self.i[kept], self.j[kept]
         features = closer_features(self.profiles, i, j) | Draft(self.profiles, i, j, probability[kept]).features()
-        return replace(self, i=i, j=j, measurements=self.measurements[kept] + Measurements.of(features))
+        measurements = self.measurements[kept] + Measurements.of(features)
+        return replace(self, i=i, j=j, measurements=measurements), scores[kept]
 
     def batches(self, vocabulary: Vocabulary) -> Iterator[tuple[slice, ItemPairs]]:
         """Stretches of the links, each with whole anaphors and only the mentions that it involves."""
@@ -80,10 +84,10 @@ class Links:
             yield stretch, ItemPairs(symbols[involved], i, j, self.measurements[stretch])
 
 
-def input_counts() -> tuple[int, int]:
-    """How many inputs the measurements make in the first pass and in the second, found by measuring a tiny text."""
+def sample_measurements() -> tuple[Measurements, Measurements]:
+    """Those of the first pass and of the second on a tiny text, for their names and steps."""
     syntax = Syntax(
         Document(name="probe", language="en", tokens=Tokens(form=("it", "it")), sentences=(Sentence(0, 2),))
     )
     links = Links.of(Profiles(Dialogue(Words(syntax)), describe(syntax, [(0, 1), (1, 2)]), None))
-    return len(links.measurements.steps), len(links.shortlisted(np.zeros(len(links.i))).measurements.steps)
+    return links.measurements, links.shortlisted(np.zeros(len(links.i)))[0].measurements

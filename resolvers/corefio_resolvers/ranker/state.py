@@ -1,4 +1,4 @@
-"""A model as plain data. Weights are kept in half precision, which halves the file and changes no score that matters."""
+"""A model as plain data. Each weight is kept in one byte, which changes no score that matters."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -10,10 +10,12 @@ from corefio_resolvers.ranker.arrays import Array
 from corefio_resolvers.ranker.committee import ItemCommittee, LinkCommittee
 from corefio_resolvers.ranker.model import Finder, Model
 from corefio_resolvers.ranker.network import SYMBOLS, ItemNetwork, PairNetwork, Shapes, Weights
-from corefio_resolvers.ranker.stages import input_counts
+from corefio_resolvers.ranker.stages import sample_measurements
 from corefio_resolvers.ranker.symbols import Vocabulary
 
 State = Mapping[str, Any]
+
+_MOST_STEPS = 63
 
 
 def state_of(model: Model) -> State:
@@ -24,7 +26,7 @@ def state_of(model: Model) -> State:
     if model.finder:
         committees |= {"boundaries": model.finder.boundaries, "detector": model.finder.detector}
     return {
-        name: {"vocabulary": each.vocabulary.hashes, "networks": [_halved(one.weights) for one in each.networks]}
+        name: {"vocabulary": each.vocabulary.hashes, "networks": [_packed(one.weights) for one in each.networks]}
         for name, each in committees.items()
     }
 
@@ -32,12 +34,21 @@ def state_of(model: Model) -> State:
 def model_of(state: State) -> Model:
     """Raises ValueError or LookupError if the state cannot be a model's."""
     finder = Finder(_items(state["boundaries"]), _items(state["detector"])) if "detector" in state else None
-    first, second = input_counts()
+    first, second = (len(each.steps) for each in sample_measurements())
     return Model(finder, _links(state["first_pass"], first), _links(state["second_pass"], second))
 
 
-def _halved(weights: Weights) -> Weights:
-    return {name: array.astype(np.float16) for name, array in weights.items()}
+def _packed(weights: Weights) -> State:
+    units = {name: np.abs(array).max(initial=1e-9) / _MOST_STEPS for name, array in weights.items()}
+    return {
+        name: {"unit": float(unit), "steps": np.rint(weights[name] / unit).astype(np.int8)}
+        for name, unit in units.items()
+    }
+
+
+def _unpacked(packed: State, shape: tuple[int, ...]) -> Array:
+    weights = checked_array(packed["steps"], "i", *shape).astype(np.float32) * np.float32(packed["unit"])
+    return checked_array(weights, "f", *shape)
 
 
 def _items(state: State) -> ItemCommittee:
@@ -63,8 +74,5 @@ def _weights(networks: list[State], telling: str, shapes: Callable[[int], Shapes
     """The array named `telling` has as many columns as the network is wide."""
     if not networks:
         raise ValueError("a stage has no network")
-    width = checked_array(networks[0][telling], "f", None, None).shape[1]
-    return [
-        {name: checked_array(each[name], "f", *shape).astype(np.float32) for name, shape in shapes(width).items()}
-        for each in networks
-    ]
+    width = checked_array(networks[0][telling]["steps"], "i", None, None).shape[1]
+    return [{name: _unpacked(each[name], shape) for name, shape in shapes(width).items()} for each in networks]

@@ -10,10 +10,12 @@ from corefio_resolvers.ranker.arrays import Array, codes, mixed
 Symbols = dict[str, Array]
 """For each feature's name, its value for each item."""
 
+_BITS_WITHIN_BUCKET = 15
+
 
 def hashed(symbols: Symbols) -> Array:
     """A row for each item, with a hash of each feature's name and value."""
-    values = np.array([column.astype(np.uint32) for column in symbols.values()])
+    values = np.stack(list(symbols.values()), dtype=np.uint32, casting="unsafe")
     return mixed(values, codes(symbols)[:, None]).T
 
 
@@ -22,6 +24,8 @@ class Vocabulary:
 
     def __init__(self, hashes: Array) -> None:
         self.hashes = hashes
+        buckets = np.bincount(hashes >> _BITS_WITHIN_BUCKET, minlength=1 << 32 - _BITS_WITHIN_BUCKET)
+        self._last_in_bucket = np.cumsum(buckets, dtype=np.int32)
 
     @classmethod
     def common_to(cls, texts: Iterable[Iterable[Array]], least: int) -> Self:
@@ -34,8 +38,10 @@ class Vocabulary:
         return len(self.hashes) + 1
 
     def numbers(self, hashes: Array) -> Array:
-        # Column by column, successive searches take much the same path, which is far quicker.
-        columns = hashes.T
-        slots = np.searchsorted(self.hashes, columns, "right")
-        known = np.concatenate([[0], self.hashes])[slots] == columns
-        return np.ascontiguousarray((slots * known).T, np.int32)
+        # Most hashes are alone in their bucket, so that only a few need the far slower search.
+        flat, padded = hashes.ravel(), np.concatenate([np.zeros(1, np.uint32), self.hashes])
+        slots = self._last_in_bucket.take(flat >> _BITS_WITHIN_BUCKET)
+        unsure = np.flatnonzero(padded.take(slots) > flat)
+        slots[unsure] = np.searchsorted(self.hashes, flat[unsure], "right")
+        slots *= padded.take(slots) == flat
+        return slots.reshape(hashes.shape)

@@ -1,8 +1,9 @@
 """Training the stages in turn. Each learns from what the one before says of texts that it has not seen."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -21,11 +22,11 @@ from corefio_resolvers.ranker.symbols import Vocabulary, hashed
 from corefio_resolvers.ranker.words import Words
 
 _FOLDS = 3
-_LEAST_TEXTS = 5
+_ENOUGH_TEXTS = 40
+_LEAST_TEXTS = 7
 _ITEM_WIDTH = 32
 _FIRST_PASS_WIDTH = 48
 _ITEMS_IN_LESSON = 600
-_PREDICTED_FOR_EACH_GIVEN = 3
 
 _Network = TypeVar("_Network", ItemNetwork, PairNetwork)
 _Value = TypeVar("_Value")
@@ -109,7 +110,9 @@ class Trainer:
             )
             for version, each in zip(versions, candidates, strict=True)
         ]
-        networks = self._cross_trained(lambda: self._item_network(vocabulary), self._course(versions, lessons), 4)
+        networks = self._cross_trained(
+            lambda: self._item_network(vocabulary), self._course(versions, lessons), self._epochs(3 / 8)
+        )
         found = [
             each.likely(ItemCommittee(vocabulary, [networks[version.text % len(networks)]]).scores(each.hashes))
             for version, each in zip(versions, candidates, strict=True)
@@ -125,7 +128,7 @@ class Trainer:
                 _item_lessons(vocabulary.numbers(symbols[known]), each.groups[each.open][known], right[known])
             )
         network = self._item_network(vocabulary)
-        teach(network, self._course(self._versions, lessons), 8, self._random)
+        teach(network, self._course(self._versions, lessons), self._epochs(3 / 4), self._random)
         return ItemCommittee(vocabulary, [network])
 
     def _first_pass(
@@ -133,10 +136,10 @@ class Trainer:
     ) -> tuple[LinkCommittee, list[Links]]:
         course = self._link_course(vocabulary, owners, links)
         networks = self._cross_trained(
-            lambda: self._pair_network(vocabulary, links[0], _FIRST_PASS_WIDTH), course, self._settings.epochs // 2 or 1
+            lambda: self._pair_network(vocabulary, links[0], _FIRST_PASS_WIDTH), course, self._epochs(5 / 8)
         )
         shortlists = [
-            each.shortlisted(LinkCommittee(vocabulary, [networks[version.text % len(networks)]]).scores(each))
+            each.shortlisted(LinkCommittee(vocabulary, [networks[version.text % len(networks)]]).scores(each))[0]
             for version, each in zip(owners, links, strict=True)
         ]
         return LinkCommittee(vocabulary, networks), shortlists
@@ -147,10 +150,10 @@ class Trainer:
             self._pair_network(vocabulary, links[0], self._settings.width) for _ in range(self._settings.networks)
         ]
         for network in networks:
-            teach(network, course, self._settings.epochs, self._random)
+            teach(network, course, self._epochs(1), self._random)
         return LinkCommittee(vocabulary, networks)
 
-    def _cross_trained(self, new: Callable[[], _Network], course: Course, epochs: int) -> list[_Network]:
+    def _cross_trained(self, new: Callable[[], _Network], course: Course[Any], epochs: int) -> list[_Network]:
         """Network k never sees the texts whose number is k modulo the folds, unless there are too few to spare any."""
         folds = _FOLDS if len(course) >= _FOLDS else 1
         networks = [new() for _ in range(folds)]
@@ -162,16 +165,19 @@ class Trainer:
     def _link_course(
         self, vocabulary: Vocabulary, owners: Sequence[Version], links: Sequence[Links]
     ) -> Course[ItemPairs]:
-        shown, lessons = [], []
+        lessons = []
         for version, each in zip(owners, links, strict=True):
             given = each.profiles.mentions is version.key
             entities = version.entities if given else version.entities_of(each.profiles.spans)
             right = (entities[each.i] == entities[each.j]) & (entities[each.i] != NO_ENTITY)
-            batches = [Lesson(batch, batch.anaphor, right[stretch]) for stretch, batch in each.batches(vocabulary)]
-            times = 1 if given else _PREDICTED_FOR_EACH_GIVEN
-            shown += [version] * times
-            lessons += [batches] * times
-        return self._course(shown, lessons)
+            lessons.append(
+                [Lesson(batch, batch.anaphor, right[stretch]) for stretch, batch in each.batches(vocabulary)]
+            )
+        return self._course(owners, lessons)
+
+    def _epochs(self, share: float) -> int:
+        """A small corpus is gone through more often, or the networks would hardly leave their random start."""
+        return math.ceil(share * self._settings.epochs * max(1, (_ENOUGH_TEXTS / self._texts) ** 0.5))
 
     def _course(self, owners: Sequence[Version], values: Iterable[_Value]) -> list[list[_Value]]:
         by_text: list[list[_Value]] = [[] for _ in range(self._texts)]

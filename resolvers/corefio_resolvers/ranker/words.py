@@ -7,9 +7,38 @@ import numpy as np
 
 from corefio.sdk import Syntax, text_hash
 from corefio_resolvers.ranker.arrays import Array, among, codes, latest, ranges, running, soonest
-from corefio_resolvers.ranker.lexicon import FIELDS, PRONOUN_FAMILIES, SYNONYMS
+from corefio_resolvers.ranker.lexicon import FIELDS, NAME_FIELDS, PRONOUN_FAMILIES, SYNONYMS
 
-RELATIONS = ["nsubj", "obj", "iobj", "obl", "ccomp", "xcomp", "csubj", "advcl", "expl", "cop", "aux", "mark", "case", "det", "amod", "nummod", "compound", "flat", "nmod", "acl", "appos", "conj", "cc", "parataxis", "advmod", "discourse", "vocative", "dep"]
+RELATIONS = [
+    "nsubj",
+    "obj",
+    "iobj",
+    "obl",
+    "ccomp",
+    "xcomp",
+    "csubj",
+    "advcl",
+    "expl",
+    "cop",
+    "aux",
+    "mark",
+    "case",
+    "det",
+    "amod",
+    "nummod",
+    "compound",
+    "flat",
+    "nmod",
+    "acl",
+    "appos",
+    "conj",
+    "cc",
+    "parataxis",
+    "advmod",
+    "discourse",
+    "vocative",
+    "dep",
+]
 _RELATION_BITS = {relation: 1 << bit for bit, relation in enumerate(RELATIONS)}
 _BRACKETS = {**dict.fromkeys(["(", "[", "{", "-lrb-"], 1), **dict.fromkeys([")", "]", "}", "-rrb-"], -1)}
 _STEM_LETTERS = 4
@@ -22,6 +51,9 @@ class _Spelling(NamedTuple):
     shape: int
     capitalised: int
     family: int
+    initial: int
+    letters: int
+    """Of an abbreviation in capitals, the sum of what `initial` would be for each letter; else 0."""
 
 
 @lru_cache(maxsize=1 << 16)
@@ -30,12 +62,19 @@ def _spelling(form: str) -> _Spelling:
     capitalised = form[:1].isupper()
     shape = capitalised + 2 * (form.isupper() and len(form) > 1) + 4 * any(map(str.isdigit, form)) + 8 * (len(form) < 3)
     family = 0 if form in ("US", "IT") else PRONOUN_FAMILIES.get(word, 0)
-    return _Spelling(text_hash(word), text_hash(word[:_STEM_LETTERS]), text_hash(word[-3:]), shape, capitalised, family)
+    letters = form.replace(".", "").removesuffix("s")
+    abbreviated = sum(map(_letter, letters)) if 1 < len(letters) < 8 and letters.isupper() else 0
+    hashes = map(text_hash, (word, word[:_STEM_LETTERS], word[-3:]))
+    return _Spelling._make((*hashes, shape, capitalised, family, _letter(word[:1]), abbreviated))
+
+
+def _letter(letter: str) -> int:
+    return text_hash(letter.lower()) >> 8
 
 
 @lru_cache(maxsize=1 << 16)
 def _sense(lemma: str) -> tuple[int, int, int]:
-    return text_hash(lemma), FIELDS.get(lemma, 0), text_hash(SYNONYMS.get(lemma, lemma))
+    return text_hash(lemma), FIELDS.get(lemma) or NAME_FIELDS.get(lemma, 0), text_hash(SYNONYMS.get(lemma, lemma))
 
 
 @lru_cache(maxsize=1 << 10)
@@ -58,7 +97,7 @@ class Words:
     def __init__(self, syntax: Syntax) -> None:
         self.syntax, self.count = syntax, len(syntax)
         spellings = np.array([*map(_spelling, syntax.form), _spelling("")], np.uint32).T.copy()
-        self.word, self.stem, self.suffix, self.shape, capitalised, self.family = spellings
+        self.word, self.stem, self.suffix, self.shape, capitalised, self.family, self.initial, self.letters = spellings
         self.capitalised = capitalised > 0
         self.lemma, self.field, self.meaning = np.array([*map(_sense, syntax.lemma), _sense("")], np.uint32).T.copy()
         labels = np.array([*map(_label, syntax.deprel), _label("")], np.uint32).T.copy()
@@ -121,6 +160,67 @@ class Words:
         own = self.dependent(among(self.relation, "nsubj"))
         subject: Array = own[self._climb(own >= 0)]
         return subject
+
+    @cached_property
+    def site(self) -> Array:
+        """The word whose place in the tree each word takes: an auxiliary or a copula stands for its clause."""
+        return np.where(among(self.relation, "aux cop") & (self.parent >= 0), self.parent, self.index)
+
+    @cached_property
+    def depth(self) -> Array:
+        """How many words lie above each word, up to 8."""
+        depth, above = np.zeros(self.count + 1, np.intp), self.parent[self.site]
+        for _ in range(8):
+            depth += above >= 0
+            above = self.parent[above]
+        return depth
+
+    @cached_property
+    def last_name(self) -> Array:
+        """The last word of the flat name that each word heads, else the word itself."""
+        return np.maximum(self.dependent(among(self.relation, "flat")), self.index)
+
+    @cached_property
+    def object(self) -> Array:
+        return self.dependent(among(self.relation, "obj"))
+
+    @cached_property
+    def owner(self) -> Array:
+        """Each word's possessor, or else what follows it with "of"."""
+        possessor = self.dependent(among(self.label, "nmod:poss"))
+        of = among(self.relation, "nmod") & among(self.word[self.preposition], "of")
+        return np.where(possessor >= 0, possessor, self.dependent(of))
+
+    @cached_property
+    def equated(self) -> tuple[Array, Array]:
+        """Pairs of nouns that the text says are one: "Oslo, the capital", "Oslo is a port", "the city of Oslo"."""
+        noun = among(self.upos, "NOUN PROPN")
+        copular = among(self.relation, "nsubj") & (self.dependents[self.parent] & relation_bits("cop") > 0)
+        dependent = np.flatnonzero(copular | among(self.label, "nmod:desc"))
+        one, other = np.hstack([[dependent, self.parent[dependent]], [self.index, self.other_name]])
+        one, other = one[noun[one] & noun[other]], other[noun[one] & noun[other]]
+        return np.concatenate([one, other]), np.concatenate([other, one])
+
+    @cached_property
+    def other_name(self) -> Array:
+        """Within each word's phrase, as in "Oslo, the capital", "a city called Oslo" and "the city of Oslo", or -1."""
+        calling = self.dependent(among(self.relation, "acl") & among(self.lemma, "name call know title entitle dub"))
+        called = self.dependent(among(self.relation, "xcomp obj obl") & among(self.upos, "NOUN PROPN"))[calling]
+        placed = among(self.field, "settlement country land") & self.proper[self.owner] & (self.owner > self.index)
+        apposed = self.dependent(among(self.relation, "appos"))
+        return np.select([apposed >= 0, called >= 0, placed], [apposed, called, self.owner], -1)
+
+    @cached_property
+    def sort(self) -> Array:
+        """`field`, and for a name that has none, the field of what the text calls it."""
+        one, other = self.equated
+        told = self.proper[one] & (self.field[other] > 0)
+        name = self.lemma[self.last_name]
+        fields = dict(zip(name[one[told]].tolist()[::-1], self.field[other[told]].tolist()[::-1], strict=True))
+        sort: Array = self.field.copy()
+        unknown = self.proper & (self.field == 0)
+        sort[unknown] = [fields.get(each, 0) for each in name[unknown].tolist()]
+        return sort
 
     @cached_property
     def determiner(self) -> Array:

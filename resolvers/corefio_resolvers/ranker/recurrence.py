@@ -1,0 +1,91 @@
+"""Symbols for what the rest of the document says of a span."""
+
+import numpy as np
+
+from corefio_resolvers.ranker.arrays import Occurrences, among, magnitude, mixed
+from corefio_resolvers.ranker.lexicon import HE, IT, SHE, THEY
+from corefio_resolvers.ranker.profiles import Wording
+from corefio_resolvers.ranker.symbols import Symbols
+
+_REACH = 1500
+
+
+def recurrence_symbols(wording: Wording) -> Symbols:
+    return _repetition(wording) | _neighbours(wording) | _usage(wording)
+
+
+def _neighbours(wording: Wording) -> Symbols:
+    """The last span and the next with the same head, other than as a modifier: how far off, and how alike."""
+    words, head = wording.words, wording.spans.head
+    standing = np.flatnonzero(~wording.modifying)
+    same_head = Occurrences(wording.lemma[standing], head[standing])
+    spans = np.append(standing[np.lexsort((head[standing], wording.lemma[standing]))], 0)
+    sides = {"last": same_head.slot(wording.lemma, head) - 1, "next": same_head.slot(wording.lemma, head + 1)}
+    symbols: Symbols = {}
+    for side, slots in sides.items():
+        other = spans[slots]
+        found = (wording.lemma[other] == wording.lemma) & (slots >= 0) & (slots < len(standing)) & (wording.family == 0)
+        alike = (
+            wording.bare[other] == wording.bare,
+            wording.core[other] == wording.core,
+            words.tag[head[other]] == words.tag[head],
+        )
+        apart = np.minimum(magnitude(abs(words.sentence[head[other]] - words.sentence[head])), 5)
+        definite = (wording.definite, wording.definite[other])
+        symbols[f"{side} with this head: distance"] = found * mixed(apart + 1, *definite)
+        symbols[f"{side} with this head: likeness"] = found * mixed(found, *alike, *definite, words.proper[head])
+        length = np.minimum(magnitude(wording.spans.end - wording.spans.start - 1), 3)
+        symbols[f"{side} with this head: length"] = found * mixed(length[other] + 1, length, *definite)
+    return symbols
+
+
+def _usage(wording: Wording) -> Symbols:
+    """How the document uses the head word elsewhere, which hints at what a name names and whether a noun is generic."""
+    words, head = wording.words, wording.spans.head
+    uses = {
+        "subject": among(words.label, "nsubj nmod:poss"),
+        "place": among(words.word[words.preposition], "in at near"),
+        "speaker": among(words.relation, "nsubj") & among(words.field[words.parent], "saying thinking"),
+        "modifier": among(words.relation, "compound flat amod"),
+        "definite": among(words.word[words.determiner], "the this"),
+        "indefinite": among(words.word[words.determiner], "a an"),
+    }
+    _, lemma = np.unique(words.lemma, return_inverse=True)
+    others = np.bincount(lemma)[lemma[head]] - 1
+    symbols: Symbols = {}
+    for name, flags in uses.items():
+        share = (np.bincount(lemma, flags)[lemma[head]] - flags[head]) / np.maximum(others, 1)
+        symbols[f"used as {name}"] = mixed(np.ceil(3 * share), others > 2, words.proper[head]) * words.content[head]
+    return symbols
+
+
+def _repetition(wording: Wording) -> Symbols:
+    """The same words again, or a pronoun soon after."""
+    words, spans = wording.words, wording.spans
+    index, proper = np.arange(len(spans)), words.proper[spans.head]
+    symbols: Symbols = {}
+    for name, values in {"text": wording.bare, "core": wording.core, "head": wording.lemma}.items():
+        occurrences = Occurrences(values, spans.head)
+        low, high = np.maximum(spans.head - _REACH, 0), spans.head + _REACH
+        earlier, later = occurrences.count(values, low, spans.head), occurrences.count(values, spans.head + 1, high)
+        symbols[f"{name} earlier"] = mixed(np.minimum(magnitude(earlier), 4), proper, wording.family > 0)
+        symbols[f"{name} later"] = mixed(np.minimum(magnitude(later), 4), proper, wording.family > 0)
+    definite = among(words.word[wording.determiner], "the this that these those")
+    definites = Occurrences(words.meaning[spans.head][definite], index[definite])
+    symbols["definite later"] = mixed(np.minimum(definites.count(words.meaning[spans.head], index + 1), 2), definite)
+    stems = Occurrences(words.stem[spans.head][definite], index[definite])
+    symbols["stem later"] = mixed(stems.count(words.stem[spans.head], index + 1, index + 60) > 0, wording.kind)
+    anywhere = Occurrences(words.meaning)
+    symbols["last name elsewhere"] = mixed(np.minimum(anywhere.count(words.meaning[wording.last_name]), 4), proper)
+    pointing = among(words.word, "this that") & among(words.tag, "DT PRON") & among(words.upos, "PRON")
+    pronouns = {"it": words.family == IT, "they": words.family == THEY, "that": pointing}
+    pronouns["he or she"] = (words.family == HE) | (words.family == SHE)
+    pronouns["this and a noun"] = among(words.word, "this that such") & among(words.relation, "det det:predet amod")
+    pronouns["that as subject"] = pointing & among(words.relation, "nsubj")
+    clause_end = np.where(words.site[spans.head] == spans.head, spans.end, wording.site + 1)
+    for name, flags in pronouns.items():
+        following = words.following(flags, clause_end)
+        gap = np.where(following < words.count, words.sentence[following] - words.sentence[spans.head], 2)
+        symbols[f"{name} follows"] = np.where(gap < 2, mixed(gap, words.tag[spans.head]), 0)
+        symbols[f"words until {name}"] = np.where(gap < 2, magnitude(following - spans.end), 9)
+    return symbols
