@@ -1,4 +1,4 @@
-import logging
+from unittest.mock import patch
 
 import pytest
 import udapi
@@ -50,11 +50,9 @@ def rows(*miscs, fields="eid-etype-head-other"):
 
 def entities_in_udapi(path):
     """Of each entity, each mention's words."""
-    logging.disable(logging.WARNING)  # It logs each word that has no dependency head.
-    try:
+    # It logs each word that has no dependency head, and collects garbage after each file: both are slow.
+    with patch("logging.warning"), patch("gc.collect"):
         document = udapi.Document(str(path))
-    finally:
-        logging.disable(logging.NOTSET)
     mentions = (entity.mentions for entity in document.coref_entities)
     return sorted(sorted([word.form for word in each.words if not word.is_empty()] for each in all) for all in mentions)
 
