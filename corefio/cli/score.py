@@ -1,3 +1,4 @@
+import json
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
@@ -100,8 +101,6 @@ def _print_errors(analysis: "ErrorAnalysis") -> None:
 def _print_json(
     result: "Score", per_document: bool, intervals: "Intervals | None", analysis: "ErrorAnalysis | None"
 ) -> None:
-    from pydantic_core import to_json
-
     report: dict[str, Any] = {"signature": result.signature, "conll": result.conll, "metrics": result.metrics}
     if intervals:
         report["intervals"] = intervals
@@ -109,4 +108,4 @@ def _print_json(
         report["documents"] = result.documents
     if analysis:
         report |= {"error_summary": analysis.summary, "errors": analysis.errors}
-    print(to_json(report, indent=2).decode())
+    print(json.dumps(report, indent=2, default=lambda model: model.model_dump(mode="json")))
