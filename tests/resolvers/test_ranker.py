@@ -10,7 +10,7 @@ from corefio import CorefioError, CorefioWarning, sdk
 from corefio_resolvers.ranker import Ranker
 from tests.support.bracketed import bracketed
 from tests.support.parsed import chain_texts, parsed, sample_documents
-from tests.support.toy_corpus import CORPUS, MILLS, UNSEEN, chains, reasons
+from tests.support.toy_corpus import CORPUS, MILLS, chains, reasons
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*has no parse")
 
@@ -70,7 +70,8 @@ def test_it_keeps_the_promises_of_the_sdk():
 
 
 def test_one_text_is_enough_to_train_on():
-    assert linked(chains(corefio.train("ranker", UNSEEN, settings={**QUICK, "epochs": 30}, mentions="gold"))) == MILLS
+    text = bracketed("The end came . [a The mill ] fell . [b The wall ] fell . [a The mill ] fell .")
+    assert linked(chains(corefio.train("ranker", text, settings={**QUICK, "epochs": 30}, mentions="gold"))) == MILLS
 
 
 def test_a_ranker_trained_on_gold_mentions_cannot_find_any():
@@ -101,7 +102,7 @@ def test_the_reason_for_a_link_gives_its_odds_and_grounds(toy):
     assert (link.antecedent.start, link.anaphor.start) == (4, 12)
     joining, new = map(int, re.match(r"(\d+)% for this entity, (\d+)% for a new one; ", link.why).groups())
     assert joining > new and joining + new <= 101
-    assert "same " in link.why
+    assert re.search(r"; [a-z' ]+ \+\d+\.\d", link.why)
 
 
 def test_the_rules_name_the_stages_that_a_model_has(toy):
