@@ -104,5 +104,9 @@ def test_impossible_counts_in_a_model_are_refused(trained):
         Copa().load_state({**state, "right": state["seen"] + 1})
 
 
+def test_a_model_of_version_1_still_resolves(fixtures):
+    assert chains(corefio.load_resolver(model=fixtures / "models/copa-1.model"), mentions="predicted") == MILLS
+
+
 def test_it_keeps_the_promises_of_the_sdk():
     sdk.check_resolver("copa")

@@ -149,5 +149,9 @@ def test_the_command_gives_the_curve_against_round_0_as_json_and_as_a_plot(cli, 
     assert "round 0" in (tmp_path / "curve.svg").read_text(encoding="utf-8")
 
 
+def test_a_model_of_version_1_still_resolves(fixtures):
+    assert chains(corefio.load_resolver(model=fixtures / "models/cotraining-1.model"), mentions="predicted") == MILLS
+
+
 def test_it_keeps_the_promises_of_the_sdk():
     sdk.check_resolver("cotraining", settings=QUICK)

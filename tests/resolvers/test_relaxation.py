@@ -243,5 +243,9 @@ def test_a_model_that_tests_an_unknown_column_is_refused(trained):
         Relaxation(**ONE_TREE).load_state(state)
 
 
+def test_a_model_of_version_1_still_resolves(fixtures):
+    assert chains(corefio.load_resolver(model=fixtures / "models/relaxation-1.model"), mentions="predicted") == MILLS
+
+
 def test_it_keeps_the_promises_of_the_sdk():
     sdk.check_resolver("relaxation", settings={"trees": 2, "min_leaf": 2, "group_size": 4})
