@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from benchmarks.harness import corefio, run, shared
 
 _MODEL = Path(__file__).parents[1] / "resolvers/corefio_resolvers/ranker/english.model"
-_SETTINGS = ("--set", "epochs=15")
+_SETTINGS = ("--set", "epochs=20")
 _MOST_BYTES = 5_000_000
 
 

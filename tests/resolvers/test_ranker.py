@@ -92,7 +92,7 @@ def test_a_ranker_trained_on_gold_mentions_cannot_find_any():
 )
 def test_a_state_that_cannot_be_right_is_refused(toy, damage):
     state = toy.state()
-    damage(state["second_pass"])
+    damage(state["given"])
     with pytest.raises(ValueError):
         Ranker().load_state(state)
 
@@ -107,7 +107,7 @@ def test_the_reason_for_a_link_gives_its_odds_and_grounds(toy):
 
 def test_the_rules_name_the_stages_that_a_model_has(toy):
     given = corefio.train("ranker", CORPUS[:3], settings={**QUICK, "epochs": 1}, mentions="gold")
-    assert [sum("networks:" in line for line in each.rules()) for each in (toy, given)] == [4, 2]
+    assert [sum("networks:" in line for line in each.rules()) for each in (toy, given)] == [5, 2]
 
 
 def test_the_shipped_model_is_the_default_and_resolves_a_story(shipped):
@@ -157,3 +157,12 @@ def test_the_shipped_model_is_small_and_holds_no_text():
         assert sorted([*named, "manifest.json"]) == sorted(archive.namelist())
         # Weights, and the hashes of features.
         assert {np.load(archive.open(name)).dtype.name for name in named} == {"int8", "uint32"}
+
+
+def test_the_shipped_model_gives_a_quoted_i_to_its_speaker(shipped):
+    text = parsed(
+        "Ida/PROPN/2/nsubj met/VERB/0/root her/PRON/4/nmod:poss brother/NOUN/2/obj James/PROPN/4/appos ./PUNCT/2/punct",
+        "“/PUNCT/3/punct I/PRON/3/nsubj lost/VERB/7/ccomp ,/PUNCT/3/punct ”/PUNCT/3/punct James/PROPN/7/nsubj "
+        "said/VERB/0/root ./PUNCT/7/punct",
+    )
+    assert chains(shipped, text, "predicted") == [["Ida", "her"], ["her brother James", "I", "James"]]

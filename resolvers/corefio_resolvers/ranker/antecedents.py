@@ -10,6 +10,7 @@ from corefio_resolvers.ranker.profiles import Profiles
 _NEAR_PRONOUN = 22
 _NEAR_DEFINITE = 14
 _NEAR_OTHER = 5
+_NEAR_GIVEN = 22
 
 
 def candidate_pairs(profiles: Profiles) -> tuple[Array, Array]:
@@ -18,6 +19,9 @@ def candidate_pairs(profiles: Profiles) -> tuple[Array, Array]:
     definite = form <= Form.DEMONSTRATIVE
     third_person = (profiles["kind"] == Kind.PRONOUN) & (profiles["person"] == 3)
     reach = np.select([third_person, definite | (family > 0)], [_NEAR_PRONOUN, _NEAR_DEFINITE], _NEAR_OTHER)
+    if profiles.detection is None:
+        # Given mentions are a third as many, and each is likelier to refer back.
+        reach = np.maximum(reach, _NEAR_GIVEN)
     found = [ranges(np.maximum(index - reach, 0), index), *_sharing_words(profiles), *_of_fitting_kind(profiles)]
     keys = np.sort(np.concatenate([(anaphor << 32) + antecedent for anaphor, antecedent in found]))
     keys = keys[firsts(keys)]
@@ -36,12 +40,7 @@ def _matching(asked: Array, offered: Array, most: int) -> tuple[Array, Array]:
 
 def _sharing_words(profiles: Profiles) -> list[tuple[Array, Array]]:
     words, head, phrase = profiles.words, profiles.spans.head, profiles.family == 0
-    meaning, last = words.meaning, profiles.last_name
-    apposed, its_last = profiles.apposition, words.last_name[profiles.apposition]
-    aliases = np.array(
-        [meaning[head], meaning[last] * (last != head), meaning[apposed], meaning[its_last] * (its_last != apposed)]
-    )
-    aliases *= phrase
+    meaning, aliases = words.meaning, profiles.aliases * phrase
     neighbour = meaning[head - 1] * (words.proper[head - 1] & (profiles.spans.start < head))
     keys = [
         (profiles.bare, 3),
@@ -54,6 +53,7 @@ def _sharing_words(profiles: Profiles) -> list[tuple[Array, Array]]:
     return [
         _matching(aliases, aliases, 6),
         _matching(aliases[0], neighbour, 2),
+        _matching(profiles.voice_alias * (profiles.family == SPEAKER), profiles.aliases, 2),
         _matching(words.letters[head], profiles.initials, 2),
         _matching(profiles.initials, words.letters[head], 1),
         *(_matching(key, key, most) for key, most in keys),

@@ -94,6 +94,7 @@ class Draft:
         subject, direct = words.subject[head], words.object[parent]
         relatives = {
             "owners": entity[profiles.owner],
+            "speakers": entity[profiles.headed_by[profiles.dialogue.voice[head]]],
             "governors": entity[profiles.headed_by[parent]],
             "subjects": entity[profiles.headed_by[np.where(subject == head, -1, subject)]],
         }

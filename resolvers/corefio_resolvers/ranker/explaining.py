@@ -14,6 +14,8 @@ from corefio_resolvers.ranker.stages import Links, sample_measurements
 _MEASUREMENTS_LISTED = 20
 _MEASUREMENTS_NAMED = 3
 _LEAST_SUPPORT = 0.05
+# These hold of all of an anaphor's links, or nearly, and so do not say why it took this one.
+_UNINFORMATIVE = ("anaphor is", "anaphor will", "same grammatical person")
 
 
 def summary(model: Model) -> Iterator[str]:
@@ -23,13 +25,15 @@ def summary(model: Model) -> Iterator[str]:
         stages["choose each candidate's first and last word"] = model.finder.boundaries
         stages["keep the candidates that may be mentions"] = model.finder.detector
     stages["shortlist each mention's antecedents"] = model.first_pass
-    stages["rank the shortlist, knowing a draft of the entities"] = model.second_pass
+    for source, committee in model.second_passes.items():
+        stages[f"rank the shortlists of {source} mentions, knowing a draft of the entities"] = committee
     yield "Networks have no rules. With documents, explain gives the reasons for each link. The stages:"
-    for task, committee in stages.items():
-        weights = sum(array.size for network in committee.networks for array in network.weights.values())
-        yield f"  {task} (networks: {len(committee.networks)}, weights: {weights:,})"
+    for task, stage in stages.items():
+        weights = sum(array.size for network in stage.networks for array in network.weights.values())
+        yield f"  {task} (networks: {len(stage.networks)}, weights: {weights:,})"
     _, measurements = sample_measurements()
-    squares = np.mean([np.square(each.weights["inputs"]).sum(axis=1) for each in model.second_pass.networks], axis=0)
+    networks = [network for each in model.second_passes.values() for network in each.networks]
+    squares = np.mean([np.square(each.weights["inputs"]).sum(axis=1) for each in networks], axis=0)
     sizes = np.sqrt(np.bincount(measurements.rows, squares) / np.bincount(measurements.rows))
     yield "The measurements of a pair with the largest weights in the last stage, for or against a link:"
     for row in np.argsort(-sizes)[:_MEASUREMENTS_LISTED]:
@@ -44,7 +48,8 @@ def reasons(model: Model, decisions: Decisions) -> Iterator[Reason]:
     joining = np.bincount(links.i, decisions.probability * (entities[links.i] == entities[links.j]), count)
     new = np.maximum(1 - np.bincount(links.i, decisions.probability, count), 0)
     chosen = replace(links, i=links.i[made], j=links.j[made], measurements=links.measurements[made])
-    for anaphor, antecedent, support in zip(chosen.i, chosen.j, _support(model.second_pass, chosen).T, strict=True):
+    supports = _support(model.second_pass(links.profiles), chosen)
+    for anaphor, antecedent, support in zip(chosen.i, chosen.j, supports.T, strict=True):
         strongest = [row for row in np.argsort(-support)[:_MEASUREMENTS_NAMED] if support[row] > _LEAST_SUPPORT]
         grounds = ", ".join(f"{chosen.measurements.names[row]} {support[row]:+.1f}" for row in strongest)
         odds = f"{joining[anaphor]:.0%} for this entity, {new[anaphor]:.0%} for a new one"
@@ -55,8 +60,8 @@ def _support(committee: LinkCommittee, links: Links) -> Array:
     """For each measurement and link, by how much the log-odds fall if that measurement is 0."""
     measurements, scores = links.measurements, committee.scores(links)
     support = np.zeros(measurements.values.shape)
-    for row, values in enumerate(measurements.values):
-        if (held := np.flatnonzero(values)).size:
+    for row, (name, values) in enumerate(zip(measurements.names, measurements.values, strict=True)):
+        if not name.startswith(_UNINFORMATIVE) and (held := np.flatnonzero(values)).size:
             without = measurements[held]
             without.values[row] = 0
             changed = replace(links, i=links.i[held], j=links.j[held], measurements=without)

@@ -56,8 +56,10 @@ def slope(scores: Array, groups: Array, right: Array) -> Array:
     return gradient
 
 
-def teach(network: Network[Batch], course: Course[Batch], epochs: int, random: np.random.Generator) -> None:
-    """Each epoch shows one version of every text, taking a text's versions in turn."""
+def teach(
+    network: Network[Batch], course: Course[Batch], epochs: int, random: np.random.Generator, pace: float = 1
+) -> None:
+    """Each epoch shows one version of every text, taking a text's versions in turn. `pace` scales the steps."""
     turns = [random.permutation(len(versions)) for versions in course]
     plan: list[Lesson[Batch]] = []
     for epoch in range(epochs):
@@ -69,7 +71,7 @@ def teach(network: Network[Batch], course: Course[Batch], epochs: int, random: n
         scores = network.forward(lesson.batch, random)
         gradient = network.backward(lesson.batch, slope(scores, lesson.groups, lesson.right) / _TYPICAL_GROUPS)
         warming, cooling = (step + 1) / (0.05 * len(plan)), 1 - step / len(plan)
-        optimiser.step(gradient, lesson.batch.used[0], _RATE * min(warming, cooling))
+        optimiser.step(gradient, lesson.batch.used[0], pace * _RATE * min(warming, cooling))
 
 
 class _Optimiser:

@@ -10,7 +10,7 @@ from corefio_resolvers.ranker.spans import Edges
 from corefio_resolvers.ranker.stages import Candidates, Links
 from corefio_resolvers.ranker.symbols import hashed
 
-_FIRST_SHARE = 0.25
+_FIRST_SHARE = 0.15
 
 
 @dataclass(frozen=True)
@@ -26,17 +26,20 @@ class Finder:
 
 @dataclass(frozen=True)
 class Model:
-    """One that was trained on gold mentions has no `finder`."""
+    """There is a second pass for "given" mentions and, unless it was trained on those alone, one for "found" ones."""
 
     finder: Finder | None
     first_pass: LinkCommittee
-    second_pass: LinkCommittee
+    second_passes: dict[str, LinkCommittee]
+
+    def second_pass(self, profiles: Profiles) -> LinkCommittee:
+        return self.second_passes[profiles.source]
 
     def links(self, profiles: Profiles) -> tuple[Links, Array]:
         """The plausible links, and their scores: log-odds against the anaphor's starting a new entity."""
         links = Links.of(profiles)
         links, first = links.shortlisted(self.first_pass.scores(links))
-        return links, _FIRST_SHARE * first + (1 - _FIRST_SHARE) * self.second_pass.scores(links)
+        return links, _FIRST_SHARE * first + (1 - _FIRST_SHARE) * self.second_pass(profiles).scores(links)
 
 
 @dataclass(frozen=True)

@@ -92,7 +92,7 @@ def _agreement(profiles: Profiles, i: Array, j: Array) -> Features:
         "numbers clash": number[i] & number[j] == 0,
         "same gender": gender[i] == gender[j],
         "genders clash": gender[i] & gender[j] == 0,
-        "same person": same(profiles["person"], i, j),
+        "same grammatical person": same(profiles["person"], i, j),
         "same class": same(semantic_class, i, j),
         "classes differ": known[i] & known[j] & (semantic_class[i] != semantic_class[j]),
         "same field of meaning": same(profiles.words.sort[profiles.spans.head], i, j),
@@ -113,7 +113,7 @@ def _structure(profiles: Profiles, i: Array, j: Array) -> Features:
         "anaphor governs": parent[j] == own,
         "antecedent is the clause's subject": words.subject[head][i] == other,
         "antecedent is the subject above": above[i] == other,
-        "anaphor is the subject above": (above[j] == own) | (words.subject[head][j] == own),
+        "the subject above is the anaphor": (above[j] == own) | (words.subject[head][j] == own),
         "inside the antecedent's subtree": own <= words.extent[1][other],
         "antecedent's subtree ends just before": spans.start[i] - words.extent[1][other] < 5,
         "same relation": same(words.label[head], i, j),
@@ -126,8 +126,12 @@ def _talk(profiles: Profiles, i: Array, j: Array) -> Features:
     speaker, turn, voice, actor = (
         each[head] for each in (words.speaker, dialogue.turn, dialogue.voice, dialogue.actor)
     )
-    voice_name = np.where(words.family[voice] > 0, words.family[voice], words.lemma[voice])
+    voice_alias = profiles.voice_alias
     talker = (profiles.family == SPEAKER) | (profiles.family == HEARER)
+
+    def named_like(quoted: Array, other: Array) -> Array:
+        found: Array = (profiles.aliases[:, other] == voice_alias[quoted]).any(axis=0) & (voice[quoted] >= 0)
+        return found
 
     def passed(sums: Array) -> Array:
         reached = sums[head + 1]
@@ -148,9 +152,11 @@ def _talk(profiles: Profiles, i: Array, j: Array) -> Features:
         "antecedent speaks the quotation": voice[i] == head[j],
         "anaphor speaks the quotation": voice[j] == head[i],
         "antecedent acts before the quotation": actor[i] == head[j],
-        "named like the quotation's speaker": (voice_name[i] == profiles.lemma[j])
-        | (voice_name[j] == profiles.lemma[i]),
-        "quotations of one speaker": same(voice_name, i, j),
+        "named like the quotation's speaker": named_like(i, j) | named_like(j, i),
+        "I quoted, and the antecedent named otherwise": ((profiles.family == SPEAKER) & (voice >= 0))[i]
+        & ~named_like(i, j)
+        & (turn[j] == 0),
+        "quotations of one speaker": same(voice_alias, i, j),
         "questions between": Graded(passed(dialogue.questions), (1, 2, 3)),
         "responses between": Graded(passed(dialogue.responses), (1, 2, 4)),
         "addresses between": Graded(passed(dialogue.addresses), (1, 2)),

@@ -46,6 +46,7 @@ class Profiles(Wording):
         """`detection` has the detector's log-odds, unless the mentions are given."""
         super().__init__(dialogue.words, Spans.of(mentions))
         self.dialogue, self.mentions, self.detection = dialogue, mentions, detection
+        self.source = "given" if detection is None else "found"
         self.index = np.arange(len(mentions))
 
     def __getitem__(self, name: str) -> Array:
@@ -90,6 +91,21 @@ class Profiles(Wording):
         words, head = self.words, self.spans.head
         low, high = np.maximum(words.sentence_start[head], head - 10), np.minimum(words.sentence_end[head], head + 10)
         return self._signature(among(words.upos, "NOUN PROPN VERB"), low, high) & ~self.all_words
+
+    @cached_property
+    def aliases(self) -> Array:
+        """Rows of what each may be called, or 0: its head or pronoun, its last name, and those of an apposition."""
+        words, head, apposed = self.words, self.spans.head, self.apposition
+        last, its_last = self.last_name, words.last_name[apposed]
+        others = words.meaning[[last, apposed, its_last]] * np.array([last != head, apposed >= 0, its_last != apposed])
+        return np.vstack([np.where(self.family > 0, self.family, words.meaning[head]), others])
+
+    @cached_property
+    def voice_alias(self) -> Array:
+        """The pronoun or last name of whoever says the quotation around each, or 0."""
+        words, voice = self.words, self.dialogue.voice[self.spans.head]
+        name: Array = np.where(words.family[voice] > 0, words.family[voice], words.meaning[words.last_name[voice]])
+        return name
 
     @cached_property
     def initials(self) -> Array:

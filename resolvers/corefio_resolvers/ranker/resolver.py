@@ -21,7 +21,7 @@ from corefio_resolvers.ranker.state import model_of, state_of
 from corefio_resolvers.ranker.training import Trainer
 from corefio_resolvers.ranker.words import Words
 
-VERSION = 2
+VERSION = 3
 """Raise it with any change to features, candidates or the lexicon, and rebuild the shipped model."""
 
 _SINGLETON_SHARE = 0.05

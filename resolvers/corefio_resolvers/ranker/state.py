@@ -19,10 +19,7 @@ _MOST_STEPS = 63
 
 
 def state_of(model: Model) -> State:
-    committees: dict[str, ItemCommittee | LinkCommittee] = {
-        "first_pass": model.first_pass,
-        "second_pass": model.second_pass,
-    }
+    committees: dict[str, ItemCommittee | LinkCommittee] = {"first_pass": model.first_pass, **model.second_passes}
     if model.finder:
         committees |= {"boundaries": model.finder.boundaries, "detector": model.finder.detector}
     return {
@@ -35,7 +32,8 @@ def model_of(state: State) -> Model:
     """Raises ValueError or LookupError if the state cannot be a model's."""
     finder = Finder(_items(state["boundaries"]), _items(state["detector"])) if "detector" in state else None
     first, second = (len(each.steps) for each in sample_measurements())
-    return Model(finder, _links(state["first_pass"], first), _links(state["second_pass"], second))
+    second_passes = {source: _links(state[source], second) for source in (("given", "found") if finder else ("given",))}
+    return Model(finder, _links(state["first_pass"], first), second_passes)
 
 
 def _packed(weights: Weights) -> State:

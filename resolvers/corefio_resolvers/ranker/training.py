@@ -2,7 +2,10 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
+from copy import deepcopy
 from dataclasses import dataclass
+from functools import partial
+from itertools import compress
 from typing import Any, TypeVar
 
 import numpy as np
@@ -22,6 +25,7 @@ from corefio_resolvers.ranker.symbols import Vocabulary, hashed
 from corefio_resolvers.ranker.words import Words
 
 _FOLDS = 3
+_FINISHING_PACE = 0.4
 _ENOUGH_TEXTS = 40
 _LEAST_TEXTS = 7
 _ITEM_WIDTH = 32
@@ -92,7 +96,7 @@ class Trainer:
         owners, links = [version for version, _ in cases], [Links.of(profiles) for _, profiles in cases]
         vocabulary = self._vocabulary(owners, [each.hashes for each in links])
         first, links = self._first_pass(vocabulary, owners, links)
-        return Model(finder, first, self._second_pass(vocabulary, owners, links))
+        return Model(finder, first, self._second_passes(vocabulary, owners, links))
 
     def _finder(self) -> tuple[Finder, list[Profiles]]:
         versions = self._versions
@@ -134,24 +138,35 @@ class Trainer:
     def _first_pass(
         self, vocabulary: Vocabulary, owners: Sequence[Version], links: Sequence[Links]
     ) -> tuple[LinkCommittee, list[Links]]:
-        course = self._link_course(vocabulary, owners, links)
+        course = self._course(owners, map(partial(_link_lessons, vocabulary), owners, links))
         networks = self._cross_trained(
-            lambda: self._pair_network(vocabulary, links[0], _FIRST_PASS_WIDTH), course, self._epochs(5 / 8)
+            lambda: self._pair_network(vocabulary, links[0], _FIRST_PASS_WIDTH), course, self._epochs(1 / 2)
         )
         shortlists = [
             each.shortlisted(LinkCommittee(vocabulary, [networks[version.text % len(networks)]]).scores(each))[0]
             for version, each in zip(owners, links, strict=True)
         ]
-        return LinkCommittee(vocabulary, networks), shortlists
+        # All three together would be slower, and no help to a second pass that has learned from one at a time.
+        return LinkCommittee(vocabulary, networks[:1]), shortlists
 
-    def _second_pass(self, vocabulary: Vocabulary, owners: Sequence[Version], links: Sequence[Links]) -> LinkCommittee:
-        course = self._link_course(vocabulary, owners, links)
+    def _second_passes(
+        self, vocabulary: Vocabulary, owners: Sequence[Version], links: Sequence[Links]
+    ) -> dict[str, LinkCommittee]:
+        """Each network learns from given and found mentions together, and then a copy of it from either alone."""
+        lessons = list(map(partial(_link_lessons, vocabulary), owners, links))
         networks = [
             self._pair_network(vocabulary, links[0], self._settings.width) for _ in range(self._settings.networks)
         ]
         for network in networks:
-            teach(network, course, self._epochs(1), self._random)
-        return LinkCommittee(vocabulary, networks)
+            teach(network, self._course(owners, lessons), self._epochs(3 / 4), self._random)
+        committees = {}
+        for source in sorted({each.profiles.source for each in links}):
+            own = [each.profiles.source == source for each in links]
+            course = self._course(list(compress(owners, own)), compress(lessons, own))
+            committees[source] = LinkCommittee(vocabulary, deepcopy(networks))
+            for network in committees[source].networks:
+                teach(network, course, self._epochs(1 / 4), self._random, _FINISHING_PACE)
+        return committees
 
     def _cross_trained(self, new: Callable[[], _Network], course: Course[Any], epochs: int) -> list[_Network]:
         """Network k never sees the texts whose number is k modulo the folds, unless there are too few to spare any."""
@@ -161,19 +176,6 @@ class Trainer:
             seen = [text for number, text in enumerate(course) if folds == 1 or number % folds != fold]
             teach(network, seen, epochs, self._random)
         return networks
-
-    def _link_course(
-        self, vocabulary: Vocabulary, owners: Sequence[Version], links: Sequence[Links]
-    ) -> Course[ItemPairs]:
-        lessons = []
-        for version, each in zip(owners, links, strict=True):
-            given = each.profiles.mentions is version.key
-            entities = version.entities if given else version.entities_of(each.profiles.spans)
-            right = (entities[each.i] == entities[each.j]) & (entities[each.i] != NO_ENTITY)
-            lessons.append(
-                [Lesson(batch, batch.anaphor, right[stretch]) for stretch, batch in each.batches(vocabulary)]
-            )
-        return self._course(owners, lessons)
 
     def _epochs(self, share: float) -> int:
         """A small corpus is gone through more often, or the networks would hardly leave their random start."""
@@ -201,3 +203,10 @@ def _item_lessons(symbols: Array, groups: Array, right: Array) -> list[Lesson[It
     cuts = np.unique([*np.searchsorted(groups, groups[::_ITEMS_IN_LESSON]), len(groups)]).tolist()
     stretches = map(slice, cuts, cuts[1:])
     return [Lesson(Items(symbols[each]), groups[each] - groups[each.start], right[each]) for each in stretches]
+
+
+def _link_lessons(vocabulary: Vocabulary, version: Version, links: Links) -> list[Lesson[ItemPairs]]:
+    given = links.profiles.source == "given"
+    entities = version.entities if given else version.entities_of(links.profiles.spans)
+    right = (entities[links.i] == entities[links.j]) & (entities[links.i] != NO_ENTITY)
+    return [Lesson(batch, batch.anaphor, right[stretch]) for stretch, batch in links.batches(vocabulary)]
