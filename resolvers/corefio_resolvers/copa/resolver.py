@@ -87,7 +87,7 @@ class Copa(FilteringResolver):
                 *uncut.select(np.lexsort((uncut.earlier, weights[uncut.kind]))), strict=True
             )
         }
-        for later in np.flatnonzero(labels != np.arange(len(labels))):
+        for later in np.flatnonzero(labels != np.arange(len(labels))).tolist():
             earlier, kind = heaviest.get(later, (labels[later], None))
             why = "joined through later mentions" if kind is None else self._describe(kind, weights)
             yield Reason(mentions[later], mentions[earlier], why)

@@ -62,7 +62,7 @@ class Explanation:
         ends, weights = self.weighed[number].ends, self._weights(number)
         places = np.flatnonzero((self.labels[ends] == self.labels[ends[:, -1:]]).all(axis=1) & (weights > 0))
         places = places[np.lexsort((-weights[places], ends[places, -1]))]
-        return places[np.diff(ends[places, -1], prepend=-1) != 0]
+        return places[np.flatnonzero(np.diff(ends[places, -1], prepend=-1))]
 
     def _described(self, number: int, matrix: Matrix, weights: Floats) -> Iterator[str]:
         constraints: ConstraintSet = self.model.sets[number]

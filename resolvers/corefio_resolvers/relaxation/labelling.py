@@ -79,7 +79,7 @@ class Labelling:
         self, block: "_Block", confidences: Floats, is_pronoun: NDArray[np.bool_], random: np.random.Generator
     ) -> Floats:
         if self.initial == "new":
-            return 1.0 + (block.is_own & ~is_pronoun[block.vertices[block.row]])
+            return np.where(block.is_own & ~is_pronoun[block.vertices[block.row]], 2.0, 1.0)
         if self.initial == "random":
             return random.uniform(0.5, 1.5, len(block.row))
         if self.initial == "equiprobable":
@@ -144,7 +144,7 @@ class _Block:
 
 
 def _reachable(own: Integers, labels: int, edges: Sequence[Edges]) -> NDArray[np.bool_]:
-    reachable = own[:, None] == np.arange(labels)
+    reachable: NDArray[np.bool_] = own[:, None] == np.arange(labels)
     attracting = [each.ends[each.weights > 0] for each in edges]
     # A label that several vertices share is one that the earliest of them can take.
     codes = np.unique(np.concatenate([ends[:, -1] * len(own) + ends.min(axis=1) for ends in attracting]))
