@@ -237,3 +237,42 @@ def test_real_projects_keep_every_field(corpus, corpora, tmp_path):
     levels = {level for level, _ in written}
     assert written == {key: attributes for key, attributes in source.items() if key[0] in levels}
     assert_valid(tmp_path)
+
+
+def customised(values="new old"):
+    options = "".join(f'<value id="{value}" name="{value}"/>' for value in values.split())
+    files = project({"coref": in_sets()})
+    more = "<views><stylesheet>../my view.xsl</stylesheet></views>"
+    more += '<user_switches><user_switch name="b"/></user_switches>'
+    common = files["common_paths.xml"].replace("<level ", '<level customization_file="looks.xml" ')
+    files |= {
+        "common_paths.xml": common.replace("<annotations>", f"{more}<annotations>"),
+        "coref_scheme.xml": f'<annotationscheme><attribute name="status">{options}</attribute></annotationscheme>',
+        "looks.xml": '<customization><rule pattern="{all}" style="bold=true"/></customization>',
+        "../my view.xsl": '<stylesheet xmlns="http://www.w3.org/1999/XSL/Transform"><template match="é"/></stylesheet>',
+    }
+    return {f"project/{name}": text for name, text in files.items()}
+
+
+def test_a_new_project_gets_the_settings_of_the_source_even_through_json(tmp_path):
+    corefio.write(corefio.read(saved(customised(), tmp_path / "in")), tmp_path / "x.json")
+    out = tmp_path / "out"
+    for _ in range(2):
+        assert corefio.write(corefio.read(tmp_path / "x.json"), out, "mmax") == []
+    common = etree.parse(out / "common_paths.xml")
+    level = common.find("annotations/level[@name='coref']")
+    scheme = etree.parse(out / common.findtext("scheme_path") / level.get("schemefile"))
+    assert scheme.xpath("//attribute/@name") == ["status", "coref_class"]
+    assert scheme.xpath("//attribute[@name='status']/value/@name") == ["new", "old"]
+    looks = etree.parse(out / common.findtext("customization_path") / level.get("customization_file"))
+    assert looks.xpath("//rule/@style") == ["bold=true"]
+    style = etree.parse(out / common.findtext("style_path") / common.findtext("views/stylesheet"))
+    assert (style.xpath("//@match"), common.xpath("//user_switch/@name")) == (["é"], ["b"])
+
+
+def test_settings_that_cannot_be_written_are_a_loss(tmp_path):
+    first = saved(customised() | {"project/looks.xml": "<broken"}, tmp_path / "first")
+    second = saved(customised("given"), tmp_path / "second")
+    (loss,) = corefio.write(corefio.read([first, second, second]), tmp_path / "out", "mmax")
+    assert (loss.kind, loss.count, loss.example) == ("metadata", 2, "the MMAX customization coref")
+    assert "given" not in (tmp_path / "out/schemes/coref_scheme.xml").read_text()

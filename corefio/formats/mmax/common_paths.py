@@ -6,11 +6,15 @@ from enum import StrEnum
 from functools import lru_cache
 from pathlib import Path
 
+from lxml import etree
+
 from corefio.formats.mmax.xml_files import Element, local_name, parse_xml, read_bytes, text_of
 
 COMMON_PATHS = "common_paths.xml"
 OUR_ID_PREFIX = "corefio"
 """Starts the id of each attribute that we add to a scheme."""
+OUR_STYLESHEET = "generic_nongui_style.xsl"
+"""MMAX2 looks for this name when it loads a project without a window."""
 
 
 class Kind(StrEnum):
@@ -28,14 +32,17 @@ class Listing:
     name: str | None
     file: str
     scheme: str = ""
+    customization: str = ""
 
 
 @dataclass(frozen=True)
 class CommonPaths:
-    """`folders` are keyed `basedata`, `markable`, `scheme` and `style`. Without `levels`, project files list them."""
+    """`folders` are keyed `basedata`, `markable`, `scheme` and so on. Without `levels`, project files list them."""
 
     folders: Mapping[str, str] = field(default_factory=dict)
     levels: tuple[Listing, ...] | None = None
+    stylesheets: tuple[str, ...] = ()
+    switches: str = ""
 
 
 @dataclass(frozen=True)
@@ -61,7 +68,12 @@ def listed_levels(root: Element) -> tuple[Listing, ...] | None:
     if root.find(".//{*}annotations") is None:
         return None
     return tuple(
-        Listing(level.get("name"), with_slashes(text_of(level)), with_slashes(level.get("schemefile", "")))
+        Listing(
+            level.get("name"),
+            with_slashes(text_of(level)),
+            with_slashes(level.get("schemefile", "")),
+            with_slashes(level.get("customization_file", "")),
+        )
         for level in root.iter("{*}level")
     )
 
@@ -78,7 +90,9 @@ def _common_paths(data: bytes, path: Path) -> CommonPaths:
 def common_paths_in(root: Element) -> CommonPaths:
     paths = (element for element in root.iter("{*}*") if local_name(element).endswith("_path"))
     folders = {local_name(element).removesuffix("_path"): with_slashes(text_of(element)) for element in paths}
-    return CommonPaths(folders, listed_levels(root))
+    stylesheets = tuple(with_slashes(text_of(element)) for element in root.iter("{*}stylesheet"))
+    switches = [etree.tostring(each, encoding="unicode", with_tail=False) for each in root.iter("{*}user_switches")]
+    return CommonPaths(folders, listed_levels(root), stylesheets, "".join(switches[:1]))
 
 
 @lru_cache(maxsize=64)

@@ -8,7 +8,7 @@ from itertools import takewhile
 from pathlib import Path
 
 PROJECT_SUFFIXES = (".mmax", ".anno")
-_USUAL_FOLDER = {"basedata": ("basedata", "words"), "markable": ("markable",), "scheme": ("scheme",)}
+_OTHER_FOLDER_NAMES = {"basedata": ("words",)}
 _AFTER_A_STEM = "_-."
 
 
@@ -64,7 +64,8 @@ def _usual_places(project: Path, role: str) -> Iterator[Path]:
     """The project's folder, and the folders for this role in it or, if there are none, beside it."""
     yield project.parent
     for above in (project.parent, project.parent / ".."):
-        named = [above / name for start in _USUAL_FOLDER[role] for name in _starting_with(above, start)]
+        starts = (role, *_OTHER_FOLDER_NAMES.get(role, ()))
+        named = [above / name for start in starts for name in _starting_with(above, start)]
         if folders := [path for path in named if path.is_dir()]:
             yield from folders
             return

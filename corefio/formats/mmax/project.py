@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from urllib.parse import unquote
@@ -24,6 +24,7 @@ from corefio.formats.mmax.common_paths import (
 )
 from corefio.formats.mmax.escapes import has_escape, legal, restored
 from corefio.formats.mmax.locating import existing, files_named_after, find_file
+from corefio.formats.mmax.settings import read_settings
 from corefio.formats.mmax.vocabulary import HEADER, LEVEL, Header
 from corefio.formats.mmax.words import Words
 from corefio.formats.mmax.xml_files import Element, local_name, parse_xml, read_bytes, text_of
@@ -80,6 +81,7 @@ class Project:
     words: Words
     levels: dict[str, Level]
     header: Header | None
+    settings: Mapping[str, str]
 
 
 def load(path: Path, report: Report) -> Project:
@@ -131,7 +133,8 @@ class _Loader:
             self._report.warn(1, "no file of markables was found", f"check the paths and levels in {COMMON_PATHS}")
         self._mend_names()
         words = Words(words_root, words_path, self._report, has_escapes=self._has_escapes)
-        return Project(printable(self._path.stem), words, self._levels, self._header)
+        settings = read_settings(self._path, replace(self._common, levels=listings))
+        return Project(printable(self._path.stem), words, self._levels, self._header, settings)
 
     def _read_header(self) -> Header | None:
         element = self._root.find(HEADER)

@@ -69,7 +69,7 @@ def parse(piece: Piece, report: Report) -> Document:
             Sentence, len(bounds), start=map(itemgetter(0), bounds), end=map(itemgetter(1), bounds)
         ),
         metadata=header.metadata,
-        conventions=_conventions(project.words, units, vocabulary),
+        conventions={**_conventions(project.words, units, vocabulary), **project.settings},
     )
     # Spans and pointers were checked as they were read, and validating them again would be slow.
     fields: dict[str, Any] = dict(text)

@@ -11,27 +11,35 @@ from pathlib import Path, PurePosixPath
 from lxml import etree
 
 from corefio.errors import CorefioError
-from corefio.formats.mmax import dtds
-from corefio.formats.mmax.common_paths import COMMON_PATHS, OUR_ID_PREFIX, CommonPaths, Kind, Listing, common_paths_in
+from corefio.formats.mmax import dtds, settings
+from corefio.formats.mmax.common_paths import (
+    COMMON_PATHS,
+    OUR_ID_PREFIX,
+    OUR_STYLESHEET,
+    CommonPaths,
+    Kind,
+    Listing,
+    common_paths_in,
+)
 from corefio.formats.mmax.escapes import as_name, legal, restored
 from corefio.formats.mmax.locating import PROJECT_SUFFIXES, existing
 from corefio.formats.mmax.naming import free_ids
 from corefio.formats.mmax.project import project_root
 from corefio.formats.mmax.xml_files import DECLARATION, Element, local_name, parse_xml, read_bytes, text_of
 
-_STYLESHEET = "generic_nongui_style.xsl"
-"""MMAX2 looks for this name when it loads a project without a window."""
 _NEW_COMMON_PATHS = f"""<common_paths>
 <basedata_path>basedata/</basedata_path>
 <markable_path>markables/</markable_path>
 <scheme_path>schemes/</scheme_path>
+<customization_path>schemes/</customization_path>
 <style_path>styles/</style_path>
-<views><stylesheet>{_STYLESHEET}</stylesheet></views>
+<views><stylesheet>{OUR_STYLESHEET}</stylesheet></views>
 <annotations>
 </annotations>
 </common_paths>"""
 _NOT_IN_A_FILE_NAME = re.compile("[^A-Za-z0-9]")
-_LONGEST_LEVEL_IN_FILE_NAME = 40
+_NOT_IN_A_STYLESHEET_NAME = re.compile(r"[^\w .-]|^[. ]")
+_LONGEST_NAME_IN_FILE_NAME = 40
 _LOOKS = {Kind.SET: {"style": "lcurve", "color": "green"}, Kind.POINTER: {"style": "rcurve", "color": "blue"}}
 
 
@@ -58,6 +66,9 @@ class SharedFiles:
         self._word_attributes: set[str] = set()
         self._is_only_a_layout = there is not None and not self._other_projects
         self._replaced_words: set[str] = set()
+        self._settings = settings.read_settings(folder / COMMON_PATHS, common) if self._joins else {}
+        self._settled = set(self._settings.items())
+        self._adopted: dict[str, Element] = {}
 
     def add_document(self, stem: str, words_file: str, word_attributes: Iterable[str]) -> None:
         self._other_projects.discard(f"{stem}.mmax")
@@ -74,6 +85,37 @@ class SharedFiles:
             # MMAX2 fails on free text in a set or pointer, but not the other way round.
             level.kinds[attribute] = kind if level.kinds.get(attribute, kind) == kind else Kind.TEXT
 
+    def add_settings(self, given: Mapping[str, str]) -> Iterator[str]:
+        """A new project takes the first of each that it meets. Names the others, each once."""
+        for key, text in given.items():
+            if (key, text) not in self._settled:
+                self._settled.add((key, text))
+                kind, name = settings.kind_and_name(key)
+                root = None if self._joins or key in self._settings else settings.parsed_setting(kind, text.encode())
+                if root is None:
+                    yield f"the MMAX {kind} {name}".rstrip()
+                else:
+                    self._settings[key] = text
+                    self._adopt(kind, name, root)
+
+    def _adopt(self, kind: str, name: str, root: Element) -> None:
+        if kind == settings.SWITCHES:
+            self._root.append(root)
+        elif kind == settings.STYLESHEET:
+            stem = _NOT_IN_A_STYLESHEET_NAME.sub("-", name.removesuffix(".xsl"))[:_LONGEST_NAME_IN_FILE_NAME]
+            taken = {text_of(each).lower() for each in self._root.iter("stylesheet")}
+            file = next(f"{each}.xsl" for each in _numbered(stem) if f"{each}.xsl".lower() not in taken)
+            *_, ours = self._root.iter("stylesheet")
+            ours.addprevious(etree.fromstring(f"<stylesheet>{file}</stylesheet>"))
+            self._adopted[self.path("style", file)] = root
+        else:
+            self.add_level(name, {}, is_shown=True)
+            file = self._listings[name].scheme.removesuffix("scheme.xml") + f"{kind}.xml"
+            self._adopted[self.path(kind, file)] = root
+            if kind == settings.CUSTOMIZATION:
+                level = next(each for each in self._root.iter("level") if each.text == self._listings[name].file)
+                level.set("customization_file", file)
+
     def path(self, role: str, name: str) -> str:
         return str(PurePosixPath(self._folders.get(role, ""), name))
 
@@ -86,13 +128,13 @@ class SharedFiles:
     def files(self) -> dict[str, str]:
         """Only those that are new or have changed."""
         self._refuse_to_harm_others()
-        texts = self._schemes()
+        texts = {path: _serialised(root) for path, root in self._adopted.items()} | self._schemes()
         if not self._joins or len(self._listings) > len(self._listed_before):
             texts[COMMON_PATHS] = _serialised(self._root)
         texts |= self._dtd(dtds.WORDS, "basedata", self._word_attributes)
         texts |= self._dtd(dtds.MARKABLES, "markable", {name for each in self._levels.values() for name in each.kinds})
-        if not self._bytes(style := self.path("style", _STYLESHEET)):
-            texts[style] = files(__package__).joinpath(_STYLESHEET).read_text(encoding="utf-8")
+        if not self._bytes(style := self.path("style", OUR_STYLESHEET)):
+            texts[style] = files(__package__).joinpath(OUR_STYLESHEET).read_text(encoding="utf-8")
         return texts
 
     def _refuse_to_harm_others(self) -> None:
@@ -119,10 +161,9 @@ class SharedFiles:
 
     def _list(self, name: str, at_startup: str) -> None:
         """No underscore is left in the level's part of a file name, so that two documents never claim one file."""
-        word = _NOT_IN_A_FILE_NAME.sub("-", name)[:_LONGEST_LEVEL_IN_FILE_NAME]
+        word = _NOT_IN_A_FILE_NAME.sub("-", name)[:_LONGEST_NAME_IN_FILE_NAME]
         taken = {listing.file.lower() for listing in self._listings.values()}
-        words = chain([word], map(f"{word}-{{}}".format, count(2)))
-        word = next(each for each in words if f"$_{each}_level.xml".lower() not in taken)
+        word = next(each for each in _numbered(word) if f"$_{each}_level.xml".lower() not in taken)
         listing = self._listings[name] = Listing(name, f"$_{word}_level.xml", f"{word}_scheme.xml")
         annotations = next(self._root.iter("{*}annotations"))
         element = etree.SubElement(annotations, "level", name=legal(name), schemefile=listing.scheme)
@@ -135,7 +176,7 @@ class SharedFiles:
         for name, level in self._levels.items():
             path = _as_spelled_in(self._folder, self.path("scheme", self._listings[name].scheme))
             if path not in roots:
-                there = self._parsed(path)
+                there = self._adopted[path] if path in self._adopted else self._parsed(path)
                 roots[path] = etree.fromstring("<annotationscheme>\n</annotationscheme>") if there is None else there
                 changed.update([path] * (there is None))
             if _add_attributes(roots[path], level):
@@ -148,6 +189,10 @@ class SharedFiles:
     def _parsed(self, name: str) -> Element | None:
         data = self._bytes(name)
         return parse_xml(data, self._folder / name, keep_layout=True) if data else None
+
+
+def _numbered(name: str) -> Iterator[str]:
+    return chain([name], (f"{name}-{number}" for number in count(2)))
 
 
 def _new_common_paths(folder: Path) -> Element:

@@ -6,7 +6,8 @@ from urllib.parse import quote
 
 from corefio.formats.base import FolderWriter
 from corefio.formats.fitting import without_wordless_sentences
-from corefio.formats.losses import Losses
+from corefio.formats.losses import Aspect, Losses
+from corefio.formats.mmax import settings
 from corefio.formats.mmax.common_paths import Kind
 from corefio.formats.mmax.escapes import as_content, as_name, as_value
 from corefio.formats.mmax.naming import vocabulary_for
@@ -31,6 +32,8 @@ class ProjectWriter(FolderWriter):
         words, levels = rows.words(), rows.levels()
         for level, markables in levels.items():
             _declare(shared, level, _names(attributes for _, _, attributes in markables), vocabulary)
+        for lost in shared.add_settings(settings.settings_of(document)):
+            losses.add(Aspect.METADATA, lost)
         words_file = f"{stem.translate(_IN_A_FILE_NAME)}_words.xml"
         shared.add_document(stem, words_file, _names(words))
         files = {

@@ -1,0 +1,85 @@
+"""How MMAX2 shows a project and what it offers annotators: schemes, customizations, stylesheets and switches.
+
+Each document carries them among its conventions, as XML by key, so that a new project gets them too.
+"""
+
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from pathlib import Path
+
+from lxml import etree
+
+from corefio.errors import CorefioError
+from corefio.formats.mmax.common_paths import OUR_ID_PREFIX, OUR_STYLESHEET, CommonPaths
+from corefio.formats.mmax.escapes import restored
+from corefio.formats.mmax.locating import find_file
+from corefio.formats.mmax.xml_files import Element, local_name, parse_xml, read_bytes
+from corefio.model import Document
+
+SCHEME, CUSTOMIZATION, STYLESHEET, SWITCHES = "scheme", "customization", "stylesheet", "switches"
+_PREFIX = "mmax.settings."
+_ROOTS = {
+    SCHEME: ("annotationscheme",),
+    CUSTOMIZATION: ("customization",),
+    STYLESHEET: ("stylesheet", "transform"),
+    SWITCHES: ("user_switches",),
+}
+
+
+def read_settings(project: Path, common: CommonPaths) -> dict[str, str]:
+    """A file that cannot be read has the text "", for a writer to report. What we made ourselves is left out."""
+    settings = {_key(SWITCHES, ""): common.switches} if common.switches else {}
+    for kind, name, role, file in _named_files(common):
+        if file and (path := find_file(project, role, common.folders.get(role, ""), file)):
+            status = path.stat()
+            if (text := _text(kind, path.absolute(), (status.st_mtime_ns, status.st_size))) is not None:
+                settings[_key(kind, name)] = text
+    return settings
+
+
+def settings_of(document: Document) -> Mapping[str, str]:
+    return {key: text for key, text in document.conventions.items() if key.startswith(_PREFIX)}
+
+
+def kind_and_name(key: str) -> tuple[str, str]:
+    """The name is that of a level, or of a stylesheet's file."""
+    kind, _, name = key.removeprefix(_PREFIX).partition(".")
+    return kind, name
+
+
+def parsed_setting(kind: str, data: bytes) -> Element | None:
+    """The root, if this is sound XML of that kind."""
+    try:
+        root = parse_xml(data, Path(kind), keep_layout=True)
+    except CorefioError:
+        return None
+    return root if local_name(root) in _ROOTS.get(kind, ()) else None
+
+
+def _key(kind: str, name: str) -> str:
+    return f"{_PREFIX}{kind}.{name}"
+
+
+def _named_files(common: CommonPaths) -> Iterator[tuple[str, str, str, str]]:
+    for level in common.levels or ():
+        if level.name is not None:
+            yield SCHEME, restored(level.name), "scheme", level.scheme
+            yield CUSTOMIZATION, restored(level.name), "customization", level.customization
+    for file in common.stylesheets:
+        if file != OUR_STYLESHEET:
+            yield STYLESHEET, file.rpartition("/")[2], "style", file
+
+
+@lru_cache(maxsize=128)
+def _text(kind: str, path: Path, version: object) -> str | None:
+    """Kept until the file's `version` changes, so that all documents of a project share one string."""
+    try:
+        root = parsed_setting(kind, read_bytes(path))
+    except CorefioError:
+        return ""
+    if root is None:
+        return ""
+    if kind == SCHEME:
+        for ours in [each for each in root.iterfind("{*}attribute") if each.get("id", "").startswith(OUR_ID_PREFIX)]:
+            root.remove(ours)
+    return etree.tostring(root, encoding="unicode") if len(root) else None
