@@ -1,6 +1,6 @@
 """Which files to read, and in which format."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -12,6 +12,8 @@ from corefio.formats.table import all_formats, format_named
 
 _BACKUP_ENDINGS = ("~", ".bak", ".orig", ".swp")
 _PLAIN_TEXT = "text"
+# OntoNotes gives a document in several files. Each of these endings yields to the other, if that file is read.
+_FULLER_ENDINGS = {"_skel": "_conll", ".parse": ".coref"}
 
 
 def discover(source: Source, format: str | None) -> Iterator[tuple[Source, Format]]:
@@ -53,6 +55,7 @@ def _search(folder: Source, wanted: Format | None) -> Iterator[tuple[Source, For
     files = [path for path in _walk(folder.path, frozenset()) if path.is_file() or not path.exists()]
     found = _formats_of(files, folder, wanted)
     found = {path: format for path, format in found.items() if format.name != _PLAIN_TEXT} or found
+    found = {path: format for path, format in found.items() if found.keys().isdisjoint(_fuller_files(path))}
     if not found:
         cause = f"no {wanted.name} file is in this folder" if wanted else "no file of a known format is in this folder"
         raise CorefioError(cause, "check the path, or name the files themselves", folder.label)
@@ -60,8 +63,28 @@ def _search(folder: Source, wanted: Format | None) -> Iterator[tuple[Source, For
     if passed := [path for path in files if path not in found and suffix_of(path) not in companions]:
         cause = f"passed over {len(passed)} of its files, such as {passed[0].relative_to(folder.path)}"
         warn(cause, "to read one, name it, with --from if need be", folder.label)
+    _warn_of_namesakes(found, folder)
     for path, format in found.items():
         yield folder.beside(path), format
+
+
+def _fuller_files(path: Path) -> Iterator[Path]:
+    for ending, fuller in _FULLER_ENDINGS.items():
+        if path.name.endswith(ending):
+            yield path.with_name(path.name.removesuffix(ending) + fuller)
+
+
+def _warn_of_namesakes(files: Iterable[Path], folder: Source) -> None:
+    """Such as `x.v4_gold_conll` and `x.v4_auto_conll`. Only known suffixes count: `ca.train` is not `ca.test`."""
+    firsts: dict[Path, Path] = {}
+    for path in files:
+        if (
+            _format_by_name(suffix_of(path))
+            and (first := firsts.setdefault(plain_name(path).with_suffix(""), path)) != path
+        ):
+            cause = f"both {first.relative_to(folder.path)} and {path.name} are read, and may be the same text"
+            warn(cause, f"to read one kind, name its files, as in *{first.suffix}", folder.label)
+            return
 
 
 def _formats_of(files: list[Path], folder: Source, wanted: Format | None) -> dict[Path, Format]:

@@ -66,9 +66,10 @@ def test_columns_may_be_aligned_with_spaces(tmp_path):
         "0 Ida (3)\n1 waved _\n2 her (3)",
         "d 0 0 Ida (3)\nd 0 1 waved -\nd 0 2 her (3)",
         "d 0 0 Ida _ _ _ _ _ _ _ _ (3)\nd 0 1 waved _ _ _ _ _ _ _ _ _\nd 0 2 her _ _ _ _ _ _ _ _ (3)",
+        "0 0 Ida NNP (3)\n0 1 waved VBD -\n\n1 0 her PRP (3)",
         "0 Ida (person-3)\n1 waved _\n2 her (person-3)",
     ],
-    ids=["bare", "numbered", "minimal", "litbank", "labelled"],
+    ids=["bare", "numbered", "minimal", "litbank", "sentence numbers", "labelled"],
 )
 def test_look_alikes_give_the_same_words_and_chains(tmp_path, rows):
     (document,) = read(tmp_path, tabbed(f"#begin document (d);\n{rows}\n#end document"))
@@ -78,14 +79,21 @@ def test_look_alikes_give_the_same_words_and_chains(tmp_path, rows):
 def test_semeval_columns_fall_back_on_the_predicted_ones(tmp_path):
     rows = """
         #begin document d
-        1 Ida   _ ida  _ NNP _ _ 2 2 SBJ  SBJ  (person) _ _ _ (1)
-        2 waved _ wave _ VBD _ _ 0 0 ROOT ROOT _        _ _ _ _
+        1 Ida   _ ida  _ NNP _ _ 2 2 SBJ  SBJ  _ (person) _ _ (1)
+        2 waved _ wave _ VBD _ _ 0 0 ROOT ROOT _ _        _ _ _
         #end document
     """
     (document,) = read(tmp_path, tabbed(rows))
     tokens = document.tokens
     assert (tokens.lemma, tokens.xpos, tokens.head) == (("ida", "wave"), ("NNP", "VBD"), (1, ROOT))
     assert [each.label for each in document.layers[NAMED_ENTITIES]] == ["person"]
+
+
+def test_what_stands_in_a_column_of_brackets_and_has_none_is_kept(tmp_path):
+    rows = "d 0 0 Ida NNP 2 - - - - B-PER nsubj (ARG0*) (0)\nd 0 1 ran VBD 0 - - - - * - (V*) -"
+    (document,) = read(tmp_path, tabbed(f"#begin document d\n{rows}\n#end document"))
+    assert document.tokens.misc == ("Column6=2|Column11=B-PER|Column12=nsubj", "Column6=0")
+    assert [each.label for each in document.layers[ARGUMENTS]] == ["ARG0", "V"]
 
 
 def test_each_header_starts_a_document(tmp_path):

@@ -57,6 +57,32 @@ def test_a_folder_is_searched_in_sorted_order_and_what_is_passed_over_is_counted
         assert names(corefio.read(tmp_path)) == ["a", "b", "c"]
 
 
+@pytest.mark.parametrize(
+    ("full", "lesser", "format"), [("x.v4_gold_conll", "x.v4_gold_skel", "conll"), ("x.coref", "x.parse", "ptb")]
+)
+def test_ontonotes_gives_a_document_once_though_it_has_it_in_two_files(tmp_path, full, lesser, format):
+    corefio.write(STORY.replace(name="lesser"), tmp_path / lesser, format)
+    assert names(read_quietly(tmp_path)) == ["lesser"]
+    corefio.write(STORY, tmp_path / full)
+    with pytest.warns(corefio.CorefioWarning, match=f"passed over 1 of its files, such as {lesser}"):
+        assert names(corefio.read(tmp_path)) == ["story"]
+
+
+def test_files_that_differ_only_in_suffix_are_not_counted_twice_in_silence(tmp_path):
+    for name in ("ca.train", "ca.test"):
+        corefio.write(STORY, tmp_path / name, "conll")
+    assert len(read_quietly(tmp_path)) == 2
+    for name in ("x.v4_gold_conll", "x.v4_auto_conll"):
+        corefio.write(STORY, tmp_path / name)
+    with pytest.warns(corefio.CorefioWarning, match="both x.v4_auto_conll and x.v4_gold_conll are read"):
+        assert len(list(corefio.read(tmp_path))) == 4
+
+
+def test_trees_inside_a_doc_are_not_taken_for_muc(tmp_path):
+    text = "<DOC>\n<DOCID>X1</DOCID>\n<S ID=1>\n( (IP (NP (NR 上海)) (VP (VV 开发))) )\n</S>\n</DOC>\n"
+    assert read_quietly(saved(tmp_path, "chtb_0001.nw", text))[0].tokens.form == ("上海", "开发")
+
+
 def test_plain_text_is_read_when_there_is_nothing_else(tmp_path):
     saved(tmp_path, "note.txt", "It cracked.")
     assert [each.tokens.form for each in read_quietly(tmp_path)] == [("It", "cracked", ".")]

@@ -71,3 +71,31 @@ def test_predictions_beside_gold_are_read_only_on_request(tmp_path):
 def test_a_fault_is_placed_on_its_line(tmp_path, change, cause):
     ((line, found),) = refusal(lines(tmp_path, END_TO_END, END_TO_END | change))
     assert (line, cause in found) == (2, True), found
+
+
+def test_preco_counts_within_sentences(tmp_path):
+    preco = {"id": "dev_1", "sentences": END_TO_END["sentences"], "mention_clusters": [[[0, 0, 2], [1, 0, 1]]]}
+    (document,) = read_quietly(lines(tmp_path, preco))
+    assert (document.name, chain_texts(document)) == ("dev_1", [["Ida Brandt", "She"]])
+    assert "not within its sentence" in refusal(lines(tmp_path, preco | {"mention_clusters": [[[0, 2, 4]]]}))[0][1]
+
+
+def test_chains_under_an_unknown_key_are_not_passed_over_in_silence(tmp_path):
+    path = lines(tmp_path, {"sentences": [["Ida", "She"]], "coref_chains": [[[0, 0], [1, 1]]]})
+    with pytest.warns(corefio.CorefioWarning, match="--read-option clusters=coref_chains"):
+        assert chain_texts(next(corefio.read(path))) == []
+    assert chain_texts(read_quietly(path, options={"clusters": "coref_chains"})[0]) == [["Ida", "She"]]
+
+
+@pytest.mark.parametrize("part", ["002", [2] * 5])
+def test_a_part_may_be_quoted_or_given_for_each_word(tmp_path, part):
+    assert read_quietly(lines(tmp_path, WORD_LEVEL | {"part_id": part})) == read_quietly(lines(tmp_path, WORD_LEVEL))
+
+
+def test_word_pieces_are_written_as_words_with_their_other_spans_counted_anew(tmp_path):
+    words = ["IDA", "BRANDT", "waved", "She", "left"]
+    path = lines(tmp_path, WORD_PIECES | {"tokens": words, "ner": [[1, 3, "PER"]], "pronouns": [[7, 7]]})
+    text, losses = written(read_quietly(path), tmp_path, "words.jsonlines")
+    line = json.loads(text)
+    assert (line["sentences"], line["ner"], line["pronouns"]) == ([words[:3], words[3:]], [[0, 1, "PER"]], [[3, 3]])
+    assert losses == {Aspect.METADATA: 1}

@@ -1,7 +1,7 @@
 """Which column is which. The look-alikes agree only that coreference is last."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from corefio.formats.conll.table import Table
@@ -14,13 +14,13 @@ _HEAD = re.compile(r"\d+|[-_]?")
 class Layout:
     """Column numbers from 0. `columns` gives, for each token column, the places to try in turn: gold, then predicted.
 
-    From `arguments` on, there is a column for each predicate of the sentence.
+    So does `entities`. From `arguments` on, there is a column for each predicate of the sentence.
     """
 
     word: int
-    columns: dict[str, tuple[int, ...]]
+    columns: Mapping[str, tuple[int, ...]]
     parse_bit: int | None = None
-    entities: int | None = None
+    entities: tuple[int, ...] = ()
     arguments: int | None = None
 
 
@@ -28,10 +28,10 @@ _STANDARD_COLUMNS = {"xpos": (4,), "lemma": (6,), "frameset": (7,), "sense": (8,
 _UD_COLUMNS = {"lemma": (2,), "upos": (3,), "xpos": (4,), "feats": (5,), "head": (6,), "deprel": (7,), "deps": (8,)}
 _SEMEVAL_COLUMNS = {"lemma": (2, 3), "xpos": (4, 5), "feats": (6, 7), "head": (8, 9), "deprel": (10, 11)}
 
-_STANDARD = Layout(3, _STANDARD_COLUMNS, parse_bit=5, entities=10, arguments=11)
+_STANDARD = Layout(3, _STANDARD_COLUMNS, parse_bit=5, entities=(10,), arguments=11)
 _UD = Layout(1, {**_UD_COLUMNS, "misc": (9,)})
-_DEMOCRAT = Layout(1, {**_UD.columns, "speaker": (10,)}, entities=12)
-_SEMEVAL = Layout(1, {**_SEMEVAL_COLUMNS, "frameset": (14, 15)}, entities=12)
+_DEMOCRAT = Layout(1, {**_UD.columns, "speaker": (10,)}, entities=(12,))
+_SEMEVAL = Layout(1, {**_SEMEVAL_COLUMNS, "frameset": (14, 15)}, entities=(12, 13))
 
 
 def find_layout(table: Table, columns: Sequence[Sequence[str]], report: Report) -> Layout:
@@ -43,6 +43,8 @@ def find_layout(table: Table, columns: Sequence[Sequence[str]], report: Report) 
     is_named = len(table.rows) > 1 and len(set(columns[0])) == 1 and len(table.sentences) < len(table.rows)
     if width >= 5 and _are_numbers(columns[2]) and _are_numbers(columns[1]):
         return _STANDARD if width >= 12 else Layout(3, {})
+    if width >= 4 and _counts_words(columns[1], table) and not _counts_words(columns[0], table):
+        return Layout(2, {})
     if _are_numbers(columns[0]) and not is_named:
         return _numbered_layout(columns)
     if width == 3:
@@ -68,6 +70,12 @@ def _is_standard(row: list[str]) -> bool:
 
 def _are_numbers(cells: Sequence[str]) -> bool:
     return all(map(str.isdecimal, set(cells)))
+
+
+def _counts_words(cells: Sequence[str], table: Table) -> bool:
+    """Whether the cells go up by one within each sentence, as no column of words or of sentence numbers does."""
+    steps = ((cells[word - 1], cells[word]) for each in table.sentences for word in range(each.start + 1, each.end))
+    return _are_numbers(cells) and all(len(one + other) < 20 and int(one) + 1 == int(other) for one, other in steps)
 
 
 def _are_ids(cells: Sequence[str]) -> bool:

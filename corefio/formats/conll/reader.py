@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from corefio.formats.conll.brackets import BLANK, LabelledSpan, UnbalancedError, read_mentions, read_spans, read_tree
@@ -34,6 +34,7 @@ _HEADER = re.compile(
 )
 _ROW = re.compile(r"^[ \t\ufeff]*[^#\s\ufeff]", re.MULTILINE)
 _LONGEST_HEADER = 2000
+_SILENT = BLANK | {"*"}
 
 
 def split(source: Source) -> Iterator[Piece]:
@@ -64,6 +65,8 @@ class _Columns:
         self.columns: list[tuple[str, ...]] = list(zip(*table.rows, strict=False))
         self.layout: Layout = find_layout(table, self.columns, report)
         self.cells = Cells(*BLANK)
+        self.parse_bit = self._bracket_column(self.layout.parse_bit)
+        self.entities = next(filter(None, map(self._bracket_column, self.layout.entities)), None)
 
     def fields(self) -> dict[str, Any]:
         table, layout = self.table, self.layout
@@ -79,15 +82,19 @@ class _Columns:
             "tokens": self._tokens(forms.column(written)),
             "sentences": table.sentences,
             "multiword_tokens": self._multiword_tokens(),
-            "trees": [self._tree(sentence) for sentence in table.sentences] if self._has(layout.parse_bit) else (),
+            "trees": [self._tree(sentence) for sentence in table.sentences] if self.parse_bit else (),
             "layers": {name: annotations for name, annotations in layers.items() if annotations},
             "conventions": {SPELLINGS_CONVENTION: json.dumps(spellings)} if spellings else {},
             **_coreference(mentions),
         }
 
-    def _has(self, place: int | None) -> bool:
-        """Whether the column is there and says anything."""
-        return place is not None and not (BLANK | {"*"}).issuperset(self.columns[place])
+    def _has(self, place: int) -> bool:
+        """Whether the column says anything."""
+        return not _SILENT.issuperset(self.columns[place])
+
+    def _bracket_column(self, place: int | None) -> int | None:
+        """The place, if the column has brackets. A look-alike may have something else there, such as `B-PER`."""
+        return place if place is not None and _has_brackets(set(self.columns[place])) else None
 
     def _tokens(self, forms: tuple[str, ...]) -> Tokens:
         chosen = {}
@@ -100,31 +107,34 @@ class _Columns:
         if "head" in columns:
             columns["head"] = head_offsets(columns["head"], self.table.sentences, self._bad_head)
             break_cycles(columns["head"], self._bad_head)
-        if self.layout.arguments is None:
-            columns["misc"] = self._misc(columns.get("misc"), {*chosen.values(), self.layout.entities})
+        columns["misc"] = self._misc(columns.get("misc"), {*chosen.values(), self.parse_bit, self.entities})
         return Tokens(form=forms, **columns)
 
-    def _misc(self, misc: Sequence[str] | None, used: set[int | None]) -> list[str] | None:
+    def _misc(self, misc: Sequence[str] | None, used: set[int | None]) -> Sequence[str] | None:
         """Columns that mean nothing to us go into MISC, so that they are carried along or reported as lost."""
-        first = self.layout.word + 1
-        rows = self.table.rows
-        if max(map(len, rows)) <= first + 1:
-            return None
-        copies = {place for place in range(first, len(self.columns)) if self.columns[place] == self.columns[place - 1]}
-        unread = [place for place in range(first, max(map(len, rows))) if place not in used | copies]
-        unread = [place for place in unread if place >= len(self.columns) or self._has(place)]
-        silent = BLANK | {"*"}
+        rows, columns = self.table.rows, self.columns
+        unread = [place for place in range(self.layout.word + 1, max(map(len, rows)) - 1) if place not in used]
+        unread = [at for at in unread if at >= len(columns) or (self._has(at) and columns[at] != columns[at - 1])]
+        unread = [place for place in unread if not self._is_argument_column(place)]
+        if not unread:
+            return misc
         return [
             "|".join(
                 [own] * bool(own)
                 + [
                     f"Column{place + 1}={row[place].replace('|', '%7C')}"
                     for place in unread
-                    if place < len(row) - 1 and row[place] not in silent
+                    if place < len(row) - 1 and row[place] not in _SILENT
                 ]
             )
             for own, row in zip(misc or [""] * len(rows), rows, strict=True)
         ]
+
+    def _is_argument_column(self, place: int) -> bool:
+        first, rows = self.layout.arguments, self.table.rows
+        return (
+            first is not None and place >= first and _has_brackets(row[place] for row in rows if place + 1 < len(row))
+        )
 
     def _multiword_tokens(self) -> list[MultiwordToken]:
         tokens = []
@@ -137,7 +147,7 @@ class _Columns:
         return tokens
 
     def _tree(self, sentence: Sentence) -> Tree | None:
-        bits = self.columns[self.layout.parse_bit or 0][sentence.start : sentence.end]
+        bits = self.columns[self.parse_bit or 0][sentence.start : sentence.end]
         line = self.table.lines[min(sentence.start, len(self.table.lines) - 1)]
         try:
             tree = read_tree(bits)
@@ -149,8 +159,7 @@ class _Columns:
         return tree
 
     def _entities(self) -> list[Annotation]:
-        place = self.layout.entities
-        spans = self._spans(self.columns[place or 0], 0, "named entities") if self._has(place) else []
+        spans = self._spans(self.columns[self.entities], 0, "named entities") if self.entities else []
         return [Annotation((Span(start, end),), label) for start, end, label in spans]
 
     def _arguments(self) -> list[Annotation]:
@@ -178,6 +187,10 @@ class _Columns:
 
     def _bad_head(self, word: int, cause: str) -> None:
         self.report.warn(self.table.lines[word], f"{cause}; it is left out", "correct the head column")
+
+
+def _has_brackets(cells: Iterable[str]) -> bool:
+    return any(len(cell) > 1 and ("(" in cell or ")" in cell) for cell in cells)
 
 
 def _coreference(mentions: list[LabelledSpan]) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""The three ways in which jsonlines files give words, and count them in mentions."""
+"""The ways in which jsonlines files give words, and count them in mentions."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -26,6 +26,13 @@ class Words:
     def span(self, start: int, end: int) -> Span | None:
         last = end - self.past_end
         return Span(self.word_at[start], self.word_at[last] + 1) if 0 <= start <= last < len(self.word_at) else None
+
+    def span_in_sentence(self, number: int, start: int, end: int) -> Span | None:
+        """PreCo's counting, with the end exclusive."""
+        if not 0 <= number < len(self.sentences):
+            return None
+        first, last = self.sentences[number].start, self.sentences[number].end
+        return Span(first + start, first + end) if 0 <= start < end <= last - first else None
 
 
 class Dialect(BaseModel):
@@ -56,6 +63,7 @@ class WordPieces(EndToEnd):
 
     subtoken_map: list[int]
     sentence_map: list[int] | None = None
+    tokens: Any = None
 
     @model_validator(mode="after")
     def _an_entry_for_each_piece(self) -> Self:
@@ -72,6 +80,8 @@ class WordPieces(EndToEnd):
         real = [place for place, piece in enumerate(pieces) if piece not in _MARKERS]
         groups = [list(places) for _, places in groupby(real, self.subtoken_map.__getitem__)]
         forms = ["".join(_bare(pieces[place], place == group[0]) for place in group) for group in groups]
+        if self._has_whole_words():
+            forms = [self.tokens[self.subtoken_map[group[0]]] for group in groups]
         speakers = list(chain.from_iterable(self.speakers or ()))
         columns = {"form": forms, "speaker": _speakers([speakers[group[0]] for group in groups if speakers])}
         firsts = {group[0] for group in groups[1:]}
@@ -80,6 +90,12 @@ class WordPieces(EndToEnd):
             if pieces[place] in ("[CLS]", "<s>"):
                 word_at[place] = word_at[place + 1]
         return Words(columns, _runs([(self.sentence_map or segments)[group[0]] for group in groups]), word_at)
+
+    def _has_whole_words(self) -> bool:
+        """Some files have them under `tokens`, free of the lower case and `[UNK]` that pieces may have."""
+        words, numbers = self.tokens, self.subtoken_map
+        is_list = isinstance(words, list) and all(isinstance(word, str) for word in words)
+        return is_list and numbers[:1] == [0] and len(words) == numbers[-1] + 1
 
 
 class WordLevel(Dialect):

@@ -3,7 +3,7 @@
 import json
 
 from corefio.formats.base import Writer
-from corefio.formats.jsonlines.reader import KEY_CONVENTION, NO_SPEAKER_CONVENTION, name_and_part
+from corefio.formats.jsonlines.reader import KEY_CONVENTION, NO_SPEAKER_CONVENTION, PIECES_CONVENTION, name_and_part
 from corefio.formats.losses import Aspect, Losses
 from corefio.model import Document
 
@@ -19,6 +19,8 @@ class JsonlinesWriter(Writer):
         speakers = _speakers(document, losses)
         for key in sorted(_RESERVED_KEYS.intersection(document.metadata)):
             losses.add(Aspect.METADATA, key)
+        if PIECES_CONVENTION in document.conventions:
+            losses.add(Aspect.METADATA, "subtoken_map, as word pieces are written as words")
         fields = {
             "doc_key": _doc_key(document, losses),
             "sentences": [forms[sentence.start : sentence.end] for sentence in document.sentences],

@@ -11,9 +11,14 @@ __all__ = ["FORMAT"]
 
 _SIGN = re.compile(r"<(?:DOC\s*>|DOCNO\b|DOCID\b|COREF\s|ENAMEX\s|TIMEX\s|NUMEX\s)", re.IGNORECASE)
 _ONTONOTES = re.compile(r"<DOC\s+DOCNO\s*=", re.IGNORECASE)
+# The Chinese Treebank has its trees inside a DOC.
+_TREE = re.compile(r"^\( ?\([A-Z]", re.MULTILINE)
+_MENTION = re.compile(r"<COREF\s", re.IGNORECASE)
 
 
 def _recognises(head: str) -> bool:
+    if _TREE.search(head) and not _MENTION.search(head):
+        return False
     return head.lstrip().startswith("<") and bool(_SIGN.search(head)) and not _ONTONOTES.search(head)
 
 
