@@ -2,6 +2,7 @@ from typing import Annotated
 
 from typer import Option
 
+from corefio.cli.destinations import target_format
 from corefio.cli.options import Destination, Reading, Sources, Strict, ToFormat, reads
 from corefio.cli.printing import write_documents
 
@@ -25,10 +26,8 @@ def annotate(
 
     Example: corefio annotate story.txt -o story.conllu --spacy en_core_web_sm
     """
-    from pathlib import Path
-
     from corefio.spacy import Annotator
 
-    to = to or (None if Path(destination).suffix else "conllu")
+    target = target_format(destination, to)
     annotated = reading.corpus(sources).map(Annotator(spacy, replace=replace, whole_mentions=True))
-    write_documents(annotated, destination, to, strict=strict, doing="Annotating")
+    write_documents(annotated, destination, target.name, strict=strict, doing="Annotating")

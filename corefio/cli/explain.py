@@ -77,7 +77,7 @@ def _print_links(explanation: "Explanation") -> None:
     print(one_line(f"# {explanation.document}: {counted(len(explanation.links), 'link')}"))
     for link in explanation.links:
         ends = (
-            f'"{_shortened(each.text)}" (sentence {each.sentence}, word {each.start})'
+            f'"{_shortened(each.text)}" (sentence {each.sentence}, offset {each.start})'
             for each in (link.anaphor, link.antecedent)
         )
         print(one_line(" -> ".join(ends)))

@@ -3,6 +3,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+from corefio.cli.destinations import check_report_file
 from corefio.cli.options import AsJson, Reading, Sources, reads
 from corefio.cli.printing import print_table
 from corefio.cli.resolver_options import Plot, Spacy, annotator, working
@@ -43,6 +44,8 @@ def pronominalization(
 
     if csv == "-" and as_json:
         raise UsageError("the CSV and the JSON cannot both go to standard output", "give --csv a file")
+    if csv:
+        check_report_file(csv, sources, "table", "factors.csv")
     if plot:
         check_plot(plot)
     with working("Fitting models"):

@@ -1,10 +1,16 @@
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+from corefio.cli.destinations import inputs_among, target_format
 from corefio.cli.options import Destination, Reading, Sources, Strict, ToFormat, assignments, reads
 from corefio.cli.printing import write_documents
 from corefio.cli.resolver_options import Attributes, MentionsOption, ResolverOption, Set, Spacy, annotator
+from corefio.errors import UsageError, warn
+
+if TYPE_CHECKING:
+    from corefio.formats import Format
 
 
 @reads
@@ -27,18 +33,17 @@ def resolve(
     """Find the coreference chains of documents, in place of any that they have.
 
     With no resolver or model named, it uses the bundled English ranker. A folder or - gets CoNLL-U unless --to says
-    otherwise.
+    otherwise. It refuses to write over an annotated input.
 
     Example: corefio resolve corpus/dev -o response.conllu --resolver sieve
     """
-    from pathlib import Path
-
     import corefio
     from corefio.formats import Aspect
-    from corefio.formats.writing import output_format
 
-    is_unnamed = not Path(destination).suffix and (destination.endswith(("-", "/")) or Path(destination).is_dir())
-    target = output_format(destination, to or ("conllu" if is_unnamed else None))
+    target = target_format(destination, to)
+    _spare_annotation(reading, sources, destination, target)
+    if Aspect.MENTIONS not in target.holds:
+        warn(f"{target.name} cannot show chains", "add --to resolved-text, or name a .conllu file", destination)
     resolved = corefio.resolve(
         reading.corpus(sources),
         resolver,
@@ -51,3 +56,18 @@ def resolve(
         heads=Aspect.HEADS in target.holds,
     )
     write_documents(resolved, destination, target.name, strict=strict, doing="Resolving")
+
+
+def _spare_annotation(reading: Reading, sources: list[str], destination: str, target: "Format") -> None:
+    """Text may be resolved in place, but a response must not take the place of its key."""
+    path = Path(destination)
+    at_risk = sorted(path.glob(f"*{target.suffixes[0]}")) if path.is_dir() else [path]
+    for file in inputs_among(at_risk, sources):
+        annotated = [document.full_name for document in reading.corpus(str(file)) if document.markables]
+        # In a folder each document gets a file of its own name, less unsafe characters.
+        if any(file == path or _letters(name) == _letters(file.stem) for name in annotated):
+            raise UsageError("the response would replace this annotated input", "give -o another place", file)
+
+
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalnum, name))

@@ -2,6 +2,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+from corefio.cli.destinations import check_report_file
 from corefio.cli.options import AsJson, Reading, Sources, assignments, reads
 from corefio.cli.printing import note, print_table
 from corefio.cli.resolver_options import (
@@ -45,13 +46,13 @@ def train(
     """
     import json
     from dataclasses import replace
-    from pathlib import Path
 
     import corefio
     from corefio.sdk.plots import check_plot, plot_curves
 
-    if model == "-" or model.endswith(("/", ".gz")) or Path(model).is_dir():
+    if model == "-" or model.endswith(".gz"):
         raise UsageError("a model is one zip file", "give -o a name such as my.model", model)
+    check_report_file(model, [*sources, *(dev or ()), *(unlabelled or ())], "model", "my.model")
     if plot:
         check_plot(plot)
     unselected = replace(reading, documents=None)

@@ -1,4 +1,5 @@
-from collections.abc import Sequence
+import shlex
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
@@ -61,6 +62,7 @@ def tune(
 
     if plot:
         check_plot(plot)
+    fixed = assignments(settings, "--set")
     unselected = replace(reading, documents=None)
     with working("Reading") as say:
         tuning = corefio.tune(
@@ -72,7 +74,7 @@ def tune(
             select_features=select_features,
             singletons=singletons,
             unlabelled=unselected.corpus(unlabelled) if unlabelled else None,
-            settings=assignments(settings, "--set"),
+            settings=fixed,
             mentions=mentions,
             attributes=attributes or (),
             annotate=annotator(spacy),
@@ -82,7 +84,7 @@ def tune(
     if as_json:
         print(tuning.model_dump_json(indent=2))
     else:
-        _print_tuning(tuning, select_features)
+        _print_tuning(tuning, fixed, select_features)
     if plot:
         tuning.plot(plot)
 
@@ -95,7 +97,7 @@ def _grid(items: Sequence[str]) -> dict[str, list[str]]:
     return {key: list(dict.fromkeys(values)) for key, values in grid.items()}
 
 
-def _print_tuning(tuning: "Tuning", select_features: bool) -> None:
+def _print_tuning(tuning: "Tuning", fixed: Mapping[str, str], select_features: bool) -> None:
     from corefio.sdk.settings import spelled
 
     best, keys = tuning.best, list(tuning.trials[0].settings)
@@ -109,7 +111,8 @@ def _print_tuning(tuning: "Tuning", select_features: bool) -> None:
     print(f"\nScored on {tuning.method}, {tuning.mentions} mentions, {tuning.signature}")
     print("Recall and precision are the means of MUC's, B³'s and CEAF-e's.")
     if best.settings:
-        print("Best:", *(f"--set {key}={spelled(value)}" for key, value in best.settings.items()))
+        chosen = {**fixed, **best.settings}
+        print("Best:", *(shlex.join(["--set", f"{key}={spelled(value)}"]) for key, value in chosen.items()))
 
 
 def _figures(trial: "Trial", best: "Trial") -> list[str]:

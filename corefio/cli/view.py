@@ -4,11 +4,12 @@ from typing import Annotated
 from typer import Argument, Option
 
 from corefio.cli import scoring_options as shared
+from corefio.cli.destinations import check_report_file
 from corefio.cli.options import Reading, reads
 from corefio.cli.printing import counted, note, progress
 from corefio.errors import UsageError
 
-_REMEDY = "name a file such as view.html"
+_EXAMPLE = "view.html"
 
 
 @reads
@@ -17,7 +18,7 @@ def view(
     key: Annotated[str, Argument(metavar="KEY", help="The documents to show: a file, a folder, or -.")],
     destination: Annotated[str, Option("-o", "--output", metavar="FILE.html", help="The page, or - to print it.")],
     response: Annotated[
-        str | None, Argument(metavar="[RESPONSE]", help="A response to show beside them, with scores and errors.")
+        str | None, Argument(metavar="RESPONSE", help="A response to show beside them, with scores and errors.")
     ] = None,
     preset: shared.Preset = shared.PresetName.CONLL,
     match: shared.Match = None,
@@ -45,11 +46,9 @@ def view(
 
 
 def _check_destination(destination: str, sources: list[str]) -> None:
+    check_report_file(destination, sources, "page", _EXAMPLE)
     path = Path(destination)
-    if destination.endswith("/") or path.is_dir():
-        raise UsageError("the page is one file, not a folder", _REMEDY, destination)
-    if path.resolve() in [Path(source).resolve() for source in sources]:
-        raise UsageError("the page would replace its own input", _REMEDY, destination)
     # As in `view key.conll -o response.conll`, with the page's name forgotten.
     if path.is_file() and path.stat().st_size and path.suffix and ".htm" not in path.name.lower():
-        raise UsageError("the page would replace a file that is not named as HTML", _REMEDY, destination)
+        cause = "the page would replace a file that is not named as HTML"
+        raise UsageError(cause, f"name a file such as {_EXAMPLE}", destination)

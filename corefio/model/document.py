@@ -138,7 +138,7 @@ class Document(BaseModel):
         # By name, as name tables do it: the view is built on the model, which must not import it.
         from pkgutil import resolve_name
 
-        html: str = resolve_name("corefio.analysis.view:notebook_html")(self)
+        html: str = resolve_name("corefio.analysis.view.page:notebook_html")(self)
         return html
 
     def __repr__(self) -> str:

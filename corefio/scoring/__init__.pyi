@@ -20,4 +20,3 @@ from .significance import Interval as Interval
 from .significance import Intervals as Intervals
 from .significance import bootstrap as bootstrap
 from .significance import compare as compare
-from .significance import compare_scores as compare_scores

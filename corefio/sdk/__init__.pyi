@@ -1,10 +1,6 @@
 from .arrays import checked_array as checked_array
 from .arrays import text_hash as text_hash
-from .blinding import blind as blind
 from .candidates import candidate_spans as candidate_spans
-from .catalogue import ResolverInfo as ResolverInfo
-from .catalogue import installed_resolvers as installed_resolvers
-from .catalogue import resolver_info as resolver_info
 from .checking import check_resolver as check_resolver
 from .decision_tree import Condition as Condition
 from .decision_tree import DecisionTree as DecisionTree
@@ -16,14 +12,11 @@ from .examples import Example as Example
 from .examples import TrainingData as TrainingData
 from .examples import TrainingReport as TrainingReport
 from .explaining import Explanation as Explanation
-from .features import FEATURE_SETS as FEATURE_SETS
 from .features import FEATURES as FEATURES
 from .features import Feature as Feature
 from .features import FeatureSet as FeatureSet
 from .features import feature as feature
 from .languages import Language as Language
-from .languages import language_named as language_named
-from .languages import language_of as language_of
 from .linking import Linking as Linking
 from .linking import choose_links as choose_links
 from .linking import link as link
@@ -54,7 +47,6 @@ from .sampling import pair_labels as pair_labels
 from .sampling import sample as sample
 from .settings import Names as Names
 from .settings import Settings as Settings
-from .specialists import with_named_entities as with_named_entities
 from .syntax import Syntax as Syntax
 from .training import evaluate as evaluate
 from .tuning_results import Trial as Trial

@@ -3,22 +3,18 @@
 import inspect
 from typing import Any, Literal, get_args, get_origin
 
-from pydantic import BaseModel, ConfigDict
 from pydantic.fields import FieldInfo
 from pydantic_core import to_jsonable_python
 
 from corefio.errors import CorefioError, warn
 from corefio.sdk.features import FEATURE_SETS
 from corefio.sdk.loading import ResolverLike, class_of
+from corefio.sdk.records import Record
 from corefio.sdk.registry import name_of, registered
 from corefio.sdk.resolver import Resolver, TrainableResolver
 
 
-class _Record(BaseModel):
-    model_config = ConfigDict(frozen=True, defer_build=True)
-
-
-class SettingInfo(_Record):
+class SettingInfo(Record):
     name: str
     default: Any
     required: bool
@@ -26,7 +22,7 @@ class SettingInfo(_Record):
     description: str
 
 
-class ResolverInfo(_Record):
+class ResolverInfo(Record):
     name: str
     description: str
     training: Literal["none", "needed", "bundled"]

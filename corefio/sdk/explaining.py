@@ -4,8 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Self
 
-from pydantic import BaseModel, ConfigDict
-
 from corefio.errors import UsageError
 from corefio.files import StrPath
 from corefio.model import Document
@@ -14,16 +12,13 @@ from corefio.sdk.faults import blaming
 from corefio.sdk.loading import ResolverLike, load_resolver
 from corefio.sdk.mentions import Mention
 from corefio.sdk.preparing import Annotator, Documents, MentionSource, Preparation, over
+from corefio.sdk.records import Record
 from corefio.sdk.registry import name_of
 from corefio.sdk.resolver import Resolver
 from corefio.sdk.resolving import check_mention_source
 
 
-class _Record(BaseModel):
-    model_config = ConfigDict(frozen=True, defer_build=True)
-
-
-class LinkEnd(_Record):
+class LinkEnd(Record):
     """A mention: word offsets with the end exclusive, and the number of its sentence from 1."""
 
     text: str
@@ -36,13 +31,13 @@ class LinkEnd(_Record):
         return cls(text=mention.text, start=mention.start, end=mention.end, sentence=mention.sentence + 1)
 
 
-class ExplainedLink(_Record):
+class ExplainedLink(Record):
     anaphor: LinkEnd
     antecedent: LinkEnd
     why: str
 
 
-class Explanation(_Record):
+class Explanation(Record):
     """The links of one document, in the order of their anaphors."""
 
     document: str

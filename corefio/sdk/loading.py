@@ -6,6 +6,7 @@ from typing import Any
 
 from corefio.errors import CorefioError, UsageError
 from corefio.files import StrPath
+from corefio.sdk.declarations import check_class
 from corefio.sdk.faults import blaming
 from corefio.sdk.model_files import ModelFile, read_model
 from corefio.sdk.registry import name_of, registered, resolver_class
@@ -43,10 +44,11 @@ def load_resolver(
 
 def class_of(resolver: ResolverLike) -> type[Resolver]:
     if isinstance(resolver, str):
-        return resolver_class(resolver)
+        resolver = resolver_class(resolver)
     kind = resolver if isinstance(resolver, type) else type(resolver)
     if not issubclass(kind, Resolver):
         raise UsageError(f"{kind.__name__} is not a resolver", "give a name, or a subclass of corefio.sdk.Resolver")
+    check_class(kind)
     return kind
 
 

@@ -45,6 +45,8 @@ class Preparation:
     def __post_init__(self) -> None:
         if self.mentions not in ("gold", "predicted"):
             raise unknown_name("source of mentions", self.mentions, ("gold", "predicted"))
+        if isinstance(self.attributes, str):
+            raise UsageError("attributes takes a list of names", f"write attributes=[{self.attributes!r}]")
         if self.attributes and self.mentions != "gold":
             raise UsageError("annotated attributes belong to gold mentions", "add --mentions gold")
 
@@ -93,7 +95,14 @@ def over(function: Callable[[Document], _Result], documents: Documents, workers:
         return Corpus(documents, workers=workers).map(function)
     if isinstance(documents, Corpus) and workers is None:
         return documents.map(function)
-    return (workers or Workers()).map(function, [documents] if isinstance(documents, Document) else documents)
+    items = [documents] if isinstance(documents, Document) else documents
+    return (workers or Workers()).map(function, map(_checked_document, items))
+
+
+def _checked_document(item: object) -> Document:
+    if not isinstance(item, Document):
+        raise UsageError(f"a {type(item).__name__} is not a document", "read files with corefio.read")
+    return item
 
 
 def as_seen_by(resolver: Resolver, examples: Sequence[Example]) -> Sequence[Example]:
@@ -125,8 +134,6 @@ def _check_language(resolver: Resolver, syntax: Syntax) -> None:
 
 def _check_layers(resolver: Resolver, syntax: Syntax) -> None:
     for layer in resolver.needs:
-        if layer not in _LAYERS:
-            raise unknown_name("layer that a resolver can need", layer, _LAYERS)
         has, remedy = _LAYERS[layer]
         if len(syntax) and not has(syntax):
             raise CorefioError(

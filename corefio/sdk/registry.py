@@ -10,10 +10,11 @@ from importlib.metadata import entry_points
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
+from zipfile import is_zipfile
 from zlib import crc32
 
 from corefio.errors import CorefioError, UsageError, unknown_name
-from corefio.sdk.faults import blaming, class_definition
+from corefio.sdk.faults import blaming
 from corefio.sdk.resolver import Resolver
 
 ENTRY_POINT_GROUP = "corefio.resolvers"
@@ -42,10 +43,6 @@ def resolver_class(name: str) -> type[Resolver]:
         remedy = f"name one of {', '.join(f'{place}:{key}' for key in known)}" if known else "define one that is"
         raise UsageError(f"{attribute} {problem}" if attribute else "no class is named", remedy, place)
     assert found is not None
-    if inspect.isabstract(found):
-        missing = ", ".join(sorted(found.__abstractmethods__))
-        file, line = class_definition(found)
-        raise CorefioError(f"{attribute} does not define {missing}", "add what is missing to the class", file, line)
     resolver: type[Resolver] = found
     return resolver
 
@@ -58,6 +55,10 @@ def _reference(name: str) -> str:
     known = registered()
     if reference := known.get(name) or known.get(name.lower()):
         return reference
+    if is_zipfile(name):
+        raise UsageError(
+            "this is a model file, not a resolver's name", "give it as --model, or in Python as model=", name
+        )
     raise unknown_name("resolver", name, [*known, "FILE.py:CLASS", "MODULE:CLASS"])
 
 

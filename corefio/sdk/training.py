@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import partial, reduce
 from typing import TYPE_CHECKING
 
-from corefio.errors import CorefioError, UsageError
+from corefio.errors import CorefioError, UsageError, warn
 from corefio.parallel import Workers
 from corefio.sdk.examples import Example, TrainingData, TrainingReport
 from corefio.sdk.faults import blaming, fault
@@ -37,7 +37,10 @@ def train(
     """
     learner = fresh(resolver, settings)
     if not isinstance(learner, TrainableResolver):
-        raise UsageError(f"{name_of(type(learner))} needs no training", "use it with corefio resolve --resolver")
+        name = name_of(type(learner))
+        if hasattr(learner, "fit"):
+            raise UsageError(f"{name} has fit, but is not trainable", "subclass corefio.sdk.TrainableResolver")
+        raise UsageError(f"{name} needs no training", "use it with corefio resolve --resolver")
     preparation = Preparation(mentions, attributes, annotate)
     data = training_data(learner, preparation, documents, dev, unlabelled, workers)
     report = fit(learner, data)
@@ -46,19 +49,18 @@ def train(
         "words": sum(len(example.document.tokens) for example in data),
         **({"unlabelled documents": len(data.unlabelled)} if data.unlabelled else {}),
         **report.facts,
-        **(
-            {"CoNLL F1 on dev, no singletons": evaluate(learner, as_seen_by(learner, data.dev)).conll}
-            if data.dev
-            else {}
-        ),
     }
+    if data.dev:
+        facts["CoNLL F1 on dev, no singletons"] = evaluate(learner, as_seen_by(learner, data.dev)).conll
     learner.report = TrainingReport(facts=facts, curves=report.curves)
     return learner
 
 
 def evaluate(resolver: Resolver, examples: Iterable[Example], *, singletons: bool = False) -> "Score":
     """The resolver's score on one or more examples, by exact match."""
-    scores = (each.score(checked_groups(resolver, each.mentions), singletons=singletons) for each in examples)
+    scores = [each.score(checked_groups(resolver, each.mentions), singletons=singletons) for each in examples]
+    if not scores:
+        raise UsageError("there are no examples to score on", "give some, such as with --dev")
     total: Score = reduce(operator.add, scores)
     return total
 
@@ -87,13 +89,21 @@ def training_data(
             raise CorefioError(f"the {purpose} documents have no chain of two mentions", "give an annotated corpus")
         return examples
 
-    return TrainingData(
-        labelled(documents, "training"),
-        () if dev is None else labelled(dev, "development"),
-        ()
-        if unlabelled is None
-        else list(over(partial(preparation.unlabelled_example, resolver), unlabelled, workers)),
-    )
+    training = labelled(documents, "training")
+    held_out = [] if dev is None else labelled(dev, "development")
+    if isinstance(resolver, TrainableResolver):
+        _check_apart(training, held_out)
+    plain = () if unlabelled is None else over(partial(preparation.unlabelled_example, resolver), unlabelled, workers)
+    return TrainingData(training, held_out, list(plain))
+
+
+def _check_apart(training: Sequence[Example], held_out: Sequence[Example]) -> None:
+    seen = {(each.document.full_name, each.document.tokens.form) for each in training}
+    for document in (each.document for each in held_out):
+        if (document.full_name, document.tokens.form) in seen:
+            cause = f"{document.full_name} is both trained on and scored on, so the score will be too high"
+            warn(cause, "keep the documents of --dev out of the training corpus")
+            return
 
 
 def fit(resolver: TrainableResolver, data: TrainingData) -> TrainingReport:

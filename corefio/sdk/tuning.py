@@ -1,11 +1,12 @@
 """Trying settings and features on documents that training has not seen."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence, Sized
 from itertools import product
 from typing import Any
 
 from corefio.errors import UsageError
 from corefio.parallel import Workers
+from corefio.sdk.examples import TrainingData
 from corefio.sdk.loading import ResolverLike
 from corefio.sdk.preparing import Annotator, Documents, MentionSource, Preparation
 from corefio.sdk.registry import name_of
@@ -49,13 +50,7 @@ def tune(
     points = _points(base, grid or {}, select_features)
     candidates = [fresh(resolver, {**(settings or {}), **point}) for point in points]
     data = training_data(base, Preparation(mentions, attributes, annotate), documents, dev, unlabelled, workers)
-    if dev is not None:
-        method, splits = "dev", [Split(data.examples, data.dev)]
-    elif isinstance(base, TrainableResolver):
-        splits = folds_by_document(data.examples, _FOLDS if folds is None else folds)
-        method = f"{len(splits)} folds"
-    else:
-        method, splits = "all documents", [Split((), data.examples)]
+    method, splits = _splits(base, data, folds)
     bench = Bench(splits, data.unlabelled, singletons, workers or Workers(), on_progress)
     scores = bench.scores(candidates)
     trials = list(map(Trial.of, map(_checked, points, candidates), scores))
@@ -78,10 +73,20 @@ def _points(base: Resolver, grid: Mapping[str, Sequence[object]], select_feature
             remedy = f"give --grid KEY=V1,V2; see the settings with: corefio resolvers {name_of(type(base))}"
             raise UsageError("there is nothing to try", remedy)
     for name, values in grid.items():
-        if isinstance(values, str) or not len(values):
+        if isinstance(values, str) or not isinstance(values, Sized) or not len(values):
             raise UsageError(f"the grid has no list of values for {name}", f"give --grid {name}=V1,V2")
     names = [setting_name(base.Settings, name) for name in grid]
     return [dict(zip(names, values, strict=True)) for values in product(*grid.values())]
+
+
+def _splits(base: Resolver, data: TrainingData, folds: int | None) -> tuple[str, list[Split]]:
+    """What to train and score on, and the words for that."""
+    if data.dev:
+        return "dev", [Split(data.examples, data.dev)]
+    if not isinstance(base, TrainableResolver):
+        return "all documents", [Split((), data.examples)]
+    splits = folds_by_document(data.examples, _FOLDS if folds is None else folds)
+    return f"{len(splits)} folds", splits
 
 
 def _checked(point: Mapping[str, object], resolver: Resolver) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from spacy.language import Language
 
 from corefio.errors import warn
 from corefio.model import NAMED_ENTITIES, Document, Sentence, Tokens
-from corefio.sdk import language_named
+from corefio.sdk.languages import language_named
 from corefio.spacy.analysis import Analysis
 from corefio.spacy.pipeline import analyse, load_pipeline, word_offsets
 

@@ -9,6 +9,7 @@ import pytest
 import corefio
 from corefio import Annotation, Chain, CorefioError, Document, Link, Markable, Sentence, Span, Zero, sdk
 from corefio.model import NAMED_ENTITIES, Markup, MultiwordToken
+from corefio.sdk.blinding import blind
 from tests.support.bracketed import bracketed
 from tests.support.parsed import chain_texts
 
@@ -107,7 +108,7 @@ def test_in_training_only_the_key_tells_and_unlabelled_text_has_none(poisoned, m
 
 def test_markup_and_source_text_are_hidden():
     document = Document(name="story", text=POISON, markup=[Markup(0, f"<{POISON}>")])
-    assert not leaks(sdk.blind(document))
+    assert not leaks(blind(document))
 
 
 def test_gold_mentions_are_the_same_however_they_were_chained_headed_or_ordered(sample):
@@ -126,7 +127,7 @@ def test_no_format_leaves_a_trace_of_the_chains_in_what_a_resolver_sees(sample, 
     seen = []
     for number, each in enumerate([document, document.with_chains([document.markables])]):
         corefio.write(each, f"{tmp_path}/{number}/", format)
-        seen.append(sdk.blind(next(corefio.read(tmp_path / str(number), format))))
+        seen.append(blind(next(corefio.read(tmp_path / str(number), format))))
     assert seen[0] == seen[1]
 
 
@@ -149,4 +150,4 @@ def test_a_response_does_not_depend_on_the_key(sample, resolver):
 
 def test_masked_words_are_refused():
     with pytest.raises(CorefioError, match="masked"):
-        sdk.blind(bracketed("w w").replace(tokens=corefio.Tokens(["[WORD]"] * 2)))
+        blind(bracketed("w w").replace(tokens=corefio.Tokens(["[WORD]"] * 2)))

@@ -3,7 +3,7 @@ import json
 import pytest
 
 import corefio
-from corefio import UsageError
+from corefio import CorefioWarning, UsageError
 from corefio.model import connected_groups
 
 
@@ -60,3 +60,50 @@ def test_a_failure_midway_is_one_line_and_harms_no_file(command, save, cli, tmp_
     done = cli("resolve", "sample.conllu", "-o", "out.conllu", "--resolver", "mine.py:Mine", code=1)
     assert done.stderr == "mine.py:5: KeyError while resolving bakery: 'bakery'; correct the resolver's code\n"
     assert (tmp_path / "out.conllu").read_text() == "precious"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "resolve sample.conllu -o ./sample.conllu --resolver sieve",
+        "resolve key -o key --resolver sieve",
+        "resolve key/ferry.conllu -o key/ --resolver sieve",
+        "train pairwise sample.conllu -o sample.conllu",
+        "train pairwise key -o key/ferry.conllu",
+        "train pairwise key --dev sample.conllu -o sample.conllu",
+        "pronominalization sample.conllu --csv sample.conllu",
+    ],
+)
+def test_an_annotated_input_is_never_written_over(command, tmp_path, line):
+    corefio.write(corefio.read("sample.conllu"), "key/", "conllu")
+    before = {path: path.read_bytes() for path in tmp_path.rglob("*.conllu")}
+    with pytest.raises(UsageError, match="would replace"):
+        command(line)
+    assert {path: path.read_bytes() for path in tmp_path.rglob("*.conllu")} == before
+
+
+def test_output_may_go_beside_a_key_or_over_an_input_with_no_chains(command, tmp_path):
+    command("resolve sample.conllu -o . --resolver sieve")
+    corefio.write([each.with_chains([]) for each in corefio.read("ferry.conllu")], "bare.conllu")
+    command("resolve bare.conllu -o bare.conllu --resolver sieve")
+    assert b"Entity=" in (tmp_path / "bare.conllu").read_bytes()
+
+
+def test_a_folder_with_a_dot_in_its_name_gets_conllu(command, tmp_path):
+    command("resolve sample.conllu -o run-0.5/ --resolver sieve")
+    assert (tmp_path / "run-0.5" / "ferry.conllu").is_file()
+
+
+def test_a_response_in_plain_text_points_to_resolved_text(command):
+    with pytest.warns(CorefioWarning, match="--to resolved-text"):
+        command("resolve sample.conllu -o out.txt --resolver sieve")
+
+
+def test_scoring_on_training_documents_is_warned_of(command):
+    with pytest.warns(CorefioWarning, match="ferry is both trained on and scored on"):
+        command("train pairwise sample.conllu --dev sample.conllu -o my.model --mentions gold")
+
+
+def test_the_best_settings_include_those_that_were_fixed(command):
+    printed = command("tune sieve sample.conllu --grid reach=1 --set preset=muc")
+    assert printed.splitlines()[-1] == "Best: --set preset=muc --set reach=1"

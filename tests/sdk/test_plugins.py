@@ -4,6 +4,8 @@ import pytest
 
 import corefio
 from corefio import CorefioError, CorefioWarning, UsageError, sdk
+from corefio.sdk.catalogue import installed_resolvers
+from corefio_resolvers.pairwise import Pairwise
 from tests.support.bracketed import bracketed
 from tests.support.parsed import chain_texts
 
@@ -60,7 +62,7 @@ def test_an_installed_package_registers_resolvers_and_a_broken_one_spoils_nothin
     monkeypatch.syspath_prepend(tmp_path)
     assert resolved("same") == [["Ida", "IDA"], ["Tom"]]
     with pytest.warns(CorefioWarning, match="bad cannot be loaded"):
-        assert {"same", "sieve", "pairwise"} <= {each.name for each in sdk.installed_resolvers()}
+        assert {"same", "sieve", "pairwise"} <= {each.name for each in installed_resolvers()}
 
 
 @pytest.mark.parametrize(
@@ -93,6 +95,11 @@ def test_a_wrong_name_is_answered_with_a_right_one(save, name, message):
         ("groups = {}", "groups = mentions.array('colour')", "mine.py:5: AttributeError"),
         ("self, document, mentions", "self, mentions", "mine.py:4: TypeError"),
         ("def resolve", "def resolv", "mine.py:3: SameText does not define resolve"),
+        ("(Resolver):", "(Resolver):\n    needs = ('trees')", "mine.py:3: SameText.needs is one item"),
+        ("(Resolver):", "(Resolver):\n    needs = ('tree',)", "mine.py:3: SameText.needs has the unknown layer 'tree'"),
+        ("(Resolver):", "(Resolver):\n    class Settings: k = 1", "mine.py:3: SameText.Settings is not a pydantic"),
+        ("(Resolver):", "(Resolver):\n    own_features = (len)", "mine.py:3: SameText.own_features is one item"),
+        ("(Resolver):", "(Resolver):\n    own_features = (len,)", "mine.py:3: SameText.own_features has something"),
     ],
 )
 def test_a_mistake_is_reported_at_its_line(save, right, wrong, message):
@@ -175,6 +182,43 @@ def test_a_missing_layer_is_named_with_the_way_to_get_it():
 
     with pytest.raises(CorefioError, match="Needy needs dependencies, which story lacks; add --spacy"):
         resolved(Needy)
+
+
+def test_a_misspelt_resolving_setting_is_refused():
+    class Slip(Pairwise):
+        resolving_settings = ("treshold",)
+
+    with pytest.raises(CorefioError, match="'treshold', which is no setting"):
+        corefio.train(Slip, [STORY])
+
+
+def test_fit_on_a_plain_resolver_is_answered_with_the_right_base():
+    class Learning(FirstFew):
+        def fit(self, data):
+            pass
+
+    with pytest.raises(UsageError, match=r"subclass corefio\.sdk\.TrainableResolver"):
+        corefio.train(Learning, [STORY])
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: list(corefio.resolve(["a.conllu"], "sieve")), "a str is not a document"),
+        (lambda: resolved("sieve", attributes="etype"), r"attributes=\['etype'\]"),
+        (lambda: corefio.tune("sieve", [STORY], {"reach": 3}), "no list of values for reach"),
+        (lambda: sdk.evaluate(FirstFew(), []), "no examples"),
+    ],
+)
+def test_an_argument_of_the_wrong_shape_is_named(call, message):
+    with pytest.raises(UsageError, match=message):
+        call()
+
+
+def test_a_model_file_given_as_the_resolver_is_recognised(pairwise, tmp_path):
+    pairwise.save(tmp_path / "my.model")
+    with pytest.raises(UsageError, match="give it as --model"):
+        corefio.load_resolver(str(tmp_path / "my.model"))
 
 
 def test_an_unknown_language_is_warned_of():

@@ -2,12 +2,13 @@ import pytest
 
 from corefio import Annotation, Span, sdk
 from corefio.model import NAMED_ENTITIES
+from corefio.sdk.specialists import with_named_entities
 from tests.support.bracketed import bracketed
 from tests.support.parsed import candidates
 
 
 def found(text, language="en"):
-    document = sdk.with_named_entities(bracketed(text, language=language))
+    document = with_named_entities(bracketed(text, language=language))
     return {document.text_of(each): each.label for each in document.layers.get(NAMED_ENTITIES, ())}
 
 
@@ -40,7 +41,7 @@ def test_german():
 
 def test_the_corpus_own_entities_come_first():
     document = bracketed("We saw Paris .", layers={NAMED_ENTITIES: [Annotation((Span(2, 3),), "PER")]})
-    assert sdk.with_named_entities(document) is document
+    assert with_named_entities(document) is document
     assert candidates(document)[1].semantic_class == sdk.SemanticClass.PERSON
 
 

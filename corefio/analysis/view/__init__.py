@@ -1,5 +1,5 @@
 """One self-contained HTML page that shows chains, and with a response, scores and errors."""
 
-from corefio.analysis.view.page import Page, notebook_html, view
+from corefio.analysis.view.page import Page, view
 
-__all__ = ["Page", "notebook_html", "view"]
+__all__ = ["Page", "view"]

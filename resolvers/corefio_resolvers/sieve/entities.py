@@ -40,9 +40,6 @@ class Entities:
         self.by_head = {mention.head: mention for mention in self.mentions if mention.end > mention.start}
         self._anaphors: set[Mention] = set()
 
-    def is_resolved(self, mention: Mention) -> bool:
-        return mention in self._anaphors
-
     def merge(self, anaphor: Mention, antecedent: Mention) -> bool:
         """False if they were one entity already."""
         self._anaphors.add(anaphor)

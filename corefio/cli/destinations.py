@@ -1,0 +1,48 @@
+"""What a command may write to: checked before any long work."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from corefio.errors import UsageError
+
+if TYPE_CHECKING:
+    from corefio.formats import Format
+
+
+def target_format(destination: str, to: str | None) -> "Format":
+    """That of --to or of the name; failing both, CoNLL-U for a folder or standard output."""
+    from corefio.formats.writing import output_format
+
+    try:
+        return output_format(destination, to)
+    except UsageError:
+        if to or not (destination == "-" or destination.endswith("/") or Path(destination).is_dir()):
+            raise
+    return output_format(destination, "conllu")
+
+
+def check_report_file(destination: str, sources: Sequence[str], what: str, example: str) -> None:
+    """For output that is one file and no corpus, such as a model or a page."""
+    if destination == "-":
+        return
+    remedy = f"name a file such as {example}"
+    if destination.endswith("/") or Path(destination).is_dir():
+        raise UsageError(f"the {what} is one file, not a folder", remedy, destination)
+    if inputs_among([Path(destination)], sources):
+        raise UsageError(f"the {what} would replace its own input", remedy, destination)
+
+
+def inputs_among(paths: Iterable[Path], sources: Sequence[str]) -> list[Path]:
+    """The files that `sources` name, or that lie in one of their folders under the name of a format."""
+    from corefio.formats.discovery import suffix_of
+    from corefio.formats.table import all_formats
+
+    def is_input(path: Path) -> bool:
+        if path.resolve() in places:
+            return True
+        is_inside = not places.isdisjoint(path.resolve().parents)
+        return is_inside and any(suffix_of(path) in format.suffixes for format in all_formats())
+
+    places = {Path(source).resolve() for source in sources if source != "-"}
+    return [path for path in paths if path.is_file() and is_input(path)]
