@@ -7,20 +7,37 @@ from itertools import pairwise
 
 from corefio.formats.losses import Aspect
 from corefio.formats.plain_text import running_text, sentence_text
-from corefio.model import APPOSITION_ONLY, ARGUMENTS, NAMED_ENTITIES, Document, Link, LinkKind, Markable
+from corefio.model import APPOSITION_ONLY, ARGUMENTS, NAMED_ENTITIES, Document, Link, LinkKind, Markable, Zero
 
+LINK_ASPECTS = {
+    LinkKind.ANTECEDENT: Aspect.ANTECEDENTS,
+    LinkKind.BRIDGING: Aspect.BRIDGING,
+    LinkKind.SPLIT_ANTECEDENT: Aspect.SPLIT_ANTECEDENTS,
+    LinkKind.APPOSITION: Aspect.APPOSITION,
+    LinkKind.PREDICATION: Aspect.PREDICATION,
+    LinkKind.OTHER: Aspect.OTHER_LINKS,
+}
 _DERIVED_COMMENT = re.compile(r"#\s*(sent_id|text|speaker)\s*=\s*(.*?)\s*")
 
 
 def describe(document: Document, markable: Markable) -> str:
-    if markable.spans:
-        return document.text_of(markable)
-    zero = document.zeros[markable.zeros[0]]
+    return document.text_of(markable) if markable.spans else describe_zero(document.zeros[markable.zeros[0]])
+
+
+def describe_zero(zero: Zero) -> str:
     return f"{zero.form or 'a zero'} in sentence {zero.sentence + 1}"
 
 
 def describe_link(document: Document, link: Link) -> str:
     return " -> ".join(describe(document, document.markable(id))[:28] for id in (link.source, link.target))
+
+
+def telling_links(document: Document, kind: LinkKind) -> list[Link]:
+    """Those of this kind, less plain pointers to the previous mention, which say no more than the chain does."""
+    links = [link for link in document.links if link.kind == kind]
+    chains = document.chains if links and kind == LinkKind.ANTECEDENT else ()
+    implied = {(later.id, earlier.id, "") for chain in chains for earlier, later in pairwise(document.members(chain))}
+    return [link for link in links if (link.source, link.target, link.label) not in implied]
 
 
 def _column(*names: str) -> Callable[[Document], Iterable[str]]:
@@ -37,15 +54,7 @@ def _attributes(document: Document) -> Iterator[str]:
 
 
 def _links(kind: LinkKind, document: Document) -> Iterator[str]:
-    return (describe_link(document, link) for link in document.links if link.kind == kind)
-
-
-def _antecedents(document: Document) -> Iterator[str]:
-    """A pointer to the previous mention of the chain says no more than the chain does."""
-    pointers = [link for link in document.links if link.kind == LinkKind.ANTECEDENT]
-    chains = document.chains if pointers else ()
-    implied = {(later.id, earlier.id) for chain in chains for earlier, later in pairwise(document.members(chain))}
-    return (describe_link(document, link) for link in pointers if (link.source, link.target) not in implied)
+    return (describe_link(document, link) for link in telling_links(document, kind))
 
 
 def _dependencies(document: Document) -> Iterator[str]:
@@ -68,8 +77,7 @@ def _layout(document: Document) -> list[str]:
 
 
 def _zeros(kind: str, document: Document) -> Iterator[str]:
-    zeros = (zero for zero in document.zeros if zero.kind == kind)
-    return (f"{zero.form or 'a zero'} in sentence {zero.sentence + 1}" for zero in zeros)
+    return (describe_zero(zero) for zero in document.zeros if zero.kind == kind)
 
 
 def _layers(chosen: Callable[[str], bool], document: Document) -> Iterator[str]:
@@ -100,12 +108,7 @@ INVENTORY: dict[Aspect, Callable[[Document], Iterable[str]]] = {
     Aspect.MINIMAL_SPANS: _markables(lambda markable: markable.minimal),
     Aspect.OPTIONAL_STATUS: _markables(lambda markable: markable.optional),
     Aspect.ATTRIBUTES: _attributes,
-    Aspect.ANTECEDENTS: _antecedents,
-    Aspect.BRIDGING: partial(_links, LinkKind.BRIDGING),
-    Aspect.SPLIT_ANTECEDENTS: partial(_links, LinkKind.SPLIT_ANTECEDENT),
-    Aspect.APPOSITION: partial(_links, LinkKind.APPOSITION),
-    Aspect.PREDICATION: partial(_links, LinkKind.PREDICATION),
-    Aspect.OTHER_LINKS: partial(_links, LinkKind.OTHER),
+    **{aspect: partial(_links, kind) for kind, aspect in LINK_ASPECTS.items()},
     Aspect.LANGUAGE: lambda document: [document.language] if document.language else [],
     Aspect.SPACING: _spacing,
     Aspect.TEXT: _layout,

@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 from pathlib import Path
 
 from corefio.errors import CorefioWarning
-from corefio.formats.inventory import describe, describe_link
+from corefio.formats.inventory import LINK_ASPECTS, describe, describe_link, telling_links
 from corefio.formats.losses import Aspect, Losses
 from corefio.formats.source import Piece, Report, Source
 from corefio.formats.tokenizing import squeezed
@@ -58,8 +58,9 @@ class _Placed:
         )
 
     def words(self) -> _Facts:
-        forms = self.document.tokens.form
-        return ((edges, form.__str__) for edges, form in zip(pairwise(self._edges), forms, strict=True))
+        """With their lengths, which tell when white space at a word's edge is gone."""
+        words = zip(pairwise(self._edges), self.document.tokens.form, strict=True)
+        return (((edges, len(form)), form.__str__) for edges, form in words)
 
     def sentences(self) -> _Facts:
         for each in self.document.sentences:
@@ -84,15 +85,9 @@ class _Placed:
             yield from (((self._extent(each), item), partial("=".join, item)) for item in each.attributes.items())
 
     def links(self, kind: LinkKind) -> _Facts:
-        document = self.document
-        links = [link for link in document.links if link.kind == kind]
-        # A pointer to the previous mention of the chain says no more than the chain does.
-        chains = document.chains if links and kind == LinkKind.ANTECEDENT else ()
-        implied = {(b.id, a.id, "") for chain in chains for a, b in pairwise(document.members(chain))}
-        for link in links:
-            if (link.source, link.target, link.label) not in implied:
-                ends = (self._extent(document.markable(id)) for id in (link.source, link.target))
-                yield (*ends, link.label), partial(describe_link, document, link)
+        for link in telling_links(self.document, kind):
+            ends = (self._extent(self.document.markable(id)) for id in (link.source, link.target))
+            yield (*ends, link.label), partial(describe_link, self.document, link)
 
     def named_entities(self) -> _Facts:
         for each in self.document.layers.get(NAMED_ENTITIES, ()):
@@ -107,14 +102,6 @@ class _Placed:
         return self.document.text_of(Span(start, min(end, len(self.document.tokens)))) or "a sentence with no words"
 
 
-LINK_ASPECTS = {
-    LinkKind.ANTECEDENT: Aspect.ANTECEDENTS,
-    LinkKind.BRIDGING: Aspect.BRIDGING,
-    LinkKind.SPLIT_ANTECEDENT: Aspect.SPLIT_ANTECEDENTS,
-    LinkKind.APPOSITION: Aspect.APPOSITION,
-    LinkKind.PREDICATION: Aspect.PREDICATION,
-    LinkKind.OTHER: Aspect.OTHER_LINKS,
-}
 _FACTS: dict[Aspect, Callable[[_Placed], _Facts]] = {
     Aspect.TOKENIZATION: _Placed.words,
     Aspect.SENTENCES: _Placed.sentences,

@@ -76,3 +76,10 @@ def test_documents_in_one_file_are_parted_by_a_blank_line(tmp_path):
     losses = corefio.write(documents, tmp_path / "a.txt")
     assert (tmp_path / "a.txt").read_text() == "a\n\nb\n"
     assert [(loss.kind, loss.example) for loss in losses] == [(Aspect.DOCUMENTS, "b"), (Aspect.NAME, "b")]
+
+
+@pytest.mark.parametrize("format", ["text", "brat"])
+def test_white_space_at_the_edge_of_a_word_is_a_reported_loss(format, tmp_path):
+    document = Document(name="story", tokens=Tokens(form=["\u00a0Ida", "left"]))
+    (back,), losses = round_trip(document, format, tmp_path)
+    assert (back.tokens.form, losses[Aspect.TOKENIZATION].count) == (("Ida", "left"), 1)

@@ -14,9 +14,10 @@ from corefio.formats.brat.names import as_name, as_value
 from corefio.formats.brat.reader import NAMES_A_CHAIN, PLAIN_TYPE, SOURCE, TYPE, parse
 from corefio.formats.brat.relations import SET_TYPE, type_of
 from corefio.formats.fitting import drop
+from corefio.formats.inventory import LINK_ASPECTS
 from corefio.formats.layout import plain_page
 from corefio.formats.losses import Aspect, Losses
-from corefio.formats.readback import LINK_ASPECTS, read_back, report_changes
+from corefio.formats.readback import read_back, report_changes
 from corefio.formats.tokenizing import Words
 from corefio.model import Document, LinkKind, Markable, connected_groups
 

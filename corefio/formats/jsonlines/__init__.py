@@ -4,7 +4,8 @@ import re
 
 from corefio.formats.base import Format
 from corefio.formats.json_objects import one_a_line
-from corefio.formats.jsonlines.reader import CLUSTERS_OPTION, parse
+from corefio.formats.jsonlines.clusters import CLUSTERS_OPTION
+from corefio.formats.jsonlines.reader import parse
 from corefio.formats.jsonlines.writer import JsonlinesWriter
 from corefio.formats.losses import Aspect
 

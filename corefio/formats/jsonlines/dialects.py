@@ -1,7 +1,7 @@
 """The ways in which jsonlines files give words, and count them in mentions."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import accumulate, chain, groupby, pairwise
 from typing import Any, Self
 
@@ -21,7 +21,7 @@ class Words:
     sentences: list[Sentence]
     word_at: Sequence[int]
     past_end: int = 0
-    cluster_keys: Sequence[str] = field(default=("clusters",))
+    cluster_keys: Sequence[str] = ("clusters",)
 
     def span(self, start: int, end: int) -> Span | None:
         last = end - self.past_end

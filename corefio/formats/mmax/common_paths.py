@@ -1,8 +1,7 @@
-"""What the documents of a project share: `common_paths.xml` and the annotation schemes."""
+"""`common_paths.xml`, which says where the files of all documents of a project are."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from enum import StrEnum
 from functools import lru_cache
 from pathlib import Path
 
@@ -11,18 +10,8 @@ from lxml import etree
 from corefio.formats.mmax.xml_files import Element, local_name, parse_xml, read_bytes, text_of
 
 COMMON_PATHS = "common_paths.xml"
-OUR_ID_PREFIX = "corefio"
-"""Starts the id of each attribute that we add to a scheme."""
 OUR_STYLESHEET = "generic_nongui_style.xsl"
 """MMAX2 looks for this name when it loads a project without a window."""
-
-
-class Kind(StrEnum):
-    """The types of attribute that we tell apart, by their names in a scheme."""
-
-    SET = "markable_set"
-    POINTER = "markable_pointer"
-    TEXT = "freetext"
 
 
 @dataclass(frozen=True)
@@ -45,23 +34,8 @@ class CommonPaths:
     switches: str = ""
 
 
-@dataclass(frozen=True)
-class Declared:
-    """An attribute in a scheme. `targets` are the levels that a pointer may reach."""
-
-    name: str
-    kind: Kind
-    targets: tuple[str, ...] = ()
-    is_ours: bool = False
-
-
 def read_common_paths(path: Path) -> CommonPaths:
     return _common_paths(read_bytes(path), path)
-
-
-def read_scheme(path: Path) -> Mapping[str, Declared]:
-    """The attributes by their names in lower case, since MMAX2 ignores case in them."""
-    return _scheme(read_bytes(path), path)
 
 
 def listed_levels(root: Element) -> tuple[Listing, ...] | None:
@@ -93,14 +67,3 @@ def common_paths_in(root: Element) -> CommonPaths:
     stylesheets = tuple(with_slashes(text_of(element)) for element in root.iter("{*}stylesheet"))
     switches = [etree.tostring(each, encoding="unicode", with_tail=False) for each in root.iter("{*}user_switches")]
     return CommonPaths(folders, listed_levels(root), stylesheets, "".join(switches[:1]))
-
-
-@lru_cache(maxsize=64)
-def _scheme(data: bytes, path: Path) -> Mapping[str, Declared]:
-    declared = {}
-    for attribute in parse_xml(data, path).iter("{*}attribute"):
-        name, spelled = attribute.get("name", ""), attribute.get("type", "").strip().lower()
-        kind = next((kind for kind in Kind if spelled.startswith(kind)), Kind.TEXT)
-        targets = tuple(attribute.get("target_domain", "").replace(",", " ").split())
-        declared[name.lower()] = Declared(name, kind, targets, attribute.get("id", "").startswith(OUR_ID_PREFIX))
-    return declared

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from corefio.formats.mmax.common_paths import Kind
 from corefio.formats.mmax.project import Level, Project
+from corefio.formats.mmax.schemes import Kind
 from corefio.formats.mmax.vocabulary import (
     NO_VALUE,
     SENTENCE_LEVEL,

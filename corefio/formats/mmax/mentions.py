@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import count, repeat
 
+from corefio.formats.mmax.ids import free_ids
 from corefio.formats.mmax.project import Level, Project
 from corefio.formats.mmax.vocabulary import (
     HEAD,
@@ -59,7 +60,7 @@ class Mentions:
         taken = set(ids)
         if len(taken) < len(ids) or "" in taken:
             self._repeated.update((level.name, id) for id, uses in Counter(ids).items() if uses > 1 and id)
-            fresh = (id for number in count(1) if (id := f"markable_{number}") not in taken)
+            fresh = free_ids("markable", taken)
             seen = {""}
             for place, id in enumerate(level.ids):
                 ids[place] = next(fresh) if id in seen else id

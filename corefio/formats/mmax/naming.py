@@ -1,8 +1,7 @@
 """Choosing the vocabulary in which a document is written."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cache
-from itertools import count
 
 from corefio.formats.mmax.sentences import sentence_bounds
 from corefio.formats.mmax.vocabulary import (
@@ -47,11 +46,6 @@ def word_attributes(document: Document) -> tuple[Annotation, ...]:
             return ()
         last = word
     return layer
-
-
-def free_ids(prefix: str, taken: Iterable[str]) -> Iterator[str]:
-    known = set(taken)
-    return (id for number in count(1) if (id := f"{prefix}_{number}") not in known)
 
 
 def _made_for(document: Document) -> Vocabulary:

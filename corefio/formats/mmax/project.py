@@ -15,15 +15,14 @@ from corefio.errors import CorefioError
 from corefio.formats.mmax.common_paths import (
     COMMON_PATHS,
     CommonPaths,
-    Declared,
     Listing,
     listed_levels,
     read_common_paths,
-    read_scheme,
     with_slashes,
 )
 from corefio.formats.mmax.escapes import has_escape, legal, restored
 from corefio.formats.mmax.locating import existing, files_named_after, find_file
+from corefio.formats.mmax.schemes import Declared, read_scheme
 from corefio.formats.mmax.settings import read_settings
 from corefio.formats.mmax.vocabulary import HEADER, LEVEL, Header
 from corefio.formats.mmax.words import Words

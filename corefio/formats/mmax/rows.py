@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise, repeat
 
-from corefio.formats.mmax.naming import free_ids, pointers_for, word_attributes
+from corefio.formats.mmax.ids import free_ids
+from corefio.formats.mmax.naming import pointers_for, word_attributes
 from corefio.formats.mmax.vocabulary import (
     EMPTY,
     GOVERNOR,

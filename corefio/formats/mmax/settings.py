@@ -10,9 +10,10 @@ from pathlib import Path
 from lxml import etree
 
 from corefio.errors import CorefioError
-from corefio.formats.mmax.common_paths import OUR_ID_PREFIX, OUR_STYLESHEET, CommonPaths
+from corefio.formats.mmax.common_paths import OUR_STYLESHEET, CommonPaths
 from corefio.formats.mmax.escapes import restored
 from corefio.formats.mmax.locating import find_file
+from corefio.formats.mmax.schemes import OUR_ID_PREFIX
 from corefio.formats.mmax.xml_files import Element, local_name, parse_xml, read_bytes
 from corefio.model import Document
 

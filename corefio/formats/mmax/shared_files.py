@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from importlib.resources import files
 from itertools import chain, count
 from pathlib import Path, PurePosixPath
@@ -12,19 +11,11 @@ from lxml import etree
 
 from corefio.errors import CorefioError
 from corefio.formats.mmax import dtds, settings
-from corefio.formats.mmax.common_paths import (
-    COMMON_PATHS,
-    OUR_ID_PREFIX,
-    OUR_STYLESHEET,
-    CommonPaths,
-    Kind,
-    Listing,
-    common_paths_in,
-)
+from corefio.formats.mmax.common_paths import COMMON_PATHS, OUR_STYLESHEET, CommonPaths, Listing, common_paths_in
 from corefio.formats.mmax.escapes import as_name, legal, restored
 from corefio.formats.mmax.locating import PROJECT_SUFFIXES, existing
-from corefio.formats.mmax.naming import free_ids
 from corefio.formats.mmax.project import project_root
+from corefio.formats.mmax.schemes import OUR_ID_PREFIX, Kind, Needs, add_attributes
 from corefio.formats.mmax.xml_files import DECLARATION, Element, local_name, parse_xml, read_bytes, text_of
 
 _NEW_COMMON_PATHS = f"""<common_paths>
@@ -40,15 +31,6 @@ _NEW_COMMON_PATHS = f"""<common_paths>
 _NOT_IN_A_FILE_NAME = re.compile("[^A-Za-z0-9]")
 _NOT_IN_A_STYLESHEET_NAME = re.compile(r"[^\w .-]|^[. ]")
 _LONGEST_NAME_IN_FILE_NAME = 40
-_LOOKS = {Kind.SET: {"style": "lcurve", "color": "green"}, Kind.POINTER: {"style": "rcurve", "color": "blue"}}
-
-
-@dataclass
-class _Level:
-    """What the documents of this run need of a level's scheme."""
-
-    kinds: dict[str, Kind] = field(default_factory=dict)
-    targets: dict[str, None] = field(default_factory=dict)
 
 
 class SharedFiles:
@@ -62,7 +44,7 @@ class SharedFiles:
         self._folders = {role: _as_spelled_in(folder, path) for role, path in common.folders.items()}
         self._listings = {restored(listing.name or ""): listing for listing in common.levels or ()}
         self._listed_before = list(self._listings)
-        self._levels: dict[str, _Level] = {}
+        self._levels: dict[str, Needs] = {}
         self._word_attributes: set[str] = set()
         self._is_only_a_layout = there is not None and not self._other_projects
         self._replaced_words: set[str] = set()
@@ -79,7 +61,7 @@ class SharedFiles:
     def add_level(self, name: str, kinds: Mapping[str, Kind], *, is_shown: bool, targets: Sequence[str] = ()) -> None:
         if name not in self._listings:
             self._list(name, "active" if targets else "visible" if is_shown else "inactive")
-        level = self._levels.setdefault(name, _Level())
+        level = self._levels.setdefault(name, Needs())
         level.targets.update(dict.fromkeys(targets))
         for attribute, kind in kinds.items():
             # MMAX2 fails on free text in a set or pointer, but not the other way round.
@@ -179,7 +161,7 @@ class SharedFiles:
                 there = self._adopted[path] if path in self._adopted else self._parsed(path)
                 roots[path] = etree.fromstring("<annotationscheme>\n</annotationscheme>") if there is None else there
                 changed.update([path] * (there is None))
-            if _add_attributes(roots[path], level):
+            if add_attributes(roots[path], level):
                 changed.add(path)
         return {path: _serialised(root) for path, root in roots.items() if path in changed}
 
@@ -223,22 +205,6 @@ def _as_spelled_in(folder: Path, name: str) -> str:
 
 def _project_files(folder: Path) -> Iterator[str]:
     return (path.name for path in folder.glob("*") if path.suffix.lower() in PROJECT_SUFFIXES)
-
-
-def _add_attributes(scheme: Element, level: _Level) -> bool:
-    """Whether the scheme lacked any. MMAX2 drops an attribute that its scheme does not have."""
-    known = {attribute.get("name", "").lower() for attribute in scheme.iter("{*}attribute")}
-    ids, before = free_ids(OUR_ID_PREFIX, (each.get("id", "") for each in scheme.iter("{*}*"))), len(scheme)
-    for name, kind in level.kinds.items():
-        if as_name(name).lower() not in known:
-            known.add(as_name(name).lower())
-            attribute = etree.SubElement(scheme, "attribute", id=next(ids), name=as_name(name), type=kind.value)
-            attribute.attrib.update(_LOOKS.get(kind, {}))
-            if kind == Kind.POINTER and len(level.targets) > 1:
-                attribute.set("target_domain", legal(",".join(level.targets)))
-            etree.SubElement(attribute, "value", id=next(ids), name=as_name(name))
-            attribute.tail = "\n"
-    return len(scheme) > before
 
 
 def _serialised(root: Element) -> str:

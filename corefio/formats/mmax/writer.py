@@ -8,10 +8,10 @@ from corefio.formats.base import FolderWriter
 from corefio.formats.fitting import without_wordless_sentences
 from corefio.formats.losses import Aspect, Losses
 from corefio.formats.mmax import settings
-from corefio.formats.mmax.common_paths import Kind
 from corefio.formats.mmax.escapes import as_content, as_name, as_value
 from corefio.formats.mmax.naming import vocabulary_for
 from corefio.formats.mmax.rows import Row, Rows
+from corefio.formats.mmax.schemes import Kind
 from corefio.formats.mmax.shared_files import SharedFiles
 from corefio.formats.mmax.vocabulary import HEADER, LEVEL, Header, Vocabulary
 from corefio.formats.mmax.xml_files import DECLARATION
