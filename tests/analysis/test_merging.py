@@ -173,3 +173,19 @@ def test_gums_trees_take_its_chains(corpora, format, tmp_path):
     merged, _ = with_warnings(corefio.merge(trees, corefio.read(tmp_path / "chains")))
     assert [each.trees for each in merged] == [each.trees for each in trees]
     assert list(map(spans_by_chain, merged)) == list(map(spans_by_chain, key))
+
+
+@pytest.mark.parametrize("trees_first", [False, True])
+def test_a_folder_of_trees_goes_with_documents_named_by_their_paths(side, trees_first):
+    chains = [
+        bare("Bo ran", [(0, 1)], name="nw/00/b"),
+        bare("Ida 's firm tried to go .", [(0, 2)], name="nw/00/a"),
+        bare("It paid her .", [(2, 3)], name="nw/00/a").replace(part=1),
+    ]
+    trees = side("a.mrg", TREES) + side("b.mrg", "( (S (NNP Bo) (VBD ran)))")
+    merged = quietly(corefio.merge(trees, chains) if trees_first else corefio.merge(chains, trees))
+    assert [(each.full_name, len(each.trees), chain_texts(each)) for each in merged] == [
+        ("nw/00/b", 1, [["Bo"]]),
+        ("nw/00/a", 1, [["Ida 's"]]),
+        ("nw/00/a_1", 1, [["her"]]),
+    ]

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice, tee
 
 from corefio.analysis.merging.alignment import Alignment
-from corefio.analysis.merging.dividing import divided, runs_on
+from corefio.analysis.merging.dividing import divided, named_after, runs_on
 from corefio.analysis.merging.frame import finer_frame, framing_side
 from corefio.analysis.merging.layers import with_layers
 from corefio.analysis.merging.omissions import Omissions
@@ -39,8 +39,12 @@ def _paired(sides: Sequence[Documents], roles: Sequence[str]) -> Iterator[list[D
         return
     streams = [chain(first, stream) for first, stream in zip(firsts, streams, strict=True)]
     several = next((side for side, first in enumerate(firsts) if len(first) > 1), None)
+    by_path = next((side for side, first in enumerate(firsts) if first and "/" in first[0].name), None)
     for side, first in enumerate(firsts):
-        if several is not None and len(first) == 1 and runs_on(first[0], firsts[several][0]):
+        if by_path is not None and len(first) > 1 and all(each.name_is_stem for each in first):
+            streams[by_path], named = tee(streams[by_path])
+            streams[side] = named_after(streams[side], named, (roles[side], roles[by_path]))
+        elif several is not None and len(first) == 1 and runs_on(first[0], firsts[several][0]):
             streams[several], parts = tee(streams[several])
             streams[side] = divided(first[0], parts, (roles[side], roles[several]))
     for group in groups(streams):

@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, groupby
 from operator import attrgetter
 
 from corefio.analysis.merging.alignment import body_forms
@@ -19,6 +19,23 @@ def runs_on(whole: Document, first: Document) -> bool:
         return False
     text, opening = _letters(tokens.form), _letters(body_forms(first))
     return len(text) > len(opening) and text.startswith(opening)
+
+
+def named_after(files: Iterator[Document], others: Iterable[Document], roles: tuple[str, str]) -> Iterator[Document]:
+    """The file `wsj_0012` as the document `nw/wsj/00/wsj_0012` of `others`, divided if that has several parts."""
+    waiting: dict[str, list[Document]] = {}
+    for name, group in groupby(others, attrgetter("name")):
+        stem, parts = name.rpartition("/")[2], list(group)
+        while not waiting.get(stem) and (file := next(files, None)):
+            waiting.setdefault(file.name, []).append(file)
+        if waiting.get(stem):
+            whole = waiting[stem].pop(0)
+            if len(parts) > 1 and runs_on(whole, parts[0]):
+                yield from divided(whole, parts, roles)
+            else:
+                yield whole.replace(name=name, part=parts[0].part, name_is_stem=False)
+    for unclaimed in (*waiting.values(), files):
+        yield from unclaimed
 
 
 def divided(whole: Document, parts: Iterable[Document], roles: tuple[str, str]) -> Iterator[Document]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from corefio.analysis.merging.alignment import Alignment
 from corefio.formats import Aspect, Losses
+from corefio.formats.inventory import describe_zero
 from corefio.model import Document, Zero
 
 Numbers = dict[int, int]
@@ -28,7 +29,7 @@ def merged_zeros(
             zeros[place] = _moved(zero, place[0], frame, other, alignment)
         elif place not in zeros:
             aspect = Aspect.TRACES if zero.kind == "trace" else Aspect.EMPTY_NODES
-            losses.add(aspect, f"{zero.form or 'a zero'} in sentence {zero.sentence + 1}")
+            losses.add(aspect, describe_zero(zero))
     order = sorted(zeros, key=lambda place: (zeros[place].sentence, zeros[place].position))
     number_of = {place: number for number, place in enumerate(order)}
     of_frame, of_other = (
