@@ -7,14 +7,14 @@ from pydantic.fields import FieldInfo
 from pydantic_core import to_jsonable_python
 
 from corefio.errors import CorefioError, warn
+from corefio.scoring.results import Report
 from corefio.sdk.features import FEATURE_SETS
 from corefio.sdk.loading import ResolverLike, class_of
-from corefio.sdk.records import Record
 from corefio.sdk.registry import name_of, registered
 from corefio.sdk.resolver import Resolver, TrainableResolver
 
 
-class SettingInfo(Record):
+class SettingInfo(Report):
     name: str
     default: Any
     required: bool
@@ -22,7 +22,7 @@ class SettingInfo(Record):
     description: str
 
 
-class ResolverInfo(Record):
+class ResolverInfo(Report):
     name: str
     description: str
     training: Literal["none", "needed", "bundled"]

@@ -8,17 +8,17 @@ from corefio.errors import UsageError
 from corefio.files import StrPath
 from corefio.model import Document
 from corefio.parallel import Workers
+from corefio.scoring.results import Report
 from corefio.sdk.faults import blaming
 from corefio.sdk.loading import ResolverLike, load_resolver
 from corefio.sdk.mentions import Mention
 from corefio.sdk.preparing import Annotator, Documents, MentionSource, Preparation, over
-from corefio.sdk.records import Record
 from corefio.sdk.registry import name_of
 from corefio.sdk.resolver import Resolver
 from corefio.sdk.resolving import check_mention_source
 
 
-class LinkEnd(Record):
+class LinkEnd(Report):
     """A mention: word offsets with the end exclusive, and the number of its sentence from 1."""
 
     text: str
@@ -31,13 +31,13 @@ class LinkEnd(Record):
         return cls(text=mention.text, start=mention.start, end=mention.end, sentence=mention.sentence + 1)
 
 
-class ExplainedLink(Record):
+class ExplainedLink(Report):
     anaphor: LinkEnd
     antecedent: LinkEnd
     why: str
 
 
-class Explanation(Record):
+class Explanation(Report):
     """The links of one document, in the order of their anaphors."""
 
     document: str
