@@ -3,14 +3,16 @@
 Each document carries them among its conventions, as XML by key, so that a new project gets them too.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
+from stat import S_ISREG
 
 from lxml import etree
 
 from corefio.errors import CorefioError
-from corefio.formats.mmax.common_paths import OUR_STYLESHEET, CommonPaths
+from corefio.formats.mmax.common_paths import COMMON_PATHS, OUR_STYLESHEET, CommonPaths, Listing
 from corefio.formats.mmax.escapes import restored
 from corefio.formats.mmax.locating import find_file
 from corefio.formats.mmax.schemes import OUR_ID_PREFIX
@@ -30,11 +32,13 @@ _ROOTS = {
 def read_settings(project: Path, common: CommonPaths) -> dict[str, str]:
     """A file that cannot be read has the text "", for a writer to report. What we made ourselves is left out."""
     settings = {_key(SWITCHES, ""): common.switches} if common.switches else {}
-    for kind, name, role, file in _named_files(common):
-        if file and (path := find_file(project, role, common.folders.get(role, ""), file)):
+    folders = tuple(common.folders.items())
+    for key, path in _located(project.absolute().parent, folders, common.levels, common.stylesheets):
+        with suppress(OSError):
             status = path.stat()
-            if (text := _text(kind, path.absolute(), (status.st_mtime_ns, status.st_size))) is not None:
-                settings[_key(kind, name)] = text
+            version = status.st_mtime_ns, status.st_size
+            if S_ISREG(status.st_mode) and (text := _text(key, path, version)) is not None:
+                settings[key] = text
     return settings
 
 
@@ -61,19 +65,29 @@ def _key(kind: str, name: str) -> str:
     return f"{_PREFIX}{kind}.{name}"
 
 
-def _named_files(common: CommonPaths) -> Iterator[tuple[str, str, str, str]]:
-    for level in common.levels or ():
+@lru_cache(maxsize=16)
+def _located(
+    folder: Path, folders: tuple[tuple[str, str], ...], levels: tuple[Listing, ...] | None, stylesheets: tuple[str, ...]
+) -> list[tuple[str, Path]]:
+    """Each setting's key, and where its file is or should be. Searching again for each document would be slow."""
+    named = [(STYLESHEET, file.rpartition("/")[2], "style", file) for file in stylesheets if file != OUR_STYLESHEET]
+    for level in levels or ():
         if level.name is not None:
-            yield SCHEME, restored(level.name), "scheme", level.scheme
-            yield CUSTOMIZATION, restored(level.name), "customization", level.customization
-    for file in common.stylesheets:
-        if file != OUR_STYLESHEET:
-            yield STYLESHEET, file.rpartition("/")[2], "style", file
+            named.append((SCHEME, restored(level.name), SCHEME, level.scheme))
+            named.append((CUSTOMIZATION, restored(level.name), CUSTOMIZATION, level.customization))
+    located = []
+    for kind, name, role, file in named:
+        stated = dict(folders).get(role, "")
+        if file:
+            found = find_file(folder / COMMON_PATHS, role, stated, file)
+            located.append((_key(kind, name), found or folder / stated / file))
+    return located
 
 
 @lru_cache(maxsize=128)
-def _text(kind: str, path: Path, version: object) -> str | None:
+def _text(key: str, path: Path, version: object) -> str | None:
     """Kept until the file's `version` changes, so that all documents of a project share one string."""
+    kind, _ = kind_and_name(key)
     try:
         root = parsed_setting(kind, read_bytes(path))
     except CorefioError:
