@@ -153,7 +153,7 @@ def _on_cluster(task: bytes, batches: Iterator[list[Any]], address: str) -> Gene
     except ImportError:
         raise missing_extra("--cluster", "dask[distributed]", "cluster") from None
     try:
-        client: Any = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        client: Any = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         raise CorefioError(f"no Dask scheduler answers at {address}", "start one, or check the address") from error
     with client:

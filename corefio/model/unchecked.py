@@ -6,10 +6,10 @@ the exact types of their fields. The fuzz tests validate what such a reader retu
 
 import dataclasses
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from functools import cache
 from itertools import islice, repeat
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from corefio.model.span import Span
 from corefio.model.tokens import Tokens
@@ -19,7 +19,7 @@ _Record = TypeVar("_Record")
 
 def records(kind: type[_Record], count: int, **columns: Iterable[Any]) -> tuple[_Record, ...]:
     """`count` frozen slotted dataclasses, from a column for each field. A field with no column has its default."""
-    twin, defaults = _unfrozen_twin(kind)
+    twin, defaults = _unfrozen_twin(cast(Hashable, kind))
     values = [columns[name] if name in columns else repeat(default) for name, default in defaults.items()]
     made = tuple(islice(map(twin, *values), count))
     deque(map(setattr, made, repeat("__class__"), repeat(kind)), maxlen=0)

@@ -158,6 +158,13 @@ def test_the_head_that_udapi_needs_for_a_gap_does_not_come_back(tmp_path):
     assert read_quietly(tmp_path / "gap.conllu")[0].markables == document.markables
 
 
+@pytest.mark.parametrize("label", ["\u00a0", " a|b, c ", "<:"])
+def test_the_label_of_a_link_comes_back(tmp_path, label):
+    document = story("a b", [(0, 1)], [(1, 2)]).replace(links=[Link("bridging", "m2", "m1", label)])
+    assert written(document, tmp_path, "link.conllu")[1] == {}
+    assert read_quietly(tmp_path / "link.conllu")[0].links == document.links
+
+
 def test_a_mention_across_sentences_is_a_loss(tmp_path):
     assert written(story("a b / c", [(1, 3), (0, 1)]), tmp_path, "a.conllu")[1] == {Aspect.CROSS_SENTENCE_MENTIONS: 1}
 

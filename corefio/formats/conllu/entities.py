@@ -130,7 +130,7 @@ class _Reader:
         for node, item in items:
             key, _, values = item.partition("=")
             for value in values.split(","):
-                found = _LINK.fullmatch(value.strip())
+                found = _LINK.fullmatch(value.strip(" "))
                 if not (found and found[1] in starts and found[2] in starts):
                     cause = f"{key}={value} does not join two entities of this document, and is left out"
                     self.report.warn(self.line_of(node), cause, "write ANTECEDENT<ANAPHOR with their ids")

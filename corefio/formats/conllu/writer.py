@@ -58,8 +58,8 @@ class _Rows:
         rows = self._word_rows(space_after)
         for word, row in range_rows.items():
             rows[word] = f"{row}\n{rows[word]}"
-        for (sentence, position), zero_rows in self._zero_rows().items():
-            if position == document.sentences[sentence].start:
+        for (number, position), zero_rows in self._zero_rows().items():
+            if position == document.sentences[number].start:
                 rows[position] = "\n".join([*zero_rows, rows[position]])
             else:
                 rows[position - 1] = "\n".join([rows[position - 1], *zero_rows])
