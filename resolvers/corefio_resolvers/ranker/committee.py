@@ -9,6 +9,8 @@ from corefio_resolvers.ranker.network import ItemNetwork, Items, PairNetwork
 from corefio_resolvers.ranker.stages import Links
 from corefio_resolvers.ranker.symbols import Vocabulary
 
+_ANAPHORS_AT_ONCE = 512
+
 
 @dataclass(frozen=True)
 class ItemCommittee:
@@ -28,6 +30,6 @@ class LinkCommittee:
 
     def scores(self, links: Links) -> Array:
         scores = np.empty(len(links.i), np.float32)
-        for stretch, batch in links.batches(self.vocabulary):
+        for stretch, batch in links.batches(self.vocabulary, _ANAPHORS_AT_ONCE):
             scores[stretch] = np.mean([network.forward(batch) for network in self.networks], axis=0)
         return scores

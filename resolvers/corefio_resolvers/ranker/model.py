@@ -11,6 +11,9 @@ from corefio_resolvers.ranker.stages import Candidates, Links
 from corefio_resolvers.ranker.symbols import hashed
 
 _FIRST_SHARE = 0.15
+# Long shots are worth learning from, but are seldom linked: resolving without them is a quarter quicker.
+_DETECTION_MARGIN = 1.0
+_SHORTLIST_MARGINS = {"found": 1.6, "given": 0}
 
 
 @dataclass(frozen=True)
@@ -21,7 +24,7 @@ class Finder:
     def mentions(self, dialogue: Dialogue) -> Profiles:
         edges = Edges(dialogue.words)
         candidates = Candidates.of(dialogue, edges.best(self.boundaries.scores(hashed(edges.symbols()))))
-        return candidates.likely(self.detector.scores(candidates.hashes))
+        return candidates.likely(self.detector.scores(candidates.hashes), _DETECTION_MARGIN)
 
 
 @dataclass(frozen=True)
@@ -38,7 +41,7 @@ class Model:
     def links(self, profiles: Profiles) -> tuple[Links, Array]:
         """The plausible links, and their scores: log-odds against the anaphor's starting a new entity."""
         links = Links.of(profiles)
-        links, first = links.shortlisted(self.first_pass.scores(links))
+        links, first = links.shortlisted(self.first_pass.scores(links), _SHORTLIST_MARGINS[profiles.source])
         return links, _FIRST_SHARE * first + (1 - _FIRST_SHARE) * self.second_pass(profiles).scores(links)
 
 

@@ -1,4 +1,7 @@
-"""The steps from a document to its links. Training and resolving take the same ones."""
+"""The steps from a document to its links. Training and resolving take the same ones.
+
+A `margin` raises the log-odds that a candidate needs to go on to the next step.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -27,7 +30,6 @@ _LEAST_DETECTION = -3.4
 _LEAST_DETECTION_OF_VERBS = -4.2
 _MOST_SURVIVORS = 12
 _LEAST_SURVIVAL = 0.003
-_ANAPHORS_IN_BATCH = 256
 
 
 @dataclass(frozen=True)
@@ -42,9 +44,9 @@ class Candidates:
     def of(cls, dialogue: Dialogue, spans: Spans) -> Self:
         return cls(dialogue, spans, hashed(span_symbols(Wording(dialogue.words, spans), dialogue)))
 
-    def likely(self, detection: Array) -> Profiles:
+    def likely(self, detection: Array, margin: float = 0) -> Profiles:
         verbs = among(self.dialogue.words.upos[self.spans.head], "VERB AUX")
-        kept = detection > np.where(verbs, _LEAST_DETECTION_OF_VERBS, _LEAST_DETECTION)
+        kept = detection - margin > np.where(verbs, _LEAST_DETECTION_OF_VERBS, _LEAST_DETECTION)
         mentions = describe(self.dialogue.words.syntax, self.spans[kept].pairs())
         return Profiles(self.dialogue, mentions, detection[kept])
 
@@ -64,20 +66,20 @@ class Links:
         i, j = candidate_pairs(profiles)
         return cls(profiles, hashed(mention_symbols(profiles)), i, j, Measurements.of(first_features(profiles, i, j)))
 
-    def shortlisted(self, scores: Array) -> tuple[Self, Array]:
+    def shortlisted(self, scores: Array, margin: float = 0) -> tuple[Self, Array]:
         """Each anaphor's best few links, measured more closely and against draft entities, and their scores."""
         probability = probabilities(scores, self.i)
-        kept = np.flatnonzero(probability > _LEAST_SURVIVAL)
+        kept = np.flatnonzero(probability > _LEAST_SURVIVAL * np.exp(margin))
         kept = kept[places(self.i[kept], probability[kept]) < _MOST_SURVIVORS]
         i, j = self.i[kept], self.j[kept]
         features = closer_features(self.profiles, i, j) | Draft(self.profiles, i, j, probability[kept]).features()
         measurements = self.measurements[kept] + Measurements.of(features)
         return replace(self, i=i, j=j, measurements=measurements), scores[kept]
 
-    def batches(self, vocabulary: Vocabulary) -> Iterator[tuple[slice, ItemPairs]]:
+    def batches(self, vocabulary: Vocabulary, anaphors: int) -> Iterator[tuple[slice, ItemPairs]]:
         """Stretches of the links, each with whole anaphors and only the mentions that it involves."""
         symbols = vocabulary.numbers(self.hashes)
-        count = -(-len(symbols) // _ANAPHORS_IN_BATCH)
+        count = -(-len(symbols) // anaphors)
         cuts = np.unique(np.searchsorted(self.i, np.linspace(0, len(symbols), count + 1))).tolist()
         for stretch in map(slice, cuts, cuts[1:]):
             involved, (i, j) = np.unique([self.i[stretch], self.j[stretch]], return_inverse=True)

@@ -31,6 +31,7 @@ _LEAST_TEXTS = 7
 _ITEM_WIDTH = 32
 _FIRST_PASS_WIDTH = 48
 _ITEMS_IN_LESSON = 600
+_ANAPHORS_IN_LESSON = 256
 
 _Network = TypeVar("_Network", ItemNetwork, PairNetwork)
 _Value = TypeVar("_Value")
@@ -209,4 +210,5 @@ def _link_lessons(vocabulary: Vocabulary, version: Version, links: Links) -> lis
     given = links.profiles.source == "given"
     entities = version.entities if given else version.entities_of(links.profiles.spans)
     right = (entities[links.i] == entities[links.j]) & (entities[links.i] != NO_ENTITY)
-    return [Lesson(batch, batch.anaphor, right[stretch]) for stretch, batch in links.batches(vocabulary)]
+    batches = links.batches(vocabulary, _ANAPHORS_IN_LESSON)
+    return [Lesson(batch, batch.anaphor, right[stretch]) for stretch, batch in batches]
