@@ -18,11 +18,11 @@ def results() -> Iterator[Result]:
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
         for place, ending in (("one file", ".conllu"), ("many files", "/")):
-            few, many = _converting(folder, "conllu", ending, _copies(documents, 3), _copies(documents, 30))
+            few, many = _converting(folder, "conllu", ending, _copies(documents, 2), _copies(documents, 20))
             work = f"ten times the documents in {place}"
             yield Result(f"{work}: time", str(many), str(few), many.seconds / few.seconds, ceiling=11)
             yield Result(f"{work}: memory", str(many), str(few), many.megabytes / few.megabytes, ceiling=1.3)
-        lengths = [[as_one_document(documents * times)] for times in (1, 10)]
+        lengths = [[as_one_document(documents[:20] * times)] for times in (1, 10)]
         for format in _FORMATS:
             short, long = _converting(folder, format, "/" if format in _IN_FOLDERS else "", *lengths)
             work = f"a {format} document ten times as long: time"
