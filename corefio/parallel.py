@@ -158,7 +158,8 @@ def _on_cluster(task: bytes, batches: Iterator[list[Any]], address: str) -> Gene
         raise CorefioError(f"no Dask scheduler answers at {address}", "start one, or check the address") from error
     with client:
         # A task's result, unlike scattered data, is made again when the worker that held it dies.
-        shared = client.submit(bytes, task)
+        with warnings.catch_warnings(action="ignore"):  # Dask would advise scattering a large one.
+            shared = client.submit(bytes, task)
         workers = max(1, sum(client.nthreads().values()))
         try:
             yield from _in_order(lambda batch: client.submit(_run, shared, batch, pure=False), batches, workers)
