@@ -19,7 +19,7 @@ from corefio.errors import CorefioError, UsageError, missing_extra
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
-_BATCHES_IN_FLIGHT_PER_WORKER = 3
+_BATCHES_IN_FLIGHT_PER_WORKER = 6
 _CONNECT_SECONDS = 10
 
 
@@ -34,7 +34,7 @@ class Workers:
         if self.jobs < 1 and self.jobs != -1:
             raise UsageError(f"{self.jobs} is not a number of jobs", "give 1 or more, or -1 for one a core")
 
-    def map(self, function: Callable[[_Item], _Result], items: Iterable[_Item], *, batch: int = 4) -> Iterator[_Result]:
+    def map(self, function: Callable[[_Item], _Result], items: Iterable[_Item], *, batch: int = 2) -> Iterator[_Result]:
         """Like `map`, with a bounded number of items in flight, sent `batch` at a time.
 
         Warnings and errors surface here, in order.
