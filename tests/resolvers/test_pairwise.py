@@ -8,7 +8,8 @@ import corefio
 from corefio import CorefioError, sdk
 from corefio_resolvers.pairwise import Pairwise
 from tests.support.bracketed import bracketed
-from tests.support.parsed import chain_texts, sample_documents
+from tests.support.parsed import sample_documents
+from tests.support.reading import chain_texts
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*has no parse")
 

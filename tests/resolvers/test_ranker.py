@@ -9,7 +9,8 @@ import corefio
 from corefio import CorefioError, CorefioWarning, sdk
 from corefio_resolvers.ranker import Ranker
 from tests.support.bracketed import bracketed
-from tests.support.parsed import chain_texts, parsed, sample_documents
+from tests.support.parsed import parsed, sample_documents
+from tests.support.reading import chain_texts
 from tests.support.toy_corpus import CORPUS, MILLS, chains, reasons
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*has no parse")

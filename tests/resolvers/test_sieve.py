@@ -4,7 +4,8 @@ import corefio
 from corefio import UsageError, sdk
 from corefio_resolvers.sieve import SIEVE_FEATURES
 from tests.support.bracketed import bracketed
-from tests.support.parsed import candidates, chain_texts, parsed
+from tests.support.parsed import candidates, parsed
+from tests.support.reading import chain_texts
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*has no parse")
 

@@ -11,7 +11,7 @@ from corefio import Annotation, Chain, CorefioError, Document, Link, Markable, S
 from corefio.model import NAMED_ENTITIES, Markup, MultiwordToken
 from corefio.sdk.blinding import blind
 from tests.support.bracketed import bracketed
-from tests.support.parsed import chain_texts
+from tests.support.reading import chain_texts
 
 pytestmark = pytest.mark.filterwarnings("ignore::corefio.CorefioWarning")
 POISON = "poison"

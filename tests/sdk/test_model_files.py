@@ -11,7 +11,7 @@ import pytest
 import corefio
 from corefio import CorefioError, CorefioWarning, UsageError, sdk
 from tests.support.bracketed import bracketed
-from tests.support.parsed import chain_texts
+from tests.support.reading import chain_texts
 
 
 class Keeper(sdk.TrainableResolver):

@@ -7,7 +7,7 @@ from corefio import CorefioError, CorefioWarning, UsageError, sdk
 from corefio.sdk.catalogue import installed_resolvers
 from corefio_resolvers.pairwise import Pairwise
 from tests.support.bracketed import bracketed
-from tests.support.parsed import chain_texts
+from tests.support.reading import chain_texts
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*has no parse")
 

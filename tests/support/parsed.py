@@ -35,7 +35,3 @@ def gold_mentions(document):
 def example_of(document):
     key = [[document.bounds(each) for each in document.members(chain)] for chain in document.chains]
     return sdk.Example(document, gold_mentions(document), key)
-
-
-def chain_texts(document):
-    return [[document.text_of(each) for each in document.members(chain)] for chain in document.chains]

@@ -4,7 +4,7 @@ from itertools import permutations
 
 import corefio
 from tests.support.bracketed import bracketed
-from tests.support.parsed import chain_texts
+from tests.support.reading import chain_texts
 
 # 30 texts, each of five mentions and ten pairs, two of which corefer.
 CORPUS = [
