@@ -17,7 +17,7 @@ import numpy as np
 import corefio
 from benchmarks.harness import Result, report, shared
 from corefio import Document, sdk
-from corefio.sdk.preparing import Preparation
+from corefio.sdk.runtime.preparation import Preparation
 from corefio_resolvers._arrays import Booleans
 from corefio_resolvers.cotraining import CoTraining
 from corefio_resolvers.cotraining.anaphors import ALL, DEFINITES, NAMES, PRONOUNS, Anaphors

@@ -11,7 +11,7 @@ import corefio
 from benchmarks.harness import Result, report, shared
 from benchmarks.trained import MODELS_HELP, model_folder, trained_model
 from corefio import sdk
-from corefio.sdk.preparing import Preparation
+from corefio.sdk.runtime.preparation import Preparation
 
 VARIANTS: dict[str, dict[str, object]] = {
     "the defaults": {},

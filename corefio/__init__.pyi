@@ -16,8 +16,8 @@ from .formats import Loss as Loss
 from .formats import LossError as LossError
 from .formats import read as read
 from .formats import write as write
-from .formats.checking import Validation as Validation
-from .formats.checking import validate as validate
+from .formats.io.validation import Validation as Validation
+from .formats.io.validation import validate as validate
 from .model import Annotation as Annotation
 from .model import Chain as Chain
 from .model import Document as Document
@@ -36,8 +36,8 @@ from .scoring import agree as agree
 from .scoring import compare as compare
 from .scoring import score as score
 from .scoring import score_clusters as score_clusters
-from .sdk.explaining import explain as explain
-from .sdk.loading import load_resolver as load_resolver
-from .sdk.resolving import resolve as resolve
-from .sdk.training import train as train
-from .sdk.tuning import tune as tune
+from .sdk.runtime.explanations import explain as explain
+from .sdk.runtime.loader import load_resolver as load_resolver
+from .sdk.runtime.runner import resolve as resolve
+from .sdk.training.trainer import train as train
+from .sdk.training.tuning import tune as tune

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 def target_format(destination: str, to: str | None) -> "Format":
     """That of --to or of the name; failing both, CoNLL-U for a folder or standard output."""
-    from corefio.formats.writing import output_format
+    from corefio.formats.io.output import output_format
 
     try:
         return output_format(destination, to)
@@ -35,7 +35,7 @@ def check_report_file(destination: str, sources: Sequence[str], what: str, examp
 
 def inputs_among(paths: Iterable[Path], sources: Sequence[str]) -> list[Path]:
     """The files that `sources` name, or that lie in one of their folders under the name of a format."""
-    from corefio.formats.discovery import suffix_of
+    from corefio.formats.io.discovery import suffix_of
     from corefio.formats.table import all_formats
 
     def is_input(path: Path) -> bool:

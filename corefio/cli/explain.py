@@ -37,7 +37,7 @@ def explain(
     from pathlib import Path
 
     import corefio
-    from corefio.sdk.registry import registered
+    from corefio.sdk.runtime.registry import registered
 
     is_name = not (resolver or Path(model).is_file()) and (model in registered() or ".py:" in model or _is_class(model))
     name, file = (model, None) if is_name else (resolver, model)
@@ -61,7 +61,7 @@ def _is_class(name: str) -> bool:
 
 
 def _print_rules(resolver: "Resolver", as_json: bool) -> None:
-    from corefio.sdk.explaining import rules_of
+    from corefio.sdk.runtime.explanations import rules_of
 
     rules = rules_of(resolver)
     if as_json:

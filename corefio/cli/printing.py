@@ -77,7 +77,7 @@ def write_documents(
 ) -> None:
     """Write with progress, then report the losses and what was written."""
     from corefio import LossError, write
-    from corefio.formats.writing import output_format
+    from corefio.formats.io.output import output_format
 
     name = output_format(destination, format).name
     count = 0

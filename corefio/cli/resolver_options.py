@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Argument, Option
 
 if TYPE_CHECKING:
-    from corefio.sdk.preparing import Annotator
+    from corefio.sdk.runtime.preparation import Annotator
 
 _WHICH = "A name from corefio resolvers, FILE.py:CLASS or MODULE:CLASS."
 

@@ -8,7 +8,7 @@ from corefio.cli.options import AsJson
 from corefio.cli.printing import note, print_table
 
 if TYPE_CHECKING:
-    from corefio.sdk.catalogue import ResolverInfo
+    from corefio.sdk.runtime.catalogue import ResolverInfo
 
 _TRAINING = {"none": "none", "needed": "needed", "bundled": "a model is bundled"}
 _WIDTH = 100
@@ -24,7 +24,7 @@ def resolvers(
 
     Example: corefio resolvers pairwise
     """
-    from corefio.sdk.catalogue import installed_resolvers, resolver_info
+    from corefio.sdk.runtime.catalogue import installed_resolvers, resolver_info
 
     chosen = list(map(resolver_info, names)) if names else installed_resolvers()
     if as_json:

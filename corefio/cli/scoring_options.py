@@ -81,7 +81,7 @@ def check_one_pipe(sources: list[str]) -> None:
 @contextmanager
 def mismatches_placed_in(response: str | None) -> Iterator[None]:
     """Documents do not know their files, so the command names the one that does not fit the key."""
-    from corefio.scoring.characters import MismatchError
+    from corefio.text.alignment import MismatchError
 
     try:
         yield

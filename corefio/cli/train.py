@@ -48,7 +48,7 @@ def train(
     from dataclasses import replace
 
     import corefio
-    from corefio.sdk.plots import check_plot, plot_curves
+    from corefio.sdk.training.plots import check_plot, plot_curves
 
     if model == "-" or model.endswith(".gz"):
         raise UsageError("a model is one zip file", "give -o a name such as my.model", model)

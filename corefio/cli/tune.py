@@ -58,7 +58,7 @@ def tune(
     from dataclasses import replace
 
     import corefio
-    from corefio.sdk.plots import check_plot
+    from corefio.sdk.training.plots import check_plot
 
     if plot:
         check_plot(plot)

@@ -1,10 +1,10 @@
 """Reading and writing corpora, and what the author of a format plug-in imports."""
 
 from corefio.formats.base import FolderWriter, Format, Writer
-from corefio.formats.losses import Aspect, Loss, Losses
-from corefio.formats.reading import Corpus, read
-from corefio.formats.source import Piece, Report, Source
-from corefio.formats.writing import LossError, write
+from corefio.formats.io.corpus import Corpus, read
+from corefio.formats.io.output import LossError, write
+from corefio.formats.losses.account import Aspect, Loss, Losses
+from corefio.formats.toolkit.source import Piece, Report, Source
 
 __all__ = [
     "Aspect",

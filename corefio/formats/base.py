@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from corefio.formats.losses import Aspect, Losses
-from corefio.formats.source import Piece, Report, Source
+from corefio.formats.losses.account import Aspect, Losses
+from corefio.formats.toolkit.source import Piece, Report, Source
 from corefio.model import Document
 
 

@@ -5,9 +5,9 @@ import re
 from typing import Any
 
 from corefio.formats.base import Format, Writer
-from corefio.formats.json_objects import json_object, one_a_line
-from corefio.formats.losses import Aspect, Losses
-from corefio.formats.source import Piece, Report
+from corefio.formats.losses.account import Aspect, Losses
+from corefio.formats.toolkit.json_objects import json_object, one_a_line
+from corefio.formats.toolkit.source import Piece, Report
 from corefio.model import Document
 
 VERSION = 1

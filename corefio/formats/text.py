@@ -5,10 +5,10 @@ from bisect import bisect_left
 
 from corefio.formats import tokenizing
 from corefio.formats.base import Format, Writer
-from corefio.formats.layout import plain_page
-from corefio.formats.losses import Aspect, Losses
-from corefio.formats.readback import read_back, report_changes
-from corefio.formats.source import Piece, Report
+from corefio.formats.losses.account import Aspect, Losses
+from corefio.formats.losses.readback import read_back, report_changes
+from corefio.formats.toolkit.layout import plain_page
+from corefio.formats.toolkit.source import Piece, Report
 from corefio.model import Document, Sentence, Tokens
 
 __all__ = ["FORMAT"]

@@ -1,6 +1,6 @@
-from .agreement import Agreement as Agreement
-from .agreement import PairAgreement as PairAgreement
-from .agreement import agree as agree
+from .agreement.annotations import Agreement as Agreement
+from .agreement.annotations import PairAgreement as PairAgreement
+from .agreement.annotations import agree as agree
 from .clusters import score_clusters as score_clusters
 from .error_kinds import Cited as Cited
 from .error_kinds import ErrorAnalysis as ErrorAnalysis

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 
 from corefio.errors import warn
 from corefio.model import END_CUT, START_CUT, Document, Markable, spans_of
-from corefio.scoring.characters import common_spelling, same_word
 from corefio.scoring.stretches import Spans
+from corefio.text.alignment import common_spelling, same_word
 
 # What stands at one offset comes in this order.
 _ZERO_AFTER_A_WORD, _ZERO_OPENING_A_SENTENCE, _TEXT = range(3)

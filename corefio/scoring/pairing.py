@@ -12,7 +12,7 @@ from typing import IO
 
 from corefio.errors import UsageError, warn
 from corefio.model import Document
-from corefio.scoring.characters import MismatchError
+from corefio.text.alignment import MismatchError
 
 Documents = Document | Iterable[Document]
 

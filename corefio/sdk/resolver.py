@@ -10,13 +10,13 @@ from pydantic import BaseModel
 
 from corefio.files import StrPath
 from corefio.model import Document, Markable
-from corefio.sdk import describing
-from corefio.sdk.candidates import candidate_spans
-from corefio.sdk.examples import TrainingData, TrainingReport
 from corefio.sdk.features import Feature, FeatureSet
-from corefio.sdk.mentions import Mention, Mentions
+from corefio.sdk.mentions import description
+from corefio.sdk.mentions.candidates import candidate_spans
+from corefio.sdk.mentions.mention import Mention, Mentions
 from corefio.sdk.settings import Settings, checked_settings
 from corefio.sdk.syntax import Syntax
+from corefio.sdk.training.examples import TrainingData, TrainingReport
 
 Groups = Iterable[Iterable[Mention | tuple[int, int]]]
 Layer = Literal["tags", "syntax", "dependencies", "trees", "named entities", "speakers"]
@@ -103,10 +103,10 @@ class TrainableResolver(Resolver):
 
     def versions(self) -> Mapping[str, int]:
         """The version of all that the state depends on. A model that recorded others is refused."""
-        return {"mentions": describing.VERSION, **self.features.versions}
+        return {"mentions": description.VERSION, **self.features.versions}
 
     def save(self, path: StrPath) -> None:
         """Write the model file."""
-        from corefio.sdk.model_files import save_model
+        from corefio.sdk.storage.model_files import save_model
 
         save_model(self, path)

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import corefio
-from corefio.formats.checking import validate
+from corefio.formats.io.validation import validate
 from corefio.model import Link, LinkKind
 from tests.support.mmax_projects import (
     CHAINS,
@@ -348,6 +348,6 @@ def test_no_entity_is_loaded(doctype, tmp_path):
 def test_the_limits(tmp_path, monkeypatch):
     with pytest.raises(corefio.CorefioError, match=r"x_words.xml:1: .*deeper than the limit of 256"):
         read(tmp_path, project({"coref": []}, words="<words>" + "<a>" * 100_000))
-    monkeypatch.setattr("corefio.formats.mmax.xml_files.MAX_DOCUMENT_CHARACTERS", 200)
+    monkeypatch.setattr("corefio.formats.toolkit.xml.MAX_DOCUMENT_CHARACTERS", 200)
     with pytest.raises(corefio.CorefioError, match=r"x_words.xml:1: .*longer than the limit of 200"):
         read(tmp_path, project({"coref": []}))

@@ -4,7 +4,7 @@ import pytest
 
 import corefio
 from corefio.formats import Aspect
-from corefio.formats.limits import MAX_NESTING
+from corefio.formats.toolkit.limits import MAX_NESTING
 from corefio.model import NAMED_ENTITIES, Annotation, Document, LinkKind, Markable, Sentence, Span, Tokens
 from tests.support.outcomes import errors, links, quietly, sentences, with_warnings
 from tests.support.reading import chain_texts, saved

@@ -6,8 +6,8 @@ from nltk.corpus.reader import BracketParseCorpusReader
 
 import corefio
 from corefio.formats import Aspect
-from corefio.formats.checking import validate
-from corefio.formats.limits import MAX_NESTING
+from corefio.formats.io.validation import validate
+from corefio.formats.toolkit.limits import MAX_NESTING
 from corefio.model import Document, Sentence, Tokens, Tree
 from tests.support.facts import Facts
 from tests.support.generated import AWKWARD, generated

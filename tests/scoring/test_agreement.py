@@ -12,7 +12,7 @@ from sklearn.metrics import cohen_kappa_score
 
 import corefio
 from corefio import CorefioWarning, Markable, Span, UsageError
-from corefio.scoring.alpha import Coincidences
+from corefio.scoring.agreement.alpha import Coincidences
 from tests.support.bracketed import bracketed, of_clusters
 
 # Word 0 is always a mention, so that there is something to compare.

@@ -4,7 +4,7 @@ import pytest
 
 import corefio
 from corefio import CorefioError, CorefioWarning, UsageError, sdk
-from corefio.sdk.catalogue import installed_resolvers
+from corefio.sdk.runtime.catalogue import installed_resolvers
 from corefio_resolvers.pairwise import Pairwise
 from tests.support.bracketed import bracketed
 from tests.support.reading import chain_texts

@@ -2,7 +2,7 @@ import pytest
 
 from corefio import Annotation, Span, sdk
 from corefio.model import NAMED_ENTITIES
-from corefio.sdk.specialists import with_named_entities
+from corefio.sdk.mentions.specialists import with_named_entities
 from tests.support.bracketed import bracketed
 from tests.support.parsed import candidates
 

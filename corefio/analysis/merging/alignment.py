@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from corefio.errors import CorefioError
 from corefio.model import Document, Span, Tokens, joined
-from corefio.scoring.characters import Spelling, common_spelling
+from corefio.text.alignment import Spelling, common_spelling
 
 _BODY_START = re.compile(r"<TE?XT[\s>]", re.IGNORECASE)
 _BODY_END = re.compile(r"</TE?XT[\s>]", re.IGNORECASE)

@@ -3,8 +3,8 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 
-from corefio.formats.tokenizing import GUESSED, Words, sentences_at
 from corefio.model import Document
+from corefio.text.tokenizer import GUESSED, Words, sentences_at
 
 _PARSED, _TAGGED, _BARE = range(3)
 

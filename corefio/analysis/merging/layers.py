@@ -9,8 +9,8 @@ from corefio.analysis.merging.alignment import Alignment
 from corefio.analysis.merging.mentions import coreference
 from corefio.analysis.merging.zeros import merged_zeros
 from corefio.formats import Aspect, Losses
-from corefio.formats.tokenizing import GUESSED, squeezed
 from corefio.model import NAMED_ENTITIES, ROOT, Annotation, Document, MultiwordToken, Sentence, Tree, Zero
+from corefio.text.tokenizer import GUESSED, squeezed
 
 _OF_WORDS = {
     "lemma": Aspect.LEMMAS,

@@ -5,7 +5,7 @@ from typing import Any
 from corefio.analysis.merging.alignment import Alignment
 from corefio.analysis.merging.zeros import Numbers
 from corefio.formats import Aspect, Losses
-from corefio.formats.fitting import drop
+from corefio.formats.losses.reduction import drop
 from corefio.model import END_CUT, START_CUT, Document, Markable, joined
 
 _CUTS = (START_CUT, END_CUT)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from corefio.analysis.merging.alignment import Alignment
 from corefio.formats import Aspect, Losses
-from corefio.formats.inventory import describe_zero
+from corefio.formats.losses.inventory import describe_zero
 from corefio.model import Document, Zero
 
 Numbers = dict[int, int]

@@ -7,7 +7,7 @@ import numpy as np
 
 from corefio.analysis.pronominalization.results import Study
 from corefio.files import StrPath
-from corefio.sdk.plots import panels
+from corefio.sdk.training.plots import panels
 
 _HATCHES = ("", "////")
 _PREDICTORS = (("model", "model", "o"), ("algorithm_b", "algorithm B", "^"), ("algorithm_a", "algorithm A", "x"))

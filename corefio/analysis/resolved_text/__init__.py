@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 
 from corefio.formats import Aspect, Format, Losses, Writer
-from corefio.formats.inventory import describe
-from corefio.formats.layout import own_text
-from corefio.formats.plain_text import sentence_text
+from corefio.formats.losses.inventory import describe
+from corefio.formats.toolkit.layout import own_text
 from corefio.model import Document, Tokens
+from corefio.text.running_text import sentence_text
 
 __all__ = ["FORMAT"]
 

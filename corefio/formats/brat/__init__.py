@@ -7,8 +7,8 @@ from corefio.formats.base import Format
 from corefio.formats.brat.reader import parse, split
 from corefio.formats.brat.relations import IDENTITY_OPTION
 from corefio.formats.brat.writer import BratWriter
-from corefio.formats.inventory import LINK_ASPECTS
-from corefio.formats.losses import Aspect
+from corefio.formats.losses.account import Aspect
+from corefio.formats.losses.inventory import LINK_ASPECTS
 
 __all__ = ["FORMAT"]
 

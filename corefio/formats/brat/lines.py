@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from corefio.formats.escaping import hex_unescaped
-from corefio.formats.source import Report
+from corefio.formats.toolkit.escapes import hex_unescaped
+from corefio.formats.toolkit.source import Report
 
 NOTE = "note"
 NOTE_TYPE = "AnnotatorNotes"

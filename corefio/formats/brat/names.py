@@ -2,7 +2,7 @@
 
 import re
 
-from corefio.formats.escaping import hex_escaped
+from corefio.formats.toolkit.escapes import hex_escaped
 
 _NOT_IN_A_NAME = re.compile(r"[^\w-]")
 # Beside white space, what annotation.conf would take for its own syntax.

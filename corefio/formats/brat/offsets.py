@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from corefio.formats.brat.lines import Bound
-from corefio.formats.source import Report
-from corefio.formats.tokenizing import squeezed
+from corefio.formats.toolkit.source import Report
+from corefio.text.tokenizer import squeezed
 
 
 def annotated_text(text: str, bounds: Sequence[Bound], report: Report) -> str:

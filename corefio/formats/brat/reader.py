@@ -10,10 +10,10 @@ from corefio.errors import CorefioError
 from corefio.formats.brat.lines import Bound, Lines, Relation
 from corefio.formats.brat.offsets import annotated_text
 from corefio.formats.brat.relations import IDENTITY_OPTION, meaning
-from corefio.formats.escaping import hex_unescaped
-from corefio.formats.source import Piece, Report, Source, plain_name
-from corefio.formats.tokenizing import GUESSED, Words, segment
+from corefio.formats.toolkit.escapes import hex_unescaped
+from corefio.formats.toolkit.source import Piece, Report, Source, plain_name
 from corefio.model import Chain, Document, Link, LinkKind, Markable, Span, connected_groups, joined
+from corefio.text.tokenizer import GUESSED, Words, segment
 
 SOURCE = "brat.source"
 """Convention: the .ann file itself, to be written again for as long as it says what the document does."""

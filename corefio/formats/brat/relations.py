@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from corefio.formats.brat.names import as_name
-from corefio.formats.escaping import hex_unescaped
+from corefio.formats.toolkit.escapes import hex_unescaped
 from corefio.model import Link, LinkKind
 
 IDENTITY_OPTION = "identity"

@@ -13,13 +13,13 @@ from corefio.formats.brat.lines import NOTE, NOTE_TYPE
 from corefio.formats.brat.names import as_name, as_value
 from corefio.formats.brat.reader import NAMES_A_CHAIN, PLAIN_TYPE, SOURCE, TYPE, parse
 from corefio.formats.brat.relations import SET_TYPE, type_of
-from corefio.formats.fitting import drop
-from corefio.formats.inventory import LINK_ASPECTS
-from corefio.formats.layout import plain_page
-from corefio.formats.losses import Aspect, Losses
-from corefio.formats.readback import read_back, report_changes
-from corefio.formats.tokenizing import Words
+from corefio.formats.losses.account import Aspect, Losses
+from corefio.formats.losses.inventory import LINK_ASPECTS
+from corefio.formats.losses.readback import read_back, report_changes
+from corefio.formats.losses.reduction import drop
+from corefio.formats.toolkit.layout import plain_page
 from corefio.model import Document, LinkKind, Markable, connected_groups
+from corefio.text.tokenizer import Words
 
 _CHECKED = (Aspect.TOKENIZATION, Aspect.SENTENCES, Aspect.SPACING, Aspect.ATTRIBUTES, *LINK_ASPECTS.values())
 _WITHIN_A_LINE = re.compile(r"\S(?:[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]*\S)?")

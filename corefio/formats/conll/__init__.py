@@ -5,7 +5,7 @@ import re
 from corefio.formats.base import Format
 from corefio.formats.conll.reader import parse, split
 from corefio.formats.conll.writer import ConllWriter
-from corefio.formats.losses import Aspect
+from corefio.formats.losses.account import Aspect
 
 FORMAT = Format(
     name="conll",

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from corefio.formats.limits import MAX_NESTING
-from corefio.formats.source import Report
+from corefio.formats.toolkit.limits import MAX_NESTING
+from corefio.formats.toolkit.source import Report
 from corefio.model import Tree
 
 BLANK = frozenset(("", "-", "_"))

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from corefio.formats.conll.table import Table
-from corefio.formats.source import Report
+from corefio.formats.toolkit.source import Report
 
 _HEAD = re.compile(r"\d+|[-_]?")
 

@@ -8,10 +8,16 @@ from typing import Any
 from corefio.formats.conll.brackets import BLANK, LabelledSpan, UnbalancedError, read_mentions, read_spans, read_tree
 from corefio.formats.conll.layouts import Layout, find_layout
 from corefio.formats.conll.table import BEGIN, Table, read_table
-from corefio.formats.limits import MAX_NESTING
-from corefio.formats.rows import Cells, break_cycles, chains_of, head_offsets, lemmas_with_marks, markable_ids
-from corefio.formats.source import Piece, Report, Source
-from corefio.formats.treebank_escapes import unescape
+from corefio.formats.toolkit.columns import (
+    Cells,
+    break_cycles,
+    chains_of,
+    head_offsets,
+    lemmas_with_marks,
+    markable_ids,
+)
+from corefio.formats.toolkit.limits import MAX_NESTING
+from corefio.formats.toolkit.source import Piece, Report, Source
 from corefio.model import (
     ARGUMENTS,
     NAMED_ENTITIES,
@@ -25,6 +31,7 @@ from corefio.model import (
     Tree,
     unchecked,
 )
+from corefio.text.treebank_escapes import unescape
 
 HEADER_CONVENTION = "conll.header"
 SPELLINGS_CONVENTION = "conll.spellings"

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from corefio.formats.source import Piece, Report
+from corefio.formats.toolkit.source import Piece, Report
 from corefio.model import Sentence
 
 BEGIN = re.compile(r"#[ \t]*begin[ \t]+document", re.IGNORECASE)

@@ -10,11 +10,11 @@ from corefio.formats.base import Writer
 from corefio.formats.conll.brackets import BLANK, LabelledSpan, coreference_cells, parse_bits, span_cells
 from corefio.formats.conll.reader import HEADER_CONVENTION, SPELLINGS_CONVENTION, name_and_part
 from corefio.formats.conll.table import BEGIN
-from corefio.formats.fitting import crossing, drop, without_wordless_sentences
-from corefio.formats.losses import Aspect, Losses
-from corefio.formats.rows import lemmas_less_marks
-from corefio.formats.treebank_escapes import escape, unescape
+from corefio.formats.losses.account import Aspect, Losses
+from corefio.formats.losses.reduction import crossing, drop, without_wordless_sentences
+from corefio.formats.toolkit.columns import lemmas_less_marks
 from corefio.model import ARGUMENTS, NAMED_ENTITIES, Annotation, Document, Markable, Tree
+from corefio.text.treebank_escapes import escape, unescape
 
 _BREAKS = re.compile(r"[\t\n\r\0]")
 _LABEL = re.compile(r"[^\s()*|\0]+")

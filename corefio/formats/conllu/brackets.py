@@ -7,9 +7,9 @@ from corefio.formats.conllu.entities import link_ends
 from corefio.formats.conllu.fields import HEADLESS, escape
 from corefio.formats.conllu.nodes import Nodes, Pieces
 from corefio.formats.conllu.tails import tails
-from corefio.formats.fitting import crossing, drop
-from corefio.formats.inventory import describe_link
-from corefio.formats.losses import Aspect, Losses
+from corefio.formats.losses.account import Aspect, Losses
+from corefio.formats.losses.inventory import describe_link
+from corefio.formats.losses.reduction import crossing, drop
 from corefio.model import Document, LinkKind, Markable
 
 _Place = tuple[int, int, int, int]

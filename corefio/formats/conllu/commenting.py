@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 
 from corefio.formats.conllu.comments import HEADERS, SPEAKER
-from corefio.formats.inventory import sentence_id
-from corefio.formats.losses import Aspect, Losses
-from corefio.formats.plain_text import sentence_text
+from corefio.formats.losses.account import Aspect, Losses
+from corefio.formats.losses.inventory import sentence_id
 from corefio.model import Document
+from corefio.text.running_text import sentence_text
 
 _LINE_BREAKS = re.compile(r"[\n\r\0]")
 _BREAKS = re.compile(r"[\t\n\r\0]")

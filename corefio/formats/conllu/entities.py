@@ -9,8 +9,8 @@ from typing import Any
 from corefio.formats.conllu.fields import DEFAULT_FIELDS, HEADLESS, ID_FIELDS, MINSPAN, Tail, tail_reader, unescape
 from corefio.formats.conllu.nodes import Nodes
 from corefio.formats.conllu.openings import Openings
-from corefio.formats.rows import chains_of, markable_ids
-from corefio.formats.source import Report
+from corefio.formats.toolkit.columns import chains_of, markable_ids
+from corefio.formats.toolkit.source import Report
 from corefio.model import Link, LinkKind, Markable, Span, spans_of, unchecked
 
 _LINK = re.compile(r"([^<]+)<([^:<]+)(?::(.*))?")

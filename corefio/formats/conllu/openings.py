@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 
-from corefio.formats.limits import MAX_NESTING
-from corefio.formats.source import Report
+from corefio.formats.toolkit.limits import MAX_NESTING
+from corefio.formats.toolkit.source import Report
 
 _PIECE = re.compile(r"(.+)\[(\d{1,6})/(\d{1,6})\]")
 _OPEN = -1

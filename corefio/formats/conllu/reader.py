@@ -10,8 +10,8 @@ from corefio.formats.conllu.entities import read_coreference
 from corefio.formats.conllu.misc import Misc
 from corefio.formats.conllu.nodes import Nodes
 from corefio.formats.conllu.table import Table, ZeroRow
-from corefio.formats.rows import break_cycles, head_offsets, lemmas_with_marks
-from corefio.formats.source import Piece, Report, Source
+from corefio.formats.toolkit.columns import break_cycles, head_offsets, lemmas_with_marks
+from corefio.formats.toolkit.source import Piece, Report, Source
 from corefio.model import Document, MultiwordToken, Zero, unchecked
 
 _NEWDOC = re.compile(r"#[ \t]*newdoc(?=[ \t]*$|[ \t_]*id[ \t]*=)", re.IGNORECASE | re.MULTILINE)

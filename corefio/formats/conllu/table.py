@@ -6,7 +6,7 @@ from itertools import repeat
 from typing import NamedTuple
 
 from corefio.formats.conllu import comments
-from corefio.formats.source import Piece, Report
+from corefio.formats.toolkit.source import Piece, Report
 from corefio.model import Sentence, unchecked
 
 _COLUMNS = 10

@@ -7,8 +7,8 @@ from itertools import pairwise, repeat
 from corefio.formats.conllu.fields import HEAD, MINSPAN, OTHER, escaped_column, format_other
 from corefio.formats.conllu.layout import has_other
 from corefio.formats.conllu.nodes import Nodes, Pieces
-from corefio.formats.inventory import describe
-from corefio.formats.losses import Aspect, Losses
+from corefio.formats.losses.account import Aspect, Losses
+from corefio.formats.losses.inventory import describe
 from corefio.model import Document, Markable
 
 

@@ -12,9 +12,9 @@ from corefio.formats.conllu.commenting import document_header, sentence_comments
 from corefio.formats.conllu.layout import EntityIds, fields_for
 from corefio.formats.conllu.misc import NO_SPACE
 from corefio.formats.conllu.nodes import Nodes
-from corefio.formats.fitting import without_wordless_sentences
-from corefio.formats.losses import Aspect, Losses
-from corefio.formats.rows import lemmas_less_marks
+from corefio.formats.losses.account import Aspect, Losses
+from corefio.formats.losses.reduction import without_wordless_sentences
+from corefio.formats.toolkit.columns import lemmas_less_marks
 from corefio.model import ROOT, Document, Zero
 
 _BREAKS = re.compile(r"[\t\n\r\0]")

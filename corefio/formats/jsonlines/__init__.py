@@ -3,11 +3,11 @@
 import re
 
 from corefio.formats.base import Format
-from corefio.formats.json_objects import one_a_line
 from corefio.formats.jsonlines.clusters import CLUSTERS_OPTION
 from corefio.formats.jsonlines.reader import parse
 from corefio.formats.jsonlines.writer import JsonlinesWriter
-from corefio.formats.losses import Aspect
+from corefio.formats.losses.account import Aspect
+from corefio.formats.toolkit.json_objects import one_a_line
 
 _OWN_KEY = r'"(?:doc_key|document_id|cased_words|subtoken_map|clusters)"\s*:|"sentences"\s*:\s*\[\s*\['
 

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import StrictInt, TypeAdapter, ValidationError
 
 from corefio.formats.jsonlines.dialects import Words
-from corefio.formats.source import Piece, Report
+from corefio.formats.toolkit.source import Piece, Report
 from corefio.model import Chain, Markable
 
 CLUSTERS_OPTION = "clusters"

@@ -3,10 +3,10 @@
 import re
 from typing import Any
 
-from corefio.formats.json_objects import json_object
 from corefio.formats.jsonlines.clusters import counted_in_words, take_coreference
 from corefio.formats.jsonlines.dialects import WordPieces, dialect_of
-from corefio.formats.source import Piece, Report
+from corefio.formats.toolkit.json_objects import json_object
+from corefio.formats.toolkit.source import Piece, Report
 from corefio.model import Document, Tokens
 
 KEY_CONVENTION = "jsonlines.doc_key"

@@ -4,7 +4,7 @@ import json
 
 from corefio.formats.base import Writer
 from corefio.formats.jsonlines.reader import KEY_CONVENTION, NO_SPEAKER_CONVENTION, PIECES_CONVENTION, name_and_part
-from corefio.formats.losses import Aspect, Losses
+from corefio.formats.losses.account import Aspect, Losses
 from corefio.model import Document
 
 # Any of these among the metadata would make the line read back as something else.

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from corefio.formats.base import FolderWriter, Format
-from corefio.formats.losses import Aspect
-from corefio.formats.source import Piece, Report, Source
+from corefio.formats.losses.account import Aspect
+from corefio.formats.toolkit.source import Piece, Report, Source
 from corefio.model import Document
 
 __all__ = ["FORMAT"]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from lxml import etree
 
-from corefio.formats.mmax.xml_files import Element, local_name, parse_xml, read_bytes, text_of
+from corefio.formats.toolkit.xml import Element, local_name, parse_xml, read_bytes, text_of
 
 COMMON_PATHS = "common_paths.xml"
 OUR_STYLESHEET = "generic_nongui_style.xsl"

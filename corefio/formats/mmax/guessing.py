@@ -16,7 +16,7 @@ from corefio.formats.mmax.vocabulary import (
     kind_of_value,
     pointer_targets,
 )
-from corefio.formats.source import Report
+from corefio.formats.toolkit.source import Report
 from corefio.model import LinkKind
 
 LEVELS_OPTION, CHAINS_OPTION, SENTENCES_OPTION = "level", "chain-attribute", "sentence-level"

@@ -18,7 +18,7 @@ from corefio.formats.mmax.vocabulary import (
     pointer_targets,
 )
 from corefio.formats.mmax.words import SpanError, Spans
-from corefio.formats.source import Report
+from corefio.formats.toolkit.source import Report
 from corefio.model import Chain, Link, LinkKind, Markable, connected_groups, joined, unchecked
 
 

@@ -26,8 +26,8 @@ from corefio.formats.mmax.schemes import Declared, read_scheme
 from corefio.formats.mmax.settings import read_settings
 from corefio.formats.mmax.vocabulary import HEADER, LEVEL, Header
 from corefio.formats.mmax.words import Words
-from corefio.formats.mmax.xml_files import Element, local_name, parse_xml, read_bytes, text_of
-from corefio.formats.source import Report, printable
+from corefio.formats.toolkit.source import Report, printable
+from corefio.formats.toolkit.xml import Element, local_name, parse_xml, read_bytes, text_of
 
 _XML_FILE_NAME = re.compile(r"""[^\s=<>"',;]+\.xml\b""", re.IGNORECASE)
 _LEVEL_IN_FILE_NAME = re.compile(r"[_.-]?(.*?)(?:[_.-]?level)?\.xml", re.IGNORECASE | re.DOTALL)

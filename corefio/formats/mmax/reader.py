@@ -27,7 +27,7 @@ from corefio.formats.mmax.vocabulary import (
     free_name,
 )
 from corefio.formats.mmax.words import SpanError, Words
-from corefio.formats.source import Piece, Report
+from corefio.formats.toolkit.source import Piece, Report
 from corefio.model import ROOT, Annotation, Document, Sentence, Span, unchecked
 
 # Token columns that corpora keep on a level: the level's name, and the attributes that may hold the cell.

@@ -10,7 +10,7 @@ from lxml import etree
 
 from corefio.formats.mmax.escapes import as_name, legal
 from corefio.formats.mmax.ids import free_ids
-from corefio.formats.mmax.xml_files import Element, parse_xml, read_bytes
+from corefio.formats.toolkit.xml import Element, parse_xml, read_bytes
 
 OUR_ID_PREFIX = "corefio"
 """Starts the id of each attribute that we add to a scheme."""

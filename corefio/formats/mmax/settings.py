@@ -16,7 +16,7 @@ from corefio.formats.mmax.common_paths import COMMON_PATHS, OUR_STYLESHEET, Comm
 from corefio.formats.mmax.escapes import restored
 from corefio.formats.mmax.locating import find_file
 from corefio.formats.mmax.schemes import OUR_ID_PREFIX
-from corefio.formats.mmax.xml_files import Element, local_name, parse_xml, read_bytes
+from corefio.formats.toolkit.xml import Element, local_name, parse_xml, read_bytes
 from corefio.model import Document
 
 SCHEME, CUSTOMIZATION, STYLESHEET, SWITCHES = "scheme", "customization", "stylesheet", "switches"

@@ -16,7 +16,7 @@ from corefio.formats.mmax.escapes import as_name, legal, restored
 from corefio.formats.mmax.locating import PROJECT_SUFFIXES, existing
 from corefio.formats.mmax.project import project_root
 from corefio.formats.mmax.schemes import OUR_ID_PREFIX, Kind, Needs, add_attributes
-from corefio.formats.mmax.xml_files import DECLARATION, Element, local_name, parse_xml, read_bytes, text_of
+from corefio.formats.toolkit.xml import DECLARATION, Element, local_name, parse_xml, read_bytes, text_of
 
 _NEW_COMMON_PATHS = f"""<common_paths>
 <basedata_path>basedata/</basedata_path>

@@ -8,8 +8,8 @@ from pathlib import Path
 from lxml import etree
 
 from corefio.formats.mmax.escapes import restored
-from corefio.formats.mmax.xml_files import Element, local_name
-from corefio.formats.source import Report
+from corefio.formats.toolkit.source import Report
+from corefio.formats.toolkit.xml import Element, local_name
 from corefio.model import Span, joined
 
 _HAS_INNER_ELEMENTS = etree.XPath("boolean(*/*)")

@@ -5,8 +5,8 @@ from pathlib import Path
 from urllib.parse import quote
 
 from corefio.formats.base import FolderWriter
-from corefio.formats.fitting import without_wordless_sentences
-from corefio.formats.losses import Aspect, Losses
+from corefio.formats.losses.account import Aspect, Losses
+from corefio.formats.losses.reduction import without_wordless_sentences
 from corefio.formats.mmax import settings
 from corefio.formats.mmax.escapes import as_content, as_name, as_value
 from corefio.formats.mmax.naming import vocabulary_for
@@ -14,7 +14,7 @@ from corefio.formats.mmax.rows import Row, Rows
 from corefio.formats.mmax.schemes import Kind
 from corefio.formats.mmax.shared_files import SharedFiles
 from corefio.formats.mmax.vocabulary import HEADER, LEVEL, Header, Vocabulary
-from corefio.formats.mmax.xml_files import DECLARATION
+from corefio.formats.toolkit.xml import DECLARATION
 from corefio.model import Document
 
 # A file's name may hold these two characters, and XML may not. No stem has a `$`.

@@ -3,7 +3,7 @@
 import re
 
 from corefio.formats.base import Format
-from corefio.formats.losses import Aspect
+from corefio.formats.losses.account import Aspect
 from corefio.formats.muc.reader import parse, split
 from corefio.formats.muc.writer import MucWriter
 

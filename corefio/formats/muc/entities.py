@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from corefio.formats.fitting import crossing
-from corefio.formats.sgml import Element, Scan, from_sgml_names, to_sgml_names
+from corefio.formats.losses.reduction import crossing
+from corefio.formats.toolkit.sgml import Element, Scan, from_sgml_names, to_sgml_names
 from corefio.model import Annotation, Span
 
 ELEMENTS = ("ENAMEX", "TIMEX", "NUMEX")

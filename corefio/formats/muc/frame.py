@@ -2,7 +2,7 @@
 
 import re
 
-from corefio.formats.sgml import TAG, Scan, decode, escape
+from corefio.formats.toolkit.sgml import TAG, Scan, decode, escape
 
 END = "</DOC>"
 BODY_START = "<TXT>\n<p>\n"

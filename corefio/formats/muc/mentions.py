@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from corefio.formats.muc import minimal
-from corefio.formats.sgml import Scan, escape_value, from_sgml_names
-from corefio.formats.tokenizing import Words, squeezed
+from corefio.formats.toolkit.sgml import Scan, escape_value, from_sgml_names
 from corefio.model import Chain, Link, LinkKind, Markable, Span, connected_groups, unchecked
+from corefio.text.tokenizer import Words, squeezed
 
 KEPT_IDS = "muc.ids"
 """Convention: the ids are a MUC file's own, though they are not numbers."""

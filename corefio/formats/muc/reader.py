@@ -8,10 +8,10 @@ from itertools import accumulate, chain, islice, pairwise
 from corefio.errors import CorefioError, warn
 from corefio.formats.muc import entities, frame, spellings
 from corefio.formats.muc.mentions import Mentions
-from corefio.formats.sgml import TAG, WORD, Scan, decode
-from corefio.formats.source import Piece, Report, Source
-from corefio.formats.tokenizing import GUESSED, Words, sentences_at
+from corefio.formats.toolkit.sgml import TAG, WORD, Scan, decode
+from corefio.formats.toolkit.source import Piece, Report, Source
 from corefio.model import NAMED_ENTITIES, Document, Markup
+from corefio.text.tokenizer import GUESSED, Words, sentences_at
 
 ANNOTATION_TAGS = frozenset(slash + name for name in ("COREF", WORD, *entities.ELEMENTS) for slash in ("", "/"))
 DOC_START = re.compile(r"<DOC(?=[\s>])", re.IGNORECASE)

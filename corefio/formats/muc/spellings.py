@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from corefio.formats.sgml import ENTITY, UNSAFE, decode, escape
+from corefio.formats.toolkit.sgml import ENTITY, UNSAFE, decode, escape
 
 _KEY = "muc.characters"
 _SPECIAL = re.compile(f"{ENTITY.pattern}|{UNSAFE.pattern}", re.ASCII)

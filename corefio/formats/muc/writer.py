@@ -7,18 +7,18 @@ from math import inf
 from operator import itemgetter
 
 from corefio.formats.base import Writer
-from corefio.formats.fitting import crossing, drop
-from corefio.formats.layout import made_text, own_text
-from corefio.formats.losses import Aspect, Losses
+from corefio.formats.losses.account import Aspect, Losses
+from corefio.formats.losses.readback import read_back, report_changes
+from corefio.formats.losses.reduction import crossing, drop
 from corefio.formats.muc import frame, minimal, spellings
 from corefio.formats.muc.entities import entity_elements
 from corefio.formats.muc.mentions import KEPT_IDS, MIN_SPELLING
 from corefio.formats.muc.pointers import pointers
 from corefio.formats.muc.reader import ANNOTATION_TAGS, DOC_END, DOC_START, parse
-from corefio.formats.readback import read_back, report_changes
-from corefio.formats.sgml import TAG, WORD, Element, Spelled, decode, escape, tags_by_token, to_sgml_names
-from corefio.formats.tokenizing import Words, sentences_at, squeezed
+from corefio.formats.toolkit.layout import made_text, own_text
+from corefio.formats.toolkit.sgml import TAG, WORD, Element, Spelled, decode, escape, tags_by_token, to_sgml_names
 from corefio.model import NAMED_ENTITIES, Document, Markup
+from corefio.text.tokenizer import Words, sentences_at, squeezed
 
 _RESERVED = ("ID", "TYPE", "REF", "MIN", "STATUS", "STAT")
 _BREAKS_A_VALUE = re.compile(r'["<\0\r]')

@@ -3,7 +3,7 @@
 import re
 
 from corefio.formats.base import Format
-from corefio.formats.losses import Aspect
+from corefio.formats.losses.account import Aspect
 from corefio.formats.ontonotes.parts import split
 from corefio.formats.ontonotes.reader import parse
 from corefio.formats.ontonotes.writer import OntoNotesWriter

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Mapping
 
-from corefio.formats.sgml import TAG, decode
-from corefio.formats.treebank_escapes import unescape
+from corefio.formats.toolkit.sgml import TAG, decode
+from corefio.text.treebank_escapes import unescape
 
 TRACE_TAG = "-NONE-"
 NULL = "0"

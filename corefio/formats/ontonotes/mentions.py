@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterator
 from typing import NamedTuple
 
-from corefio.formats.sgml import Scan, from_sgml_names
+from corefio.formats.toolkit.sgml import Scan, from_sgml_names
 from corefio.model import APPOSITION_ONLY, END_CUT, START_CUT, Chain, Link, LinkKind, Markable, Span
 
 IDENTITY, APPOSITION = "IDENT", "APPOS"

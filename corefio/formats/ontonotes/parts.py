@@ -7,8 +7,8 @@ from itertools import islice
 
 from corefio.errors import CorefioError
 from corefio.formats.ontonotes.leaves import count_doubtful, verdicts_of_trees
-from corefio.formats.sgml import TAG
-from corefio.formats.source import Piece, Source, plain_name
+from corefio.formats.toolkit.sgml import TAG
+from corefio.formats.toolkit.source import Piece, Source, plain_name
 
 _START = re.compile(r"<(?:DOC|TEXT)(?=[\s>])", re.IGNORECASE)
 _DOC_TAG = re.compile(r"<DOC[\s>]", re.IGNORECASE)

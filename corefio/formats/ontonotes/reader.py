@@ -7,8 +7,8 @@ from itertools import islice, pairwise
 
 from corefio.formats.ontonotes import leaves, naming
 from corefio.formats.ontonotes.mentions import Mentions
-from corefio.formats.sgml import WORD, Scan, decode
-from corefio.formats.source import Piece, Report
+from corefio.formats.toolkit.sgml import WORD, Scan, decode
+from corefio.formats.toolkit.source import Piece, Report
 from corefio.model import Document, Sentence, Span, Tokens, Zero
 
 TRACE_TYPE = "TRACE"

@@ -1,7 +1,7 @@
 """Penn Treebank brackets, with chains as marks on the labels of phrases."""
 
 from corefio.formats.base import Format
-from corefio.formats.losses import Aspect
+from corefio.formats.losses.account import Aspect
 from corefio.formats.ptb.brackets import starts_with_tree
 from corefio.formats.ptb.reader import parse, split
 from corefio.formats.ptb.writer import TreebankWriter

@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import accumulate, chain, pairwise, repeat
 
-from corefio.formats.limits import MAX_NESTING
 from corefio.formats.ptb.marks import MARK_START, NO_TAG, TRACE_TAG
-from corefio.formats.source import Piece, Report
+from corefio.formats.toolkit.limits import MAX_NESTING
+from corefio.formats.toolkit.source import Piece, Report
 
 # A no-break space is part of a word when it stands inside one, and else indentation.
 _WORD = r"[^\s()]++(?:[\xa0\u2007\u202f]++[^\s()]++)*+"

@@ -20,9 +20,9 @@ from corefio.formats.ptb.marks import (
     Mark,
     split_label,
 )
-from corefio.formats.source import Piece, Report, Source
-from corefio.formats.treebank_escapes import escape, unescape
+from corefio.formats.toolkit.source import Piece, Report, Source
 from corefio.model import Chain, Document, Markable, Sentence, Tree, Zero, joined, unchecked
+from corefio.text.treebank_escapes import escape, unescape
 
 _DOCUMENT_START = re.compile(rf"^[\ufeff \t(]*\([^\s()]*-{Key.DOC}:", re.MULTILINE)
 _MARKS_ON_LONE_LEAF = re.compile(rf"^\( \(([^\s()]+?)(?={MARK_START.pattern})([^\s()]++) ", re.MULTILINE)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from corefio.errors import unknown_name
 from corefio.sdk.features import extended, muller, resolve, soon
 from corefio.sdk.features.feature import Feature
-from corefio.sdk.pairs import Pairs
+from corefio.sdk.pairs.pair_arrays import Pairs
 
 FEATURE_SETS: Mapping[str, Sequence[Feature]] = {
     "resolve": resolve.FEATURES,

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from corefio.errors import warn
 from corefio.model import Document
-from corefio.sdk.properties import Form, Gender, Number, SemanticClass
+from corefio.sdk.mentions.properties import Form, Gender, Number, SemanticClass
 
 _CODES = {"en": "en", "eng": "en", "english": "en", "de": "de", "deu": "de", "ger": "de", "german": "de"}
 _SHORTEST_WITH_AN_ENDING = 6

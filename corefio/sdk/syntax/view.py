@@ -10,8 +10,8 @@ from conllu.parser import parse_dict_value
 from corefio.model import ROOT, Document
 from corefio.sdk.arrays import Integers, encoded
 from corefio.sdk.languages import Language, language_of
-from corefio.sdk.syntax import tagging
-from corefio.sdk.syntax.chunking import Chunker
+from corefio.sdk.syntax import tagger
+from corefio.sdk.syntax.chunker import Chunker
 from corefio.sdk.syntax.head_rules import HeadRules
 from corefio.sdk.syntax.quotations import Quotation, find_quotations
 
@@ -44,11 +44,11 @@ class Syntax:
         self.xpos: Sequence[str] = tokens.xpos or blank
         self.features: Sequence[Mapping[str, str]] = list(map(parse_features, tokens.feats or blank))
         self.speaker: Sequence[str] = tokens.speaker or blank
-        tags = tokens.upos or (tokens.xpos and tagging.from_treebank_tags(tokens.xpos, self.language))
+        tags = tokens.upos or (tokens.xpos and tagger.from_treebank_tags(tokens.xpos, self.language))
         self.source: Source = _source(document, bool(tags))
         self.sentences = self._sentence_bounds()
         self.sentence = [number for number, (start, end) in enumerate(self.sentences) for _ in range(start, end)]
-        self.upos: Sequence[str] = tags or tagging.from_words(
+        self.upos: Sequence[str] = tags or tagger.from_words(
             tokens.form, (start for start, _ in self.sentences), self.language
         )
         self.head, self.deprel = self._dependencies()

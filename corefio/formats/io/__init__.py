@@ -1,0 +1,1 @@
+"""Finding, reading, validating and writing the files of a corpus."""

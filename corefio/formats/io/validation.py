@@ -1,0 +1,68 @@
+"""Every problem of a corpus, in one run."""
+
+import warnings
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from corefio.errors import CorefioError, CorefioWarning, Problem
+from corefio.files import StrPath
+from corefio.formats.io.corpus import Corpus, placed
+from corefio.formats.losses.inventory import describe
+from corefio.model import END_CUT, START_CUT, Document, Markable
+
+_Doubt = tuple[str, str]
+
+
+@dataclass(frozen=True)
+class Validation:
+    """`sound` documents could be read, and `invalid` ones (or whole files) could not."""
+
+    sound: int
+    invalid: int
+    problems: tuple[Problem, ...]
+
+
+def validate(sources: StrPath | Iterable[StrPath], format: str | None = None, **reading: Any) -> Validation:
+    """The errors and warnings of reading, and what reads but troubles a scorer. `reading` is as for Corpus."""
+    problems: list[Problem] = []
+    invalid: list[CorefioError] = []
+    first_places: dict[str, str] = {}
+    sound = 0
+    with warnings.catch_warnings():
+        warnings.simplefilter("always", CorefioWarning)
+        warnings.showwarning = lambda message, *_, **__: _keep(message, problems)
+        corpus = Corpus(sources, format, on_invalid=invalid.append, **reading)
+        for file, line, (name, doubts) in placed(corpus, _doubts):
+            sound += 1
+            if name in first_places:
+                doubts.append((f"the document at {first_places[name]} is also named {name}", "rename one"))
+            first_places.setdefault(name, f"{file}:{line}")
+            problems += (Problem(*doubt, file, line, "warning") for doubt in doubts)
+    problems += (problem for error in invalid for problem in error.problems)
+    problems.sort(key=lambda problem: (problem.file or "", problem.line or 0))
+    return Validation(sound, len(invalid), tuple(problems))
+
+
+def _keep(message: Warning | str, problems: list[Problem]) -> None:
+    if isinstance(message, CorefioWarning):
+        problems.append(message.problem)
+
+
+def _doubts(document: Document) -> tuple[str, list[_Doubt]]:
+    return document.full_name, list(_repeated_mentions(document))
+
+
+def _repeated_mentions(document: Document) -> Iterator[_Doubt]:
+    counts = Counter(map(_extent, document.markables))
+    for markable in document.markables:
+        if (count := counts.pop(_extent(markable), 1)) > 1:
+            sentence = document.sentence_index(document.bounds(markable).start) + 1
+            where = f"in sentence {sentence} of {document.full_name}"
+            cause = f"{where}, {describe(document, markable)[:60]!r} is marked {count} times"
+            yield cause, "keep one, since scorers differ on a repeated mention"
+
+
+def _extent(markable: Markable) -> object:
+    return markable.spans, markable.zeros, markable.attributes.get(START_CUT), markable.attributes.get(END_CUT)

@@ -1,0 +1,1 @@
+"""What a format holds, what a document has, and the difference."""

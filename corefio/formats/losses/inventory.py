@@ -1,0 +1,135 @@
+"""What a document has of each aspect, as one example for each thing that a format without it would lose."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import pairwise
+
+from corefio.formats.losses.account import Aspect
+from corefio.model import APPOSITION_ONLY, ARGUMENTS, NAMED_ENTITIES, Document, Link, LinkKind, Markable, Zero
+from corefio.text.running_text import running_text, sentence_text
+
+LINK_ASPECTS = {
+    LinkKind.ANTECEDENT: Aspect.ANTECEDENTS,
+    LinkKind.BRIDGING: Aspect.BRIDGING,
+    LinkKind.SPLIT_ANTECEDENT: Aspect.SPLIT_ANTECEDENTS,
+    LinkKind.APPOSITION: Aspect.APPOSITION,
+    LinkKind.PREDICATION: Aspect.PREDICATION,
+    LinkKind.OTHER: Aspect.OTHER_LINKS,
+}
+_DERIVED_COMMENT = re.compile(r"#\s*(sent_id|text|speaker)\s*=\s*(.*?)\s*")
+
+
+def describe(document: Document, markable: Markable) -> str:
+    return document.text_of(markable) if markable.spans else describe_zero(document.zeros[markable.zeros[0]])
+
+
+def describe_zero(zero: Zero) -> str:
+    return f"{zero.form or 'a zero'} in sentence {zero.sentence + 1}"
+
+
+def describe_link(document: Document, link: Link) -> str:
+    return " -> ".join(describe(document, document.markable(id))[:28] for id in (link.source, link.target))
+
+
+def telling_links(document: Document, kind: LinkKind) -> list[Link]:
+    """Those of this kind, less plain pointers to the previous mention, which say no more than the chain does."""
+    links = [link for link in document.links if link.kind == kind]
+    chains = document.chains if links and kind == LinkKind.ANTECEDENT else ()
+    implied = {(later.id, earlier.id, "") for chain in chains for earlier, later in pairwise(document.members(chain))}
+    return [link for link in links if (link.source, link.target, link.label) not in implied]
+
+
+def _column(*names: str) -> Callable[[Document], Iterable[str]]:
+    return lambda document: [cell for name in names for cell in getattr(document.tokens, name) or () if cell]
+
+
+def _markables(test: Callable[[Markable], object]) -> Callable[[Document], Iterable[str]]:
+    return lambda document: (describe(document, markable) for markable in document.markables if test(markable))
+
+
+def _attributes(document: Document) -> Iterator[str]:
+    for markable in document.markables:
+        yield from (f"{name}={value}" for name, value in markable.attributes.items() if name != APPOSITION_ONLY)
+
+
+def _links(kind: LinkKind, document: Document) -> Iterator[str]:
+    return (describe_link(document, link) for link in telling_links(document, kind))
+
+
+def _dependencies(document: Document) -> Iterator[str]:
+    tokens = document.tokens
+    blank = (None,) * len(tokens)
+    for form, head, relation in zip(tokens.form, tokens.head or blank, tokens.deprel or blank, strict=True):
+        if head is not None or relation:
+            yield f"{form} ({relation})" if relation else form
+
+
+def _spacing(document: Document) -> Iterator[str]:
+    form = (*document.tokens.form, "")
+    return (form[word] + form[word + 1] for word, space in enumerate(document.tokens.space_after or ()) if not space)
+
+
+def _layout(document: Document) -> list[str]:
+    """Only a text that says more than its words, their spacing and the sentence breaks."""
+    is_implied = document.text is None or document.text.strip() == running_text(document)[0].strip()
+    return [] if is_implied else [(document.text or "").strip()[:100]]
+
+
+def _zeros(kind: str, document: Document) -> Iterator[str]:
+    return (describe_zero(zero) for zero in document.zeros if zero.kind == kind)
+
+
+def _layers(chosen: Callable[[str], bool], document: Document) -> Iterator[str]:
+    for name in filter(chosen, document.layers):
+        yield from (f"{item.label or name}: {document.text_of(item)}" for item in document.layers[name])
+
+
+def _comments(document: Document) -> Iterator[str]:
+    """Not those that the CoNLL-U writer would make again, nor the speaker, which is a column."""
+    for number, sentence in enumerate(document.sentences, 1):
+        for comment in sentence.comments:
+            found = _DERIVED_COMMENT.fullmatch(comment)
+            if (
+                not found
+                or (found[1] == "sent_id" and found[2] != sentence_id(document, number))
+                or (found[1] == "text" and found[2] != sentence_text(document, sentence))
+            ):
+                yield comment
+
+
+def sentence_id(document: Document, number: int) -> str:
+    """CoNLL-U keeps white space and `/` out of a sentence's id."""
+    return re.sub(r"[\s/]", "_", f"{document.full_name}-{number}")
+
+
+INVENTORY: dict[Aspect, Callable[[Document], Iterable[str]]] = {
+    Aspect.HEADS: _markables(lambda markable: markable.head is not None or markable.head_zero is not None),
+    Aspect.MINIMAL_SPANS: _markables(lambda markable: markable.minimal),
+    Aspect.OPTIONAL_STATUS: _markables(lambda markable: markable.optional),
+    Aspect.ATTRIBUTES: _attributes,
+    **{aspect: partial(_links, kind) for kind, aspect in LINK_ASPECTS.items()},
+    Aspect.LANGUAGE: lambda document: [document.language] if document.language else [],
+    Aspect.SPACING: _spacing,
+    Aspect.TEXT: _layout,
+    Aspect.MARKUP: lambda document: (tag.tag for tag in document.markup),
+    Aspect.MULTIWORD_TOKENS: lambda document: (token.form for token in document.multiword_tokens),
+    Aspect.EMPTY_NODES: partial(_zeros, "empty"),
+    Aspect.TRACES: partial(_zeros, "trace"),
+    Aspect.LEMMAS: _column("lemma"),
+    Aspect.UPOS: _column("upos"),
+    Aspect.XPOS: _column("xpos"),
+    Aspect.FEATURES: _column("feats"),
+    Aspect.DEPENDENCIES: _dependencies,
+    Aspect.ENHANCED_DEPENDENCIES: _column("deps"),
+    Aspect.MISC: _column("misc"),
+    Aspect.TREES: lambda document: (tree.brackets for tree in document.trees if tree),
+    Aspect.SPEAKERS: _column("speaker"),
+    Aspect.SENSES: _column("frameset", "sense"),
+    Aspect.NAMED_ENTITIES: partial(_layers, lambda name: name == NAMED_ENTITIES),
+    Aspect.ARGUMENTS: partial(_layers, lambda name: name == ARGUMENTS),
+    Aspect.LAYERS: partial(_layers, lambda name: name not in (NAMED_ENTITIES, ARGUMENTS)),
+    Aspect.COMMENTS: _comments,
+    Aspect.METADATA: lambda document: document.metadata.keys(),
+}
+"""The aspects that a format holds or lacks as a whole. Fitting or the writer counts the rest, case by case."""

@@ -1,0 +1,144 @@
+"""Fitting a document to what a format holds, and counting what that costs."""
+
+from collections.abc import Iterable, Set
+from dataclasses import replace
+from heapq import heappop, heappush
+
+from corefio.formats.losses.account import Aspect, Losses
+from corefio.formats.losses.inventory import INVENTORY, describe
+from corefio.model import APPOSITION_ONLY, Document, Markable, Span
+
+
+def fit(document: Document, holds: Set[Aspect], losses: Losses) -> Document:
+    """Count each aspect that the format lacks, and leave only markables that it can take.
+
+    Zeros that it lacks are removed, and gaps closed. Anything else stays in the document, for the writer to pass over.
+    """
+    for aspect, examples in INVENTORY.items():
+        if aspect not in holds and (lost := list(examples(document))):
+            losses.add(aspect, lost[0], len(lost))
+    if Aspect.MENTIONS not in holds:
+        document = drop(document, document.markables, Aspect.MENTIONS, losses)
+    if Aspect.APPOSITION_MARKABLES not in holds:
+        carriers = [markable for markable in document.markables if APPOSITION_ONLY in markable.attributes]
+        document = drop(document, carriers, Aspect.APPOSITION_MARKABLES, losses)
+    if document.zeros:
+        document = _fit_zeros(document, holds, losses)
+    if Aspect.GAPS not in holds:
+        document = _close_gaps(document, losses)
+    if Aspect.CROSS_SENTENCE_MENTIONS not in holds:
+        document = drop(document, _across_sentences(document), Aspect.CROSS_SENTENCE_MENTIONS, losses)
+    return document
+
+
+def drop(document: Document, markables: Iterable[Markable], kind: Aspect, losses: Losses) -> Document:
+    """The document less these markables, each counted as a loss."""
+    gone = list(markables)
+    if gone:
+        losses.add(kind, describe(document, gone[0]), len(gone))
+    return document.without_markables(markable.id for markable in gone)
+
+
+def crossing(spans: Iterable[tuple[int, int]]) -> list[int]:
+    """The places in `spans` of those to leave out so that the rest nest. Of two that cross, the later one goes."""
+    left_out = []
+    open_ends: list[int] = []
+    for start, negated_end, place in sorted((start, -end, place) for place, (start, end) in enumerate(spans)):
+        while open_ends and open_ends[0] <= start:
+            heappop(open_ends)
+        if open_ends and open_ends[0] < -negated_end:
+            left_out.append(place)
+        else:
+            heappush(open_ends, -negated_end)
+    return left_out
+
+
+def keep_zeros(document: Document, kept: Iterable[int], losses: Losses) -> Document:
+    """The document with only these zeros. Traces go all or none, as the trees lose theirs."""
+    renumbered = {old: new for new, old in enumerate(kept)}
+    if len(renumbered) == len(document.zeros):
+        return document
+    document = _strip_markables(document, renumbered.keys(), losses)
+    zeros = [document.zeros[old] for old in renumbered]
+    markables = [
+        markable.replace(
+            zeros=[renumbered[zero] for zero in markable.zeros],
+            head_zero=None if markable.head_zero is None else renumbered[markable.head_zero],
+        )
+        if markable.zeros
+        else markable
+        for markable in document.markables
+    ]
+    has_traces = any(zero.kind == "trace" for zero in zeros)
+    trees = [tree.without_traces() if tree and tree.trace_count and not has_traces else tree for tree in document.trees]
+    return document.replace(zeros=zeros, markables=markables, trees=trees)
+
+
+def _fit_zeros(document: Document, holds: Set[Aspect], losses: Losses) -> Document:
+    held = {"empty": Aspect.EMPTY_NODES in holds, "trace": Aspect.TRACES in holds}
+    document = keep_zeros(document, [place for place, zero in enumerate(document.zeros) if held[zero.kind]], losses)
+    return document if Aspect.ZERO_MENTIONS in holds else _strip_markables(document, set(), losses)
+
+
+def _strip_markables(document: Document, kept: Set[int], losses: Losses) -> Document:
+    """Take all other zeros out of the markables, and drop those that this leaves empty."""
+    emptied = [markable for markable in document.markables if not markable.spans and kept.isdisjoint(markable.zeros)]
+    document = drop(document, emptied, Aspect.ZERO_MENTIONS, losses)
+    markables = list(document.markables)
+    for place, markable in enumerate(markables):
+        if not all(zero in kept for zero in markable.zeros):
+            losses.add(Aspect.ZERO_MENTIONS, f"the zero in: {describe(document, markable)}")
+            markables[place] = markable.replace(
+                zeros=[zero for zero in markable.zeros if zero in kept],
+                head_zero=markable.head_zero if markable.head_zero in kept else None,
+            )
+    return document.replace(markables=markables)
+
+
+def _close_gaps(document: Document, losses: Losses) -> Document:
+    gapped = [markable for markable in document.markables if len(markable.spans) > 1]
+    if not gapped:
+        return document
+    losses.add(Aspect.GAPS, " … ".join(map(document.text_of, gapped[0].spans)), len(gapped))
+    whole = {markable.id: markable.replace(spans=[Span(*document.bounds(markable))]) for markable in gapped}
+    return document.replace(markables=[whole.get(markable.id, markable) for markable in document.markables])
+
+
+def _across_sentences(document: Document) -> list[Markable]:
+    sentence_of: list[int] = []
+    for number, sentence in enumerate(document.sentences):
+        sentence_of += [number] * (sentence.end - sentence.start)
+
+    def sentences(markable: Markable) -> set[int]:
+        of_words = {sentence_of[edge] for start, end in markable.spans for edge in (start, end - 1)}
+        return of_words.union(document.zeros[zero].sentence for zero in markable.zeros)
+
+    return [
+        markable
+        for markable in document.markables
+        if (
+            len(sentences(markable)) > 1
+            if markable.zeros
+            else sentence_of[markable.spans[0][0]] != sentence_of[markable.spans[-1][1] - 1]
+        )
+    ]
+
+
+def without_wordless_sentences(document: Document, losses: Losses) -> Document:
+    """For formats in which a sentence is its rows of words. Zeros that stood in such a sentence go with it."""
+    kept = [place for place, sentence in enumerate(document.sentences) if sentence.end > sentence.start]
+    if len(kept) == len(document.sentences):
+        return document
+    losses.add(Aspect.SENTENCES, "a sentence with no words", len(document.sentences) - len(kept))
+    renumbered = {old: new for new, old in enumerate(kept)}
+    for zero in document.zeros:
+        if zero.sentence not in renumbered:
+            losses.add(Aspect.TRACES if zero.kind == "trace" else Aspect.EMPTY_NODES, zero.form)
+    trees = document.trees
+    zeros = [place for place, zero in enumerate(document.zeros) if zero.sentence in renumbered]
+    document = keep_zeros(document.replace(trees=()), zeros, losses)
+    return document.replace(
+        sentences=[document.sentences[place] for place in kept],
+        trees=[trees[place] for place in kept] if trees else (),
+        zeros=[replace(zero, sentence=renumbered[zero.sentence]) for zero in document.zeros],
+    )

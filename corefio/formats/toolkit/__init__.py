@@ -1,0 +1,1 @@
+"""What the authors of formats build on, here and in other packages."""

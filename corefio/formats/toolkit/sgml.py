@@ -1,0 +1,199 @@
+"""The tags of MUC and OntoNotes. This is not XML: names come in either case, values may be bare, and so may `&`."""
+
+import re
+import sys
+from collections.abc import Collection, Iterable, Mapping
+from functools import cached_property, lru_cache
+from html.entities import name2codepoint
+from itertools import accumulate
+from typing import NamedTuple
+
+from corefio.formats.toolkit.escapes import hex_escaped, hex_unescaped
+from corefio.formats.toolkit.limits import MAX_NESTING
+from corefio.formats.toolkit.source import Report
+
+WORD = "W"
+"""Our one addition to both formats: an element around a word that a reader would not otherwise find as it is."""
+
+# A quoted value stops at whatever could start a tag, so that an unclosed quote costs one short scan.
+_QUOTED = r"""  "(?:[^"<]++|<(?![A-Za-z/]))*+"  |  '(?:[^'<]++|<(?![A-Za-z/]))*+'  """
+TAG = re.compile(
+    rf"""(<(?: (?i:DOC(?:NO|ID)) (?:\s[^<>]*+)?> [^<]*+ </(?i:DOC(?:NO|ID))\s*+>   # a name is not part of the text
+             | (/?[A-Za-z][\w.-]*+) ((?: \s (?:[^<>"']++ | {_QUOTED})*+ | / )?) >
+             | !--.*?(?:-->|\Z)
+             | [!?][A-Za-z][^<>]*+>
+    ))""",
+    re.VERBOSE | re.DOTALL,
+)
+ENTITY = re.compile(r"&(?:[A-Za-z]\w{1,9}|#\d{1,7}|#[xX][\dA-Fa-f]{1,6});", re.ASCII)
+UNSAFE = re.compile(r"[&<>\x00-\x08\x0b-\x1f]")
+
+_UNSAFE_IN_VALUE = re.compile(r'[&<>"\x00-\x1f]')
+_ATTRIBUTE = re.compile(r"""([A-Za-z_][\w.:-]*+)\s*+=\s*+("[^"]*+"|'[^']*+'|[^\s"']++)|(\S+)""")
+_TIDY_NAME = re.compile(r" ([A-Z][A-Z_]*+)=")
+_PLAIN_NAME = re.compile(r"(?!x\.)[a-z][a-z0-9_.-]*")
+_NOT_PLAIN = re.compile(r"[^a-z0-9_.-]")
+_BUILT_IN = {"amp": "&", "lt": "<", "gt": ">", "quot": '"', "apos": "'"}
+_ESCAPES = {character: f"&{name};" for name, character in _BUILT_IN.items()}
+
+
+def decode(text: str) -> str:
+    """Known entities become their characters. Unknown ones, such as `&MD;`, stay."""
+    return ENTITY.sub(_character, text) if "&" in text else text
+
+
+def _character(entity: re.Match[str]) -> str:
+    name = entity[0][1:-1]
+    if name.lower() in _BUILT_IN:
+        return _BUILT_IN[name.lower()]
+    code = name2codepoint.get(name) if name[0] != "#" else int(name[2:], 16) if name[1] in "xX" else int(name[1:])
+    return entity[0] if code is None or code > sys.maxunicode or 0xD800 <= code <= 0xDFFF else chr(code)
+
+
+def escape(text: str, unsafe: re.Pattern[str] = UNSAFE) -> str:
+    return unsafe.sub(lambda found: _ESCAPES.get(found[0]) or f"&#{ord(found[0])};", text)
+
+
+def escape_value(text: str) -> str:
+    return escape(text, _UNSAFE_IN_VALUE)
+
+
+class Spelled(str):
+    """An attribute's value as it stands in a file, which needs no escaping."""
+
+
+def start_tag(name: str, attributes: Mapping[str, str]) -> str:
+    values = "".join(
+        f' {key}="{value if isinstance(value, Spelled) else escape_value(value)}"' for key, value in attributes.items()
+    )
+    return f"<{name}{values}>"
+
+
+def to_sgml_names(attributes: Mapping[str, str], reserved: Collection[str]) -> dict[str, str]:
+    """The model's names in upper case. One that SGML cannot spell, or that the format uses itself, gets `X.`."""
+    return {
+        name.upper()
+        if _PLAIN_NAME.fullmatch(name) and name.upper() not in reserved
+        else f"X.{hex_escaped(name, _NOT_PLAIN).upper()}": value
+        for name, value in attributes.items()
+    }
+
+
+def from_sgml_names(attributes: Mapping[str, str]) -> dict[str, str]:
+    return dict(zip(map(_model_name, attributes), attributes.values(), strict=True))
+
+
+@lru_cache(maxsize=256)
+def _model_name(name: str) -> str:
+    return hex_unescaped(name[2:].lower()) if name.startswith("X.") else name.lower()
+
+
+@lru_cache(maxsize=256)
+def _tidy_names(*around_values: str) -> tuple[str, ...]:
+    """The names of a tag written as ` ID="1" REF="2"`, of which a corpus has few kinds. No names for any other."""
+    names = tuple(found[1] for part in around_values if (found := _TIDY_NAME.fullmatch(part)))
+    return names if len(set(names)) == len(around_values) - 1 and not around_values[-1] else ()
+
+
+class Scan:
+    """A text cut at its tags, which are known by their number. Tag `n` stands between `texts[n]` and `texts[n + 1]`.
+
+    `names` are in upper case, with the `/` of an end tag; a comment, declaration or name field has the name "".
+    """
+
+    def __init__(self, text: str, first_line: int, report: Report) -> None:
+        self._parts = TAG.split(text)
+        self._first_line = first_line
+        self.report = report
+        self._has_broken_tags = False
+        self.has_lost_tags = False
+        """After a tag that is broken or never closed, a pointer to its ID is no fault of its own."""
+        self.texts: list[str] = self._parts[0::4]
+        self.tags: list[str] = self._parts[1::4]
+        self.names: list[str] = [name.upper() if name else "" for name in self._parts[2::4]]
+        self._kinds = set(self.names)
+        self.bodies: list[str] = self._parts[3::4]
+        if self.tags and not self.tags[-1].endswith("-->") and self.tags[-1].startswith("<!--"):
+            raise report.fatal(self.line(len(self.tags) - 1), "this comment never ends", "close it with -->")
+
+    def line(self, tag: int) -> int:
+        return self._lines[4 * tag + 1]
+
+    def line_in_text(self, number: int, offset: int) -> int:
+        return self._lines[4 * number] + self.texts[number].count("\n", 0, offset)
+
+    def attributes(self, tag: int) -> dict[str, str]:
+        """By their names in upper case."""
+        parts = self.bodies[tag].split('"')
+        if len(parts) % 2 and (names := _tidy_names(*parts[::2])) and "&" not in self.bodies[tag]:
+            return dict(zip(names, parts[1::2], strict=True))
+        return {name: decode(value) for name, value in self.spelled_attributes(tag).items()}
+
+    def spelled_attributes(self, tag: int) -> dict[str, str]:
+        """The same, with entities as they are written."""
+        attributes: dict[str, str] = {}
+        for name, value, junk in _ATTRIBUTE.findall(self.bodies[tag]):
+            if junk or name.upper() in attributes:
+                fault = f"{junk[:40]} is not NAME=VALUE" if junk else f"{name} is given twice"
+                remedy = "correct it, and write a quote inside a value as &quot;"
+                self.report.error(self.line(tag), f"in this {self.names[tag]} tag, {fault}", remedy)
+                break
+            attributes[name.upper()] = value[1:-1] if value[0] in "\"'" else value
+        return attributes
+
+    def elements(self, name: str) -> list[tuple[int, int]]:
+        """The start and end tag of each element of this name, in order of their starts. Only one name need nest."""
+        wanted = {name, "/" + name}
+        if self._kinds.isdisjoint(wanted):
+            return []
+        pairs: list[tuple[int, int]] = []
+        waiting: list[int] = []
+        for tag in [tag for tag, each in enumerate(self.names) if each in wanted]:
+            if self.names[tag] == name:
+                waiting.append(tag)
+                if len(waiting) > MAX_NESTING:
+                    cause = f"more than {MAX_NESTING} {name} elements are open at once"
+                    raise self.report.fatal(self.line(tag), cause, f"close each with </{name}>")
+            elif waiting:
+                pairs.append((waiting.pop(), tag))
+            elif not self._has_broken_tags:
+                self.report.error(self.line(tag), f"</{name}> closes nothing", "remove it, or add its start tag")
+        for tag in () if self._has_broken_tags else waiting:
+            self.report.error(self.line(tag), f"{self.tags[tag][:60]} is never closed", f"add </{name}>")
+        self.has_lost_tags |= bool(waiting)
+        return sorted(pairs)
+
+    def report_broken_tags(self, names: Iterable[str]) -> None:
+        """What starts like a tag that matters, but is none, must not pass for words."""
+        if "<" not in "".join(self.texts):
+            return
+        broken = re.compile(rf"<\s*+/?\s*+(?:{'|'.join(names)})\b", re.IGNORECASE)
+        for number, text in enumerate(self.texts):
+            for found in broken.finditer(text):
+                cause = f"the tag {text[found.start() : found.start() + 40].splitlines()[0]} is broken"
+                self.report.error(self.line_in_text(number, found.start()), cause, "check its quotes and its >")
+                self._has_broken_tags = self.has_lost_tags = True
+
+    @cached_property
+    def _lines(self) -> list[int]:
+        breaks = (part.count("\n") if place % 4 < 2 else 0 for place, part in enumerate(self._parts))
+        return list(accumulate(breaks, initial=self._first_line))
+
+
+class Element(NamedTuple):
+    """To be written around the tokens from `start` to `end`."""
+
+    start: int
+    end: int
+    name: str
+    attributes: Mapping[str, str]
+
+
+def tags_by_token(elements: Iterable[Element]) -> tuple[dict[int, str], dict[int, str]]:
+    """What stands before and after each token. Of elements on the same tokens, the first is outermost."""
+    before: dict[int, str] = {}
+    after: dict[int, str] = {}
+    for start, end, name, attributes in sorted(elements, key=lambda element: (element.start, -element.end)):
+        before[start] = before.get(start, "") + start_tag(name, attributes)
+        after[end - 1] = f"</{name}>" + after.get(end - 1, "")
+    return before, after

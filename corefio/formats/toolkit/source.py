@@ -1,0 +1,158 @@
+"""What a reader is given: a file to cut up, then one document's piece of it, and a place to report faults."""
+
+import codecs
+import gzip
+import re
+import zlib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import chain
+from pathlib import Path
+from typing import IO, Any
+
+from corefio.errors import CorefioError, Problem, warn
+from corefio.formats.toolkit.limits import MAX_DOCUMENT_CHARACTERS, MAX_PROBLEMS
+
+DEFAULT_ENCODING = "utf-8-sig"
+_BLOCK = 1 << 18
+_UNDECODED = re.compile("\0\0\ufffd(..)")
+_ENCODING_REMEDY = "name the file's encoding with --encoding, such as --encoding latin-1 or --encoding utf-16"
+
+
+def _mark_undecoded(error: Any) -> tuple[str, int]:
+    """Bad bytes become a NUL, which is quick to find, so that they spoil only their own document and have a line."""
+    return f"\0\0\ufffd{error.object[error.start]:02X}", error.end
+
+
+codecs.register_error("corefio.mark", _mark_undecoded)
+
+
+@dataclass(frozen=True)
+class Source:
+    """An input file. `label` is what messages call it."""
+
+    path: Path
+    label: str
+    encoding: str = DEFAULT_ENCODING
+    options: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def stem(self) -> str:
+        return printable(plain_name(self.path).stem)
+
+    def head(self) -> str:
+        """Enough of the start to tell the format by."""
+        return next(self._blocks(None, 1 << 14), "").lstrip("\ufeff")
+
+    def text(self, *, newline: str | None = None) -> str:
+        """The whole file. Line ends become LF unless `newline` is ""."""
+        return "".join(text for _, text in self.sections(None, newline=newline))
+
+    def sections(self, start: re.Pattern[str] | None, *, newline: str | None = None) -> Iterator[tuple[int, str]]:
+        """The file cut before each match of `start`, which must not span lines, as (first line number, text)."""
+        line, size = 1, 0
+        parts: list[str] = []
+        for block in self._blocks(newline, _BLOCK):
+            done = 0
+            for match in start.finditer(block) if start else ():
+                if text := "".join((*parts, block[done : match.start()])):
+                    yield line, text
+                    line += text.count("\n")
+                parts, size, done = [], 0, match.start()
+            parts.append(block[done:])
+            size += len(block) - done
+            if size > MAX_DOCUMENT_CHARACTERS:
+                cause = f"a document is longer than the limit of {MAX_DOCUMENT_CHARACTERS:,} characters"
+                raise CorefioError(cause, "divide it into several documents", self.label, line)
+        if text := "".join(parts):
+            yield line, text
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Each line that is not blank, with its number."""
+        return ((number, text) for number, text in self.sections(re.compile("^", re.MULTILINE)) if text.strip())
+
+    def piece(self, text: str, line: int = 1, number: int = 1, context: str = "") -> "Piece":
+        return Piece(self, text, line, number, context)
+
+    def beside(self, path: Path) -> "Source":
+        """Another file of the same document."""
+        return Source(path, str(path), self.encoding, self.options)
+
+    def _blocks(self, newline: str | None, size: int) -> Iterator[str]:
+        """Whole lines, many at a time."""
+        try:
+            with self._open(newline) as stream:
+                while block := stream.read(size):
+                    yield block + stream.readline(MAX_DOCUMENT_CHARACTERS)
+        except UnicodeError as error:
+            raise CorefioError(f"the file is not {self.encoding} ({error})", _ENCODING_REMEDY, self.label, 1) from error
+        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+            raise CorefioError(f"the gzip data is damaged ({error})", "get the file again", self.label) from error
+        except OSError as error:
+            raise CorefioError(f"cannot read this ({error.strerror})", "check the path", self.label) from error
+
+    def _open(self, newline: str | None) -> IO[str]:
+        opener = gzip.open if self.path.suffix.lower() == ".gz" else open
+        return opener(self.path, "rt", encoding=self.encoding, errors="corefio.mark", newline=newline)
+
+
+@dataclass(frozen=True)
+class Piece:
+    """The text of the `number`th document of a file, from `line` on. `context` is what `split` hands to `parse`."""
+
+    source: Source
+    text: str
+    line: int = 1
+    number: int = 1
+    context: str = ""
+
+    @property
+    def default_name(self) -> str:
+        """For a document to which the file gives no name."""
+        return self.source.stem if self.number == 1 else f"{self.source.stem}-{self.number}"
+
+    def line_at(self, offset: int) -> int:
+        return self.line + self.text.count("\n", 0, offset)
+
+    def check_decoded(self) -> None:
+        if (offset := self.text.find("\0")) < 0:
+            return
+        cause = "there is a NUL character, as in UTF-16 or a binary file"
+        if found := _UNDECODED.match(self.text, offset):
+            cause = f"the byte 0x{found[1]} is not valid {self.source.encoding.removesuffix('-sig')}"
+        raise CorefioError(cause, _ENCODING_REMEDY, self.source.label, self.line_at(offset))
+
+
+class Report:
+    """The faults of one document. A parser goes on after an error where it can, so that one run shows them all."""
+
+    def __init__(self, file: str) -> None:
+        self.file = file
+        self._errors: list[Problem] = []
+
+    def warn(self, line: int | None, cause: str, remedy: str, *, file: str | None = None) -> None:
+        warn(cause, remedy, file or self.file, line)
+
+    def error(self, line: int | None, cause: str, remedy: str, *, file: str | None = None) -> None:
+        self._errors.append(Problem(cause, remedy, file or self.file, line))
+        if len(self._errors) >= MAX_PROBLEMS:
+            self.check()
+
+    def fatal(self, line: int | None, cause: str, remedy: str, *, file: str | None = None) -> CorefioError:
+        """The error to raise when there is no going on. It carries the earlier ones too."""
+        return CorefioError.of(chain(self._errors, [Problem(cause, remedy, file or self.file, line)]))
+
+    def check(self) -> None:
+        """Raise the errors so far, if any."""
+        if self._errors:
+            raise CorefioError.of(sorted(self._errors, key=lambda problem: (problem.file or "", problem.line or 0)))
+
+
+def plain_name(path: Path) -> Path:
+    """The path less any .gz."""
+    return path.with_suffix("") if path.suffix.lower() == ".gz" else path
+
+
+def printable(file_name: str) -> str:
+    """A file name may hold bytes that are no text, which no format could write."""
+    return file_name.encode(errors="replace").decode()

@@ -1,0 +1,73 @@
+"""XML read from the file alone: no DTD, entity or network."""
+
+import os
+import re
+from pathlib import Path
+
+from lxml import etree
+
+from corefio.errors import CorefioError
+from corefio.formats.toolkit.limits import MAX_DOCUMENT_CHARACTERS
+
+Element = etree._Element
+DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
+
+_PLACE_IN_MESSAGE = re.compile(r",? (?:use XML_PARSE_HUGE.*|line \d+, column \d+.*)", re.DOTALL)
+_ENTITY_REMEDY = "entities are never expanded, so write the character itself, or its number as in &#228;"
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb", buffering=0) as file:
+            if os.fstat(file.fileno()).st_size > MAX_DOCUMENT_CHARACTERS:
+                cause = f"the file is longer than the limit of {MAX_DOCUMENT_CHARACTERS:,} bytes"
+                raise CorefioError(cause, "divide it into several documents", path, 1)
+            return file.readall()
+    except OSError as error:
+        raise CorefioError(f"cannot read this ({error.strerror})", "check the path", path) from error
+
+
+def parse_xml(data: bytes, path: Path, *, keep_layout: bool = False) -> Element:
+    """The root element. Without `keep_layout` there are no comments, so every child is an element."""
+    if not data or data.isspace():
+        raise CorefioError("the file is empty", "get it again, or remove it", path, 1)
+    parser = etree.XMLParser(
+        resolve_entities=False,
+        load_dtd=False,
+        no_network=True,
+        remove_comments=not keep_layout,
+        remove_blank_text=not keep_layout,
+        remove_pis=not keep_layout,
+    )
+    try:
+        root = etree.fromstring(data, parser)
+    except etree.XMLSyntaxError as error:
+        raise _refusal(error, path) from error
+    # Beside a DOCTYPE an unknown entity is only a warning, and its place in the text is left empty.
+    for entry in parser.error_log:
+        if entry.type == etree.ErrorTypes.WAR_UNDECLARED_ENTITY:
+            raise CorefioError(entry.message.strip(), _ENTITY_REMEDY, path, entry.line)
+    declarations = root.getroottree().docinfo.internalDTD
+    for entity in declarations.iterentities() if declarations is not None else ():
+        line = data.count(b"\n", 0, max(data.find(b"<!ENTITY"), 0)) + 1
+        raise CorefioError(f"the file declares the entity {entity.name!r}", _ENTITY_REMEDY, path, line)
+    return root
+
+
+def local_name(element: Element) -> str:
+    return str(element.tag).rpartition("}")[2].lower()
+
+
+def text_of(element: Element | None) -> str:
+    return (element.text or "").strip() if element is not None else ""
+
+
+def _refusal(error: etree.XMLSyntaxError, path: Path) -> CorefioError:
+    message = _PLACE_IN_MESSAGE.sub("", error.msg or "").strip()
+    if "encoding" in message.lower() or "UTF-8" in message:
+        remedy = 'name its encoding in the first line, as in <?xml version="1.0" encoding="ISO-8859-1"?>'
+    elif "depth" in message:
+        message, remedy = "elements nest deeper than the limit of 256", "close them, or flatten the file"
+    else:
+        remedy = "correct the XML; in text, & is written &amp; and < is written &lt;"
+    return CorefioError(f"the XML cannot be read ({message})", remedy, path, error.lineno or 1)

@@ -1,0 +1,1 @@
+"""Agreement between annotations of the same texts."""

@@ -1,0 +1,1 @@
+"""Mentions with their properties, and the ways of finding candidates for them."""

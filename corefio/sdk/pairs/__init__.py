@@ -1,0 +1,1 @@
+"""Pairs of mentions: choosing, sampling, classifying and linking them."""

@@ -1,0 +1,1 @@
+"""Finding a resolver by name, giving it documents, running it and checking its answer."""

@@ -1,0 +1,35 @@
+"""Slips in how a resolver's class is declared, found before it runs."""
+
+import inspect
+from collections.abc import Iterator
+from typing import get_args
+
+from pydantic import BaseModel
+
+from corefio.errors import CorefioError
+from corefio.sdk.features import Feature
+from corefio.sdk.resolver import Layer, Resolver
+from corefio.sdk.runtime.faults import class_definition
+
+
+def check_class(kind: type[Resolver]) -> None:
+    for cause, remedy in _slips(kind):
+        raise CorefioError(f"{kind.__name__}{cause}", remedy, *class_definition(kind))
+
+
+def _slips(kind: type[Resolver]) -> Iterator[tuple[str, str]]:
+    if inspect.isabstract(kind):
+        yield f" does not define {', '.join(sorted(kind.__abstractmethods__))}", "add what is missing to the class"
+    if not (isinstance(kind.Settings, type) and issubclass(kind.Settings, BaseModel)):
+        yield ".Settings is not a pydantic class", "write class Settings(corefio.sdk.Settings)"
+    for name in ("needs", "own_features", "resolving_settings"):
+        if isinstance(value := getattr(kind, name, ()), str) or callable(value):
+            yield f".{name} is one item, not a tuple", f"add a comma, as in {name} = (item,)"
+    if not all(isinstance(each, Feature) for each in kind.own_features):
+        yield ".own_features has something that is not a feature", "put @corefio.sdk.feature above each function"
+    for layer in kind.needs:
+        if layer not in get_args(Layer):
+            yield f".needs has the unknown layer {layer!r}", f"choose from {', '.join(get_args(Layer))}"
+    for name in getattr(kind, "resolving_settings", ()):
+        if name not in kind.Settings.model_fields:
+            yield f".resolving_settings has {name!r}, which is no setting", "spell it as in Settings"

@@ -1,0 +1,105 @@
+"""The check that an author runs from pytest on their own resolver."""
+
+import pickle
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from importlib.resources import as_file, files
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from corefio.errors import CorefioError, CorefioWarning
+from corefio.formats import read
+from corefio.model import Document, Tokens
+from corefio.sdk.resolver import Resolver, TrainableResolver
+from corefio.sdk.runtime.loader import ResolverLike, class_of, load_resolver
+from corefio.sdk.runtime.preparation import Documents, MentionSource, over
+from corefio.sdk.runtime.runner import resolve
+from corefio.sdk.training.trainer import train
+
+_Answers = list[set[frozenset[object]]]
+
+
+def check_resolver(
+    resolver: ResolverLike,
+    documents: Documents | None = None,
+    *,
+    settings: Mapping[str, object] | None = None,
+    mentions: Sequence[MentionSource] = ("predicted", "gold"),
+) -> None:
+    """Raise AssertionError unless the resolver keeps the SDK's promises on these documents, or on the bundled sample.
+
+    Its output is valid, on an empty text and on bare words too. It answers alike in any order of documents, and in a
+    worker. If it learns, training is repeatable and its model file gives back the same resolver.
+    """
+    __tracebackhide__ = True
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", CorefioWarning)
+            texts = _sample() if documents is None else list(over(lambda each: each, documents, None))
+            for source in mentions:
+                _check(resolver, texts, settings, source)
+    except CorefioError as error:
+        raise AssertionError(str(error)) from error
+
+
+def _check(
+    resolver: ResolverLike, documents: list[Document], settings: Mapping[str, object] | None, source: MentionSource
+) -> None:
+    import cloudpickle
+
+    def answers(one: Resolver, texts: Sequence[Document] = documents) -> _Answers:
+        return [_chains(each) for each in resolve(texts, one, mentions=source)]
+
+    def trained() -> TrainableResolver:
+        return train(resolver, documents, settings=settings, mentions=source)
+
+    is_trainable = issubclass(class_of(resolver), TrainableResolver)
+    ready = trained() if is_trainable else load_resolver(resolver, None, settings)
+    expected = answers(ready)
+    _require(
+        answers(ready, documents[::-1]) == expected[::-1],
+        "its answers change from run to run; seed what is random, and keep nothing from one document to the next",
+    )
+    try:
+        travelled = pickle.loads(cloudpickle.dumps(ready))
+    except (TypeError, pickle.PickleError) as error:
+        raise AssertionError(
+            f"it cannot be sent to the workers of --jobs ({error}); hold no open file or lock"
+        ) from error
+    _require(answers(travelled) == expected, "a copy of it answers differently, as it would under --jobs")
+    answers(ready, [Document(name="empty"), *([] if ready.needs else _bare(documents[0]))])
+    if isinstance(ready, TrainableResolver):
+        _check_model(ready, trained(), lambda loaded: answers(loaded) == expected)
+
+
+def _check_model(one: TrainableResolver, again: TrainableResolver, answers_alike: Callable[[Resolver], bool]) -> None:
+    with TemporaryDirectory() as folder:
+        first, second = Path(folder, "first.model"), Path(folder, "second.model")
+        one.save(first)
+        again.save(second)
+        _require(first.read_bytes() == second.read_bytes(), "training twice gives two models; seed what is random")
+        _require(
+            answers_alike(load_resolver(type(one), first)),
+            "it answers differently once saved and loaded; let state and load_state carry all that fit learns",
+        )
+
+
+def _require(holds: bool, otherwise: str) -> None:
+    if not holds:
+        raise AssertionError(otherwise)
+
+
+def _chains(document: Document) -> set[frozenset[object]]:
+    return {frozenset((each.spans, each.zeros) for each in document.members(chain)) for chain in document.chains}
+
+
+def _sample() -> list[Document]:
+    with as_file(files("corefio.sample") / "sample.conllu") as path:
+        return list(read(path))
+
+
+def _bare(document: Document) -> list[Document]:
+    """Its words alone, and a text with no mention."""
+    words = Document(name="words", tokens=Tokens(document.tokens.form), sentences=document.sentences)
+    chains = [[document.bounds(each) for each in document.members(chain) if each.spans] for chain in document.chains]
+    return [words.with_chains(chains), Document(name="stop", tokens=Tokens((".",)))]

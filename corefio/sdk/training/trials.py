@@ -1,0 +1,98 @@
+"""Scoring many variants of a resolver with as little training as their settings allow."""
+
+import operator
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial, reduce
+from itertools import product
+from typing import NamedTuple, TypeVar
+
+from corefio.errors import UsageError
+from corefio.parallel import Workers
+from corefio.scoring import Score
+from corefio.sdk.resolver import Resolver, TrainableResolver
+from corefio.sdk.runtime.loader import with_settings
+from corefio.sdk.runtime.preparation import as_seen_by
+from corefio.sdk.training.examples import Example, TrainingData
+from corefio.sdk.training.trainer import evaluate, fit, fresh
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+
+
+class Split(NamedTuple):
+    training: Sequence[Example]
+    held_out: Sequence[Example]
+
+
+def folds_by_document(examples: Sequence[Example], count: int) -> list[Split]:
+    """Documents are dealt out in turn, and the parts of one stay together."""
+    names = list(dict.fromkeys(each.document.name for each in examples))
+    if not 2 <= count <= len(names):
+        cause = f"{count} folds cannot be made of {len(names)} document{'s' * (len(names) != 1)}"
+        raise UsageError(cause, "give --folds from 2 to the number of documents, or --dev")
+    fold_of = {name: place % count for place, name in enumerate(names)}
+    return [
+        Split(
+            [each for each in examples if fold_of[each.document.name] != fold],
+            [each for each in examples if fold_of[each.document.name] == fold],
+        )
+        for fold in range(count)
+    ]
+
+
+@dataclass(frozen=True)
+class Bench:
+    splits: Sequence[Split]
+    unlabelled: Sequence[Example]
+    singletons: bool
+    workers: Workers
+    on_progress: Callable[[str], object]
+
+    def scores(self, variants: Sequence[Resolver]) -> list[Score]:
+        """Of each untrained variant, over all the held-out documents."""
+        learned = list(map(_what_is_learned, variants))
+        learners = dict(zip(learned, variants, strict=True))
+        runs = list(product(range(len(self.splits)), learners))
+        train = partial(_trained, self.splits, self.unlabelled, learners)
+        trained = dict(zip(runs, self._counted("Training", train, runs), strict=True))
+        ready = [
+            [
+                with_settings(trained[split, key], variant.settings.model_dump())
+                for key, variant in zip(learned, variants, strict=True)
+            ]
+            for split in range(len(self.splits))
+        ]
+        held_out = [(number, example) for number, split in enumerate(self.splits) for example in split.held_out]
+        by_document = self._counted("Scoring", partial(_scored, ready, self.singletons), held_out)
+        return reduce(lambda sums, scores: list(map(operator.add, sums, scores)), by_document)
+
+    def _counted(self, doing: str, function: Callable[[_Item], _Result], items: Sequence[_Item]) -> Iterator[_Result]:
+        self.on_progress(f"{doing}: 0 of {len(items)}")
+        for done, result in enumerate(self.workers.map(function, items, batch=1), 1):
+            self.on_progress(f"{doing}: {done} of {len(items)}")
+            yield result
+
+
+def _what_is_learned(variant: Resolver) -> str:
+    """Equal for the variants that one training serves."""
+    return repr(variant.settings.model_dump(exclude=set(getattr(variant, "resolving_settings", ()))))
+
+
+def _trained(
+    splits: Sequence[Split], unlabelled: Sequence[Example], learners: Mapping[str, Resolver], run: tuple[int, str]
+) -> Resolver:
+    training, resolver = splits[run[0]].training, fresh(learners[run[1]], None)
+    if isinstance(resolver, TrainableResolver):
+        fit(resolver, TrainingData(as_seen_by(resolver, training), (), as_seen_by(resolver, unlabelled)))
+    return resolver
+
+
+def _scored(ready: Sequence[Sequence[Resolver]], singletons: bool, held_out: tuple[int, Example]) -> list[Score]:
+    """One document under each variant. They share its mentions, and so whatever was derived from those."""
+    split, example = held_out
+    scores = []
+    for resolver in ready[split]:
+        [example] = as_seen_by(resolver, [example])
+        scores.append(evaluate(resolver, [example], singletons=singletons))
+    return scores

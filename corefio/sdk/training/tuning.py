@@ -1,0 +1,111 @@
+"""Trying settings and features on documents that training has not seen."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence, Sized
+from itertools import product
+from typing import Any
+
+from corefio.errors import UsageError
+from corefio.parallel import Workers
+from corefio.sdk.resolver import Resolver, TrainableResolver
+from corefio.sdk.runtime.loader import ResolverLike
+from corefio.sdk.runtime.preparation import Annotator, Documents, MentionSource, Preparation
+from corefio.sdk.runtime.registry import name_of
+from corefio.sdk.settings import setting_name
+from corefio.sdk.training.examples import TrainingData
+from corefio.sdk.training.trainer import fresh, training_data
+from corefio.sdk.training.trials import Bench, Split, folds_by_document
+from corefio.sdk.training.tuning_results import Trial, Tuning
+
+_FOLDS = 5
+
+
+def tune(
+    resolver: ResolverLike,
+    documents: Documents,
+    grid: Mapping[str, Sequence[object]] | None = None,
+    *,
+    dev: Documents | None = None,
+    folds: int | None = None,
+    select_features: bool = False,
+    singletons: bool = False,
+    unlabelled: Documents | None = None,
+    settings: Mapping[str, object] | None = None,
+    mentions: MentionSource = "predicted",
+    attributes: Sequence[str] = (),
+    annotate: Annotator | None = None,
+    workers: Workers | None = None,
+    on_progress: Callable[[str], object] = lambda words: None,
+) -> Tuning:
+    """The score of each combination of the values in `grid`, with `settings` fixed.
+
+    Scores are taken on `dev`, which training never sees, or else by cross-validation over `folds` (5) folds split by
+    document. `select_features` then climbs from the best combination: it drops or restores the one feature that helps
+    most, until none does. `on_progress` hears, in a few words, how far the work is.
+    """
+    base = fresh(resolver, settings)
+    if dev is not None and folds is not None:
+        raise UsageError("--dev and --folds are two ways to score", "give one of them")
+    if select_features and len(base.features) < 2:
+        raise UsageError(f"{name_of(type(base))} has no features to select among", "leave out --select-features")
+    points = _points(base, grid or {}, select_features)
+    candidates = [fresh(resolver, {**(settings or {}), **point}) for point in points]
+    data = training_data(base, Preparation(mentions, attributes, annotate), documents, dev, unlabelled, workers)
+    method, splits = _splits(base, data, folds)
+    bench = Bench(splits, data.unlabelled, singletons, workers or Workers(), on_progress)
+    scores = bench.scores(candidates)
+    trials = list(map(Trial.of, map(_checked, points, candidates), scores))
+    best = max(range(len(trials)), key=lambda place: trials[place].conll)
+    steps = list(_climb(bench, candidates[best], trials[best])) if select_features else []
+    return Tuning(
+        resolver=name_of(type(base)),
+        mentions=mentions,
+        method=method,
+        signature=scores[0].signature,
+        trials=trials,
+        selection=steps,
+    )
+
+
+def _points(base: Resolver, grid: Mapping[str, Sequence[object]], select_features: bool) -> list[dict[str, object]]:
+    if not grid and not select_features:
+        grid = base.default_grid
+        if not grid:
+            remedy = f"give --grid KEY=V1,V2; see the settings with: corefio resolvers {name_of(type(base))}"
+            raise UsageError("there is nothing to try", remedy)
+    for name, values in grid.items():
+        if isinstance(values, str) or not isinstance(values, Sized) or not len(values):
+            raise UsageError(f"the grid has no list of values for {name}", f"give --grid {name}=V1,V2")
+    names = [setting_name(base.Settings, name) for name in grid]
+    return [dict(zip(names, values, strict=True)) for values in product(*grid.values())]
+
+
+def _splits(base: Resolver, data: TrainingData, folds: int | None) -> tuple[str, list[Split]]:
+    """What to train and score on, and the words for that."""
+    if data.dev:
+        return "dev", [Split(data.examples, data.dev)]
+    if not isinstance(base, TrainableResolver):
+        return "all documents", [Split((), data.examples)]
+    splits = folds_by_document(data.examples, _FOLDS if folds is None else folds)
+    return f"{len(splits)} folds", splits
+
+
+def _checked(point: Mapping[str, object], resolver: Resolver) -> dict[str, Any]:
+    """The point's values as the resolver took them: 0.5, where the command line gave "0.5"."""
+    values = resolver.settings.model_dump(mode="json")
+    return {name: values.get(name, given) for name, given in point.items()}
+
+
+def _climb(bench: Bench, start: Resolver, reached: Trial) -> Iterator[Trial]:
+    pool = start.features.names
+    chosen = set(pool)
+    while True:
+        toggled = [name for name in pool if chosen ^ {name}]
+        neighbours = [[each for each in pool if each in chosen ^ {name}] for name in toggled]
+        scores = bench.scores([fresh(start, {"features": tuple(names)}) for names in neighbours])
+        best = max(range(len(scores)), key=lambda place: scores[place].conll)
+        if scores[best].conll <= reached.conll:
+            return
+        change = f"{'-' if toggled[best] in chosen else '+'}{toggled[best]}"
+        reached = Trial.of({**reached.settings, "features": neighbours[best]}, scores[best], change)
+        chosen = set(neighbours[best])
+        yield reached
