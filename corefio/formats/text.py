@@ -3,13 +3,13 @@
 import re
 from bisect import bisect_left
 
-from corefio.formats import tokenizing
 from corefio.formats.base import Format, Writer
 from corefio.formats.losses.account import Aspect, Losses
 from corefio.formats.losses.readback import read_back, report_changes
 from corefio.formats.toolkit.layout import plain_page
 from corefio.formats.toolkit.source import Piece, Report
 from corefio.model import Document, Sentence, Tokens
+from corefio.text import tokenizer
 
 __all__ = ["FORMAT"]
 
@@ -17,14 +17,14 @@ _CARRIAGE_RETURN = re.compile(r"\r\n?")
 
 
 def parse(piece: Piece, report: Report) -> Document:
-    words, sentences = tokenizing.segment(piece.text, (), piece.source.options)
+    words, sentences = tokenizer.segment(piece.text, (), piece.source.options)
     return Document(
         name=piece.default_name,
         name_is_stem=True,
         tokens=words.tokens(),
         sentences=sentences,
         text=piece.text,
-        conventions=tokenizing.GUESSED,
+        conventions=tokenizer.GUESSED,
     )
 
 
@@ -78,5 +78,5 @@ FORMAT = Format(
     holds=frozenset({Aspect.WORDS, Aspect.SPACING, Aspect.TEXT}),
     parse=parse,
     writer=TextWriter,
-    options=tokenizing.OPTIONS,
+    options=tokenizer.OPTIONS,
 )

@@ -2,13 +2,13 @@
 
 import re
 
-from corefio.formats import tokenizing
 from corefio.formats.base import Format
 from corefio.formats.brat.reader import parse, split
 from corefio.formats.brat.relations import IDENTITY_OPTION
 from corefio.formats.brat.writer import BratWriter
 from corefio.formats.losses.account import Aspect
 from corefio.formats.losses.inventory import LINK_ASPECTS
+from corefio.text import tokenizer
 
 __all__ = ["FORMAT"]
 
@@ -36,5 +36,5 @@ FORMAT = Format(
     parse=parse,
     writer=BratWriter,
     companions=(".txt", ".conf"),
-    options={IDENTITY_OPTION: "the relation types that make chains, parted by commas", **tokenizing.OPTIONS},
+    options={IDENTITY_OPTION: "the relation types that make chains, parted by commas", **tokenizer.OPTIONS},
 )
