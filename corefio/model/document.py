@@ -1,6 +1,6 @@
 """The document: everything that any format can say about one text."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Any, Self
@@ -131,7 +131,23 @@ class Document(BaseModel):
             for start, end in spans
         )
 
+    def span_at(self, start: int, end: int) -> Span:
+        """The words that the characters of `text` from `start` to `end` touch, the end exclusive.
+
+        A word that is touched in part counts whole. It is a ValueError if the document has no text, if the offsets
+        leave it, or if they touch no word, as white space and an empty stretch do.
+        """
+        if self.text is None:
+            raise ValueError(f"the document {self.full_name} has no text, so no character offsets; give word offsets")
+        if not 0 <= start <= end <= len(self.text):
+            raise ValueError(f"the characters {start} to {end} are not in the text, which has {len(self.text)}")
+        span = Span(bisect_right(self.tokens.end or (), start), bisect_left(self.tokens.start or (), end))
+        if start == end or span.start >= span.end:
+            raise ValueError(f"the characters {start} to {end} touch no word")
+        return span
+
     def sentence_index(self, word: int) -> int:
+        """The number of the sentence that holds this word, from 0."""
         return bisect_right(self._sentence_ends, word)
 
     def _repr_html_(self) -> str:
