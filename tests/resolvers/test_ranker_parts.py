@@ -8,19 +8,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corefio import sdk
-from corefio_resolvers.ranker import company, learning
+from corefio_resolvers.ranker import singleton_prior
 from corefio_resolvers.ranker.antecedents import candidate_pairs
 from corefio_resolvers.ranker.arrays import Occurrences, places, ranges
-from corefio_resolvers.ranker.closer_features import closer_features
-from corefio_resolvers.ranker.dialogue import Dialogue
-from corefio_resolvers.ranker.entities import Draft, link
-from corefio_resolvers.ranker.measurements import Graded, Measurements
-from corefio_resolvers.ranker.network import SYMBOLS, ItemNetwork, ItemPairs, Items, PairNetwork
-from corefio_resolvers.ranker.pair_features import first_features
-from corefio_resolvers.ranker.profiles import Profiles
-from corefio_resolvers.ranker.spans import Edges, Spans
-from corefio_resolvers.ranker.symbols import Vocabulary
-from corefio_resolvers.ranker.words import Words
+from corefio_resolvers.ranker.features.dialogue import Dialogue
+from corefio_resolvers.ranker.features.draft_entities import DraftEntities, link
+from corefio_resolvers.ranker.features.mention_columns import MentionColumns
+from corefio_resolvers.ranker.features.pairs import first_features
+from corefio_resolvers.ranker.features.shortlisted_pairs import shortlist_features
+from corefio_resolvers.ranker.features.spans import Edges, Spans
+from corefio_resolvers.ranker.features.word_columns import WordColumns
+from corefio_resolvers.ranker.network import optimiser
+from corefio_resolvers.ranker.network.networks import EMBEDDINGS, ItemNetwork, ItemPairs, Items, PairNetwork
+from corefio_resolvers.ranker.network.pair_inputs import Graded, PairInputs
+from corefio_resolvers.ranker.network.vocabulary import Vocabulary
 from tests.support.parsed import parsed
 
 SMALL_NUMBERS = st.lists(st.integers(0, 4), max_size=12)
@@ -30,14 +31,14 @@ ANAPHORS, ANTECEDENTS = np.array([1, 2, 2, 3, 3]), np.array([0, 0, 1, 1, 2])
 
 def profiles_of(document, spans):
     syntax = sdk.Syntax(document)
-    return Profiles(Dialogue(Words(syntax)), sdk.describe(syntax, spans, given=True), None)
+    return MentionColumns(Dialogue(WordColumns(syntax)), sdk.describe(syntax, spans, given=True), None)
 
 
 def measured(document, antecedent, anaphor, others=()):
-    profiles = profiles_of(document, [antecedent, *others, anaphor])
-    i, j = np.array([len(profiles) - 1]), np.array([0])
-    measurements = Measurements.of(first_features(profiles, i, j) | closer_features(profiles, i, j))
-    return dict(zip(measurements.names, measurements.values[:, 0].tolist(), strict=True))
+    columns = profiles_of(document, [antecedent, *others, anaphor])
+    i, j = np.array([len(columns) - 1]), np.array([0])
+    pair_inputs = PairInputs.of(first_features(columns, i, j) | shortlist_features(columns, i, j))
+    return dict(zip(pair_inputs.names, pair_inputs.values[:, 0].tolist(), strict=True))
 
 
 @given(SMALL_NUMBERS, st.integers(0, 4), st.integers(0, 12), st.integers(1, 3))
@@ -55,8 +56,8 @@ def test_ranges_and_places():
 
 
 def test_each_step_of_a_measurement_is_an_input():
-    measurements = Measurements.of({"far": Graded(np.array([-2, 3, 900]), (1, 4)), "same": np.array([1, 0, 1]) > 0})
-    assert measurements.inputs().tolist() == [[0, 0, 1], [1, 0, 0], [1, 1, 1]]
+    pair_inputs = PairInputs.of({"far": Graded(np.array([-2, 3, 900]), (1, 4)), "same": np.array([1, 0, 1]) > 0})
+    assert pair_inputs.inputs().tolist() == [[0, 0, 1], [1, 0, 0], [1, 1, 1]]
 
 
 def test_the_vocabulary_leaves_out_what_few_texts_have():
@@ -71,24 +72,24 @@ def test_gradients_match_finite_differences(kind):
     if kind is ItemNetwork:
         shapes, batch, count = kind.shapes(7, 6), Items(BAGS), len(BAGS)
     else:
-        measurements = Measurements.of({"far": Graded(np.arange(5), (1, 3))})
-        shapes, batch, count = kind.shapes(7, 2, 8), ItemPairs(BAGS, ANAPHORS, ANTECEDENTS, measurements), 5
-    network, slope = (
+        pair_inputs = PairInputs.of({"far": Graded(np.arange(5), (1, 3))})
+        shapes, batch, count = kind.shapes(7, 2, 8), ItemPairs(BAGS, ANAPHORS, ANTECEDENTS, pair_inputs), 5
+    network, loss_gradient = (
         kind({name: random.normal(size=shape) for name, shape in shapes.items()}),
         random.normal(size=count),
     )
 
     def loss():
-        return network.forward(batch, np.random.default_rng(2)) @ slope
+        return network.forward(batch, np.random.default_rng(2)) @ loss_gradient
 
-    before, gradient = loss(), network.backward(batch, slope)
+    before, gradient = loss(), network.backward(batch, loss_gradient)
     assert gradient.keys() == shapes.keys()
     for name, weights in network.weights.items():
         step = 1e-7 * random.normal(size=weights.shape)
         weights += step
         change = loss() - before
         weights -= step
-        expected = np.sum(gradient[name] * (step[batch.used[0]] if name == SYMBOLS else step))
+        expected = np.sum(gradient[name] * (step[batch.used[0]] if name == EMBEDDINGS else step))
         assert expected != 0 and change == pytest.approx(expected, rel=1e-3), name
 
 
@@ -98,11 +99,11 @@ def test_the_slope_is_that_of_the_stated_loss():
     def loss(scores):
         first, second = (np.exp(each) / (1 + np.exp(each).sum()) for each in (scores[:3], scores[3:]))
         any_right, each_right = -np.log(first[:2].sum()), -np.log(first[:2]).mean()
-        return any_right + learning._EVENNESS * (each_right - any_right) - np.log(1 - second.sum())
+        return any_right + optimiser._EVENNESS * (each_right - any_right) - np.log(1 - second.sum())
 
     scores = np.array([0.5, -1, 2, 0.3, -0.2])
     numeric = [(loss(scores + step) - loss(scores)) / 1e-7 for step in 1e-7 * np.eye(5)]
-    assert learning.slope(scores, groups, right) == pytest.approx(numeric, abs=1e-5)
+    assert optimiser.loss_gradient(scores, groups, right) == pytest.approx(numeric, abs=1e-5)
 
 
 def test_a_mention_joins_the_entity_with_most_probability_not_the_likeliest_mention():
@@ -120,31 +121,31 @@ def test_company_comes_near_the_exact_probabilities():
     exact, total = np.zeros(len(i)), 0
     for choice in product(*([None, *np.flatnonzero(i == mention)] for mention in range(6))):
         made = [each for each in choice if each is not None]
-        weight = np.exp(scores[made].sum()) * company._LONE_WEIGHT ** (6 - len({*i[made], *j[made]}))
+        weight = np.exp(scores[made].sum()) * singleton_prior._SINGLETON_WEIGHT ** (6 - len({*i[made], *j[made]}))
         exact[made] += weight
         total += weight
-    revised = learning.probabilities(company.in_company(6, i, j, scores), i)
+    revised = optimiser.probabilities(singleton_prior.with_singleton_prior(6, i, j, scores), i)
     assert revised == pytest.approx(exact / total, abs=0.05)
-    assert learning.probabilities(scores, i)[3] < 0.35 and revised[3] > 0.6
+    assert optimiser.probabilities(scores, i)[3] < 0.35 and revised[3] > 0.6
 
 
 def test_company_is_not_forced_where_many_mentions_seem_alone():
     scores = np.full(5, -3.0)
-    assert company.in_company(4, ANAPHORS, ANTECEDENTS, scores).tolist() == scores.tolist()
+    assert singleton_prior.with_singleton_prior(4, ANAPHORS, ANTECEDENTS, scores).tolist() == scores.tolist()
 
 
 def test_the_edges_on_offer_can_give_a_span_with_or_without_its_apposition():
     text = parsed(
         "Oslo/PROPN/6/nsubj ,/PUNCT/4/punct the/DET/4/det capital/NOUN/1/appos ,/PUNCT/4/punct grew/VERB/0/root"
     )
-    edges = Edges(Words(sdk.Syntax(text)))
+    edges = Edges(WordColumns(sdk.Syntax(text)))
     for end in (1, 4, 5):
         _, right = edges.judged(Spans(np.array([0]), np.array([end]), np.array([0])))
         assert (0, end) in edges.best(right.astype(float)).pairs()
 
 
 def test_a_coordination_and_its_first_member_are_both_candidates():
-    edges = Edges(Words(sdk.Syntax(parsed("Ida/PROPN/4/nsubj and/CCONJ/3/cc Tom/PROPN/1/conj sang/VERB/0/root"))))
+    edges = Edges(WordColumns(sdk.Syntax(parsed("Ida/PROPN/4/nsubj and/CCONJ/3/cc Tom/PROPN/1/conj sang/VERB/0/root"))))
     assert {(0, 1), (0, 3)} <= set(edges.best(np.zeros(edges.open.sum())).pairs())
 
 
@@ -194,6 +195,6 @@ def test_what_lies_between_is_counted():
 @pytest.mark.parametrize(("probability", "corefer"), [(0.9, True), (0.1, False)])
 def test_the_draft_says_whether_the_owners_corefer(probability, corefer):
     text = parsed("Ida/PROPN/2/nmod:poss boat/NOUN/0/root", "her/PRON/2/nmod:poss boat/NOUN/0/root")
-    profiles = profiles_of(text, [(0, 2), (0, 1), (2, 4), (2, 3)])
-    features = Draft(profiles, np.array([2, 3]), np.array([0, 1]), np.array([0.5, probability])).features()
+    columns = profiles_of(text, [(0, 2), (0, 1), (2, 4), (2, 3)])
+    features = DraftEntities(columns, np.array([2, 3]), np.array([0, 1]), np.array([0.5, probability])).features()
     assert (features["their owners corefer"][0], features["their owners differ"][0]) == (corefer, not corefer)

@@ -4,8 +4,8 @@ import numpy as np
 
 from corefio.sdk import Form, Kind, Number, SemanticClass
 from corefio_resolvers.ranker.arrays import Array, Occurrences, firsts, mixed, ranges
-from corefio_resolvers.ranker.lexicon import HE, HEARER, SHE, SPEAKER, SPEAKERS, THEY
-from corefio_resolvers.ranker.profiles import Profiles
+from corefio_resolvers.ranker.features.lexicon import HE, HEARER, SHE, SPEAKER, SPEAKERS, THEY
+from corefio_resolvers.ranker.features.mention_columns import MentionColumns
 
 _NEAR_PRONOUN = 22
 _NEAR_DEFINITE = 14
@@ -13,16 +13,16 @@ _NEAR_OTHER = 5
 _NEAR_GIVEN = 22
 
 
-def candidate_pairs(profiles: Profiles) -> tuple[Array, Array]:
+def candidate_pairs(columns: MentionColumns) -> tuple[Array, Array]:
     """Anaphors in ascending order, and their candidate antecedents."""
-    form, family, index = profiles["form"], profiles.family, profiles.index
+    form, family, index = columns["form"], columns.family, columns.index
     definite = form <= Form.DEMONSTRATIVE
-    third_person = (profiles["kind"] == Kind.PRONOUN) & (profiles["person"] == 3)
+    third_person = (columns["kind"] == Kind.PRONOUN) & (columns["person"] == 3)
     reach = np.select([third_person, definite | (family > 0)], [_NEAR_PRONOUN, _NEAR_DEFINITE], _NEAR_OTHER)
-    if profiles.detection is None:
+    if columns.detection is None:
         # Given mentions are a third as many, and each is likelier to refer back.
         reach = np.maximum(reach, _NEAR_GIVEN)
-    found = [ranges(np.maximum(index - reach, 0), index), *_sharing_words(profiles), *_of_fitting_kind(profiles)]
+    found = [ranges(np.maximum(index - reach, 0), index), *_sharing_words(columns), *_of_fitting_kind(columns)]
     keys = np.sort(np.concatenate([(anaphor << 32) + antecedent for anaphor, antecedent in found]))
     keys = keys[firsts(keys)]
     return keys >> 32, keys & 0xFFFFFFFF
@@ -38,33 +38,33 @@ def _matching(asked: Array, offered: Array, most: int) -> tuple[Array, Array]:
     return askers[owners], antecedents
 
 
-def _sharing_words(profiles: Profiles) -> list[tuple[Array, Array]]:
-    words, head, phrase = profiles.words, profiles.spans.head, profiles.family == 0
-    meaning, aliases = words.meaning, profiles.aliases * phrase
-    neighbour = meaning[head - 1] * (words.proper[head - 1] & (profiles.spans.start < head))
+def _sharing_words(columns: MentionColumns) -> list[tuple[Array, Array]]:
+    words, head, phrase = columns.words, columns.spans.head, columns.family == 0
+    meaning, aliases = words.meaning, columns.aliases * phrase
+    neighbour = meaning[head - 1] * (words.proper[head - 1] & (columns.spans.start < head))
     keys = [
-        (profiles.bare, 3),
-        (profiles.core, 2),
-        (profiles["acronym"], 2),
+        (columns.bare, 3),
+        (columns.core, 2),
+        (columns["acronym"], 2),
         (words.stem[head] * phrase, 3),
-        (mixed(profiles.family, words.speaker[head]) * ~phrase, 3),
-        (mixed(profiles.family, profiles.dialogue.quoted[head]) * ~phrase, 7),
+        (mixed(columns.family, words.speaker[head]) * ~phrase, 3),
+        (mixed(columns.family, columns.dialogue.quoted[head]) * ~phrase, 7),
     ]
     return [
         _matching(aliases, aliases, 6),
         _matching(aliases[0], neighbour, 2),
-        _matching(profiles.voice_alias * (profiles.family == SPEAKER), profiles.aliases, 2),
-        _matching(words.letters[head], profiles.initials, 2),
-        _matching(profiles.initials, words.letters[head], 1),
+        _matching(columns.voice_alias * (columns.family == SPEAKER), columns.aliases, 2),
+        _matching(words.letters[head], columns.initials, 2),
+        _matching(columns.initials, words.letters[head], 1),
         *(_matching(key, key, most) for key, most in keys),
     ]
 
 
-def _of_fitting_kind(profiles: Profiles) -> list[tuple[Array, Array]]:
-    words, head, family = profiles.words, profiles.spans.head, profiles.family
-    kind, semantic_class = profiles["kind"], profiles["semantic_class"]
-    definite = profiles["form"] <= Form.DEMONSTRATIVE
-    plural = profiles["number"] == Number.PLURAL
+def _of_fitting_kind(columns: MentionColumns) -> list[tuple[Array, Array]]:
+    words, head, family = columns.words, columns.spans.head, columns.family
+    kind, semantic_class = columns["kind"], columns["semantic_class"]
+    definite = columns["form"] <= Form.DEMONSTRATIVE
+    plural = columns["number"] == Number.PLURAL
     person = (semantic_class == SemanticClass.PERSON) & (family == 0) & ~plural
     talker = (family == SPEAKER) | (family == HEARER)
     he_or_she = (family == HE) | (family == SHE)
@@ -79,6 +79,6 @@ def _of_fitting_kind(profiles: Profiles) -> list[tuple[Array, Array]]:
         _matching(semantic_class * definite, semantic_class * name, 2),
         _matching(words.sort[head] * definite, words.sort[head], 3),
         _matching(words.sort[head] * definite, words.sort[head] * name, 2),
-        _matching(words.speaker[head] * (family == SPEAKER), profiles.speaker_names, 2),
-        _matching(profiles.speaker_names, words.speaker[head] * (family == SPEAKER), 2),
+        _matching(words.speaker[head] * (family == SPEAKER), columns.speaker_names, 2),
+        _matching(columns.speaker_names, words.speaker[head] * (family == SPEAKER), 2),
     ]

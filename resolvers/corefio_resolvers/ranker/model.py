@@ -1,14 +1,14 @@
-"""All that the ranker has learned."""
+"""The ranker's model: the mention detector and the two passes over pairs."""
 
 from dataclasses import dataclass
 
 from corefio_resolvers.ranker.arrays import Array
-from corefio_resolvers.ranker.committee import ItemCommittee, LinkCommittee
-from corefio_resolvers.ranker.dialogue import Dialogue
-from corefio_resolvers.ranker.profiles import Profiles
-from corefio_resolvers.ranker.spans import Edges
-from corefio_resolvers.ranker.stages import Candidates, Links
-from corefio_resolvers.ranker.symbols import hashed
+from corefio_resolvers.ranker.ensembles import ItemEnsemble, LinkEnsemble
+from corefio_resolvers.ranker.features.dialogue import Dialogue
+from corefio_resolvers.ranker.features.mention_columns import MentionColumns
+from corefio_resolvers.ranker.features.spans import Edges
+from corefio_resolvers.ranker.network.vocabulary import hashed
+from corefio_resolvers.ranker.pipeline import Candidates, Links
 
 _FIRST_SHARE = 0.15
 # Long shots are worth learning from, but are seldom linked: resolving without them is a quarter quicker.
@@ -17,13 +17,13 @@ _SHORTLIST_MARGINS = {"found": 1.6, "given": 0}
 
 
 @dataclass(frozen=True)
-class Finder:
-    boundaries: ItemCommittee
-    detector: ItemCommittee
+class MentionDetector:
+    boundaries: ItemEnsemble
+    detector: ItemEnsemble
 
-    def mentions(self, dialogue: Dialogue) -> Profiles:
+    def mentions(self, dialogue: Dialogue) -> MentionColumns:
         edges = Edges(dialogue.words)
-        candidates = Candidates.of(dialogue, edges.best(self.boundaries.scores(hashed(edges.symbols()))))
+        candidates = Candidates.of(dialogue, edges.best(self.boundaries.scores(hashed(edges.features()))))
         return candidates.likely(self.detector.scores(candidates.hashes), _DETECTION_MARGIN)
 
 
@@ -31,18 +31,18 @@ class Finder:
 class Model:
     """There is a second pass for "given" mentions and, unless it was trained on those alone, one for "found" ones."""
 
-    finder: Finder | None
-    first_pass: LinkCommittee
-    second_passes: dict[str, LinkCommittee]
+    finder: MentionDetector | None
+    first_pass: LinkEnsemble
+    second_passes: dict[str, LinkEnsemble]
 
-    def second_pass(self, profiles: Profiles) -> LinkCommittee:
-        return self.second_passes[profiles.source]
+    def second_pass(self, columns: MentionColumns) -> LinkEnsemble:
+        return self.second_passes[columns.source]
 
-    def links(self, profiles: Profiles) -> tuple[Links, Array]:
+    def links(self, columns: MentionColumns) -> tuple[Links, Array]:
         """The plausible links, and their scores: log-odds against the anaphor's starting a new entity."""
-        links = Links.of(profiles)
-        links, first = links.shortlisted(self.first_pass.scores(links), _SHORTLIST_MARGINS[profiles.source])
-        return links, _FIRST_SHARE * first + (1 - _FIRST_SHARE) * self.second_pass(profiles).scores(links)
+        links = Links.of(columns)
+        links, first = links.shortlisted(self.first_pass.scores(links), _SHORTLIST_MARGINS[columns.source])
+        return links, _FIRST_SHARE * first + (1 - _FIRST_SHARE) * self.second_pass(columns).scores(links)
 
 
 @dataclass(frozen=True)

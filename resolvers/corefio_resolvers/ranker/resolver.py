@@ -9,17 +9,17 @@ import numpy as np
 from corefio import CorefioError
 from corefio.model import Document
 from corefio.sdk import Groups, Mention, Mentions, Reason, Syntax, TrainableResolver, TrainingData, TrainingReport
-from corefio_resolvers.ranker.company import in_company
-from corefio_resolvers.ranker.dialogue import Dialogue
-from corefio_resolvers.ranker.entities import link
-from corefio_resolvers.ranker.explaining import reasons, summary
-from corefio_resolvers.ranker.learning import probabilities
+from corefio_resolvers.ranker.explanations import reasons, summary
+from corefio_resolvers.ranker.features.dialogue import Dialogue
+from corefio_resolvers.ranker.features.draft_entities import link
+from corefio_resolvers.ranker.features.mention_columns import MentionColumns
+from corefio_resolvers.ranker.features.word_columns import WordColumns
 from corefio_resolvers.ranker.model import Decisions, Model
-from corefio_resolvers.ranker.profiles import Profiles
+from corefio_resolvers.ranker.network.optimiser import probabilities
 from corefio_resolvers.ranker.settings import RankerSettings
+from corefio_resolvers.ranker.singleton_prior import with_singleton_prior
 from corefio_resolvers.ranker.state import model_of, state_of
 from corefio_resolvers.ranker.training import Trainer
-from corefio_resolvers.ranker.words import Words
 
 VERSION = 3
 """Raise it with any change to features, candidates or the lexicon, and rebuild the shipped model."""
@@ -63,11 +63,11 @@ class Ranker(TrainableResolver):
         if not document.tokens:
             return []
         decisions = self._decisions(mentions)
-        profiles, entities = decisions.links.profiles, decisions.entities
-        kept = (np.bincount(entities)[entities] > 1) | self._stand_alone(profiles)
+        columns, entities = decisions.links.columns, decisions.entities
+        kept = (np.bincount(entities)[entities] > 1) | self._stand_alone(columns)
         groups: dict[int, list[Mention]] = {}
         for index in np.flatnonzero(kept).tolist():
-            groups.setdefault(entities[index], []).append(profiles.mentions[index])
+            groups.setdefault(entities[index], []).append(columns.mentions[index])
         return groups.values()
 
     def rules(self) -> Iterable[str]:
@@ -77,24 +77,24 @@ class Ranker(TrainableResolver):
         return reasons(self._model, self._decisions(mentions)) if document.tokens else ()
 
     def _decisions(self, mentions: Mentions) -> Decisions:
-        profiles = self._profiles(mentions)
-        links, scores = self._model.links(profiles)
+        columns = self._columns(mentions)
+        links, scores = self._model.links(columns)
         if mentions.given and not self._finds_singletons:
-            scores = in_company(len(profiles), links.i, links.j, scores)
+            scores = with_singleton_prior(len(columns), links.i, links.j, scores)
         caution = self.settings.caution * (1 if mentions.given else _CAUTION_WITH_FOUND_MENTIONS)
         probability = probabilities(scores, links.i)
-        return Decisions(links, probability, *link(len(profiles), links.i, links.j, probability, caution))
+        return Decisions(links, probability, *link(len(columns), links.i, links.j, probability, caution))
 
-    def _profiles(self, mentions: Mentions) -> Profiles:
-        dialogue = Dialogue(Words(mentions.syntax))
+    def _columns(self, mentions: Mentions) -> MentionColumns:
+        dialogue = Dialogue(WordColumns(mentions.syntax))
         if mentions.given:
-            return Profiles(dialogue, mentions, None)
+            return MentionColumns(dialogue, mentions, None)
         if self._model.finder is None:
             cause = "this ranker was trained on gold mentions, so it has not learned to find any"
             raise CorefioError(cause, "add --mentions gold, or train without it")
         return self._model.finder.mentions(dialogue)
 
-    def _stand_alone(self, profiles: Profiles) -> Any:
-        if profiles.detection is None:
+    def _stand_alone(self, columns: MentionColumns) -> Any:
+        if columns.detection is None:
             return self.settings.singletons
-        return (profiles.detection > 0) & (self.settings.singletons and self._finds_singletons)
+        return (columns.detection > 0) & (self.settings.singletons and self._finds_singletons)

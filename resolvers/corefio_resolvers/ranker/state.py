@@ -7,11 +7,11 @@ import numpy as np
 
 from corefio.sdk import checked_array
 from corefio_resolvers.ranker.arrays import Array
-from corefio_resolvers.ranker.committee import ItemCommittee, LinkCommittee
-from corefio_resolvers.ranker.model import Finder, Model
-from corefio_resolvers.ranker.network import SYMBOLS, ItemNetwork, PairNetwork, Shapes, Weights
-from corefio_resolvers.ranker.stages import sample_measurements
-from corefio_resolvers.ranker.symbols import Vocabulary
+from corefio_resolvers.ranker.ensembles import ItemEnsemble, LinkEnsemble
+from corefio_resolvers.ranker.model import MentionDetector, Model
+from corefio_resolvers.ranker.network.networks import EMBEDDINGS, ItemNetwork, PairNetwork, Shapes, Weights
+from corefio_resolvers.ranker.network.vocabulary import Vocabulary
+from corefio_resolvers.ranker.pipeline import sample_pair_inputs
 
 State = Mapping[str, Any]
 
@@ -19,19 +19,19 @@ _MOST_STEPS = 63
 
 
 def state_of(model: Model) -> State:
-    committees: dict[str, ItemCommittee | LinkCommittee] = {"first_pass": model.first_pass, **model.second_passes}
+    ensembles: dict[str, ItemEnsemble | LinkEnsemble] = {"first_pass": model.first_pass, **model.second_passes}
     if model.finder:
-        committees |= {"boundaries": model.finder.boundaries, "detector": model.finder.detector}
+        ensembles |= {"boundaries": model.finder.boundaries, "detector": model.finder.detector}
     return {
         name: {"vocabulary": each.vocabulary.hashes, "networks": [_packed(one.weights) for one in each.networks]}
-        for name, each in committees.items()
+        for name, each in ensembles.items()
     }
 
 
 def model_of(state: State) -> Model:
     """Raises ValueError or LookupError if the state cannot be a model's."""
-    finder = Finder(_items(state["boundaries"]), _items(state["detector"])) if "detector" in state else None
-    first, second = (len(each.steps) for each in sample_measurements())
+    finder = MentionDetector(_items(state["boundaries"]), _items(state["detector"])) if "detector" in state else None
+    first, second = (len(each.steps) for each in sample_pair_inputs())
     second_passes = {source: _links(state[source], second) for source in (("given", "found") if finder else ("given",))}
     return Model(finder, _links(state["first_pass"], first), second_passes)
 
@@ -49,16 +49,16 @@ def _unpacked(packed: State, shape: tuple[int, ...]) -> Array:
     return checked_array(weights, "f", *shape)
 
 
-def _items(state: State) -> ItemCommittee:
+def _items(state: State) -> ItemEnsemble:
     vocabulary = _vocabulary(state["vocabulary"])
-    networks = _weights(state["networks"], SYMBOLS, lambda width: ItemNetwork.shapes(len(vocabulary), width))
-    return ItemCommittee(vocabulary, list(map(ItemNetwork, networks)))
+    networks = _weights(state["networks"], EMBEDDINGS, lambda width: ItemNetwork.shapes(len(vocabulary), width))
+    return ItemEnsemble(vocabulary, list(map(ItemNetwork, networks)))
 
 
-def _links(state: State, inputs: int) -> LinkCommittee:
+def _links(state: State, inputs: int) -> LinkEnsemble:
     vocabulary = _vocabulary(state["vocabulary"])
     networks = _weights(state["networks"], "inputs", lambda width: PairNetwork.shapes(len(vocabulary), inputs, width))
-    return LinkCommittee(vocabulary, list(map(PairNetwork, networks)))
+    return LinkEnsemble(vocabulary, list(map(PairNetwork, networks)))
 
 
 def _vocabulary(value: Array) -> Vocabulary:

@@ -12,26 +12,26 @@ import numpy as np
 
 from corefio.sdk import NO_ENTITY, Example, Mentions, Syntax, describe
 from corefio_resolvers.ranker.arrays import Array
-from corefio_resolvers.ranker.committee import ItemCommittee, LinkCommittee
-from corefio_resolvers.ranker.dialogue import Dialogue
-from corefio_resolvers.ranker.learning import Course, Lesson, teach
-from corefio_resolvers.ranker.model import Finder, Model
-from corefio_resolvers.ranker.network import ItemNetwork, ItemPairs, Items, Network, PairNetwork
-from corefio_resolvers.ranker.profiles import Profiles
+from corefio_resolvers.ranker.ensembles import ItemEnsemble, LinkEnsemble
+from corefio_resolvers.ranker.features.dialogue import Dialogue
+from corefio_resolvers.ranker.features.mention_columns import MentionColumns
+from corefio_resolvers.ranker.features.spans import Edges, Spans
+from corefio_resolvers.ranker.features.word_columns import WordColumns
+from corefio_resolvers.ranker.model import MentionDetector, Model
+from corefio_resolvers.ranker.network.networks import ItemNetwork, ItemPairs, Items, Network, PairNetwork
+from corefio_resolvers.ranker.network.optimiser import Batch, DataSet, train
+from corefio_resolvers.ranker.network.vocabulary import Vocabulary, hashed
+from corefio_resolvers.ranker.pipeline import Candidates, Links
 from corefio_resolvers.ranker.settings import RankerSettings
-from corefio_resolvers.ranker.spans import Edges, Spans
-from corefio_resolvers.ranker.stages import Candidates, Links
-from corefio_resolvers.ranker.symbols import Vocabulary, hashed
-from corefio_resolvers.ranker.words import Words
 
 _FOLDS = 3
-_FINISHING_PACE = 0.4
+_FINE_TUNING_RATE_FACTOR = 0.4
 _ENOUGH_TEXTS = 40
 _LEAST_TEXTS = 7
 _ITEM_WIDTH = 32
 _FIRST_PASS_WIDTH = 48
-_ITEMS_IN_LESSON = 600
-_ANAPHORS_IN_LESSON = 256
+_ITEMS_IN_BATCH = 600
+_ANAPHORS_IN_BATCH = 256
 
 _Network = TypeVar("_Network", ItemNetwork, PairNetwork)
 _Value = TypeVar("_Value")
@@ -54,7 +54,7 @@ class Version:
             key = describe(
                 syntax, (span for chain in example.key for span in chain if span.end > span.start), given=True
             )
-        return cls(text, Dialogue(Words(syntax)), key, example.with_mentions(key).entities)
+        return cls(text, Dialogue(WordColumns(syntax)), key, example.with_mentions(key).entities)
 
     def entities_of(self, spans: Spans) -> Array:
         """The entity of the key's mention with that span or, failing that, with that anchor."""
@@ -89,126 +89,126 @@ class Trainer:
         self._random = np.random.default_rng(settings.seed)
 
     def model(self, *, finds_mentions: bool) -> Model:
-        cases = [(version, Profiles(version.dialogue, version.key, None)) for version in self._versions]
+        cases = [(version, MentionColumns(version.dialogue, version.key, None)) for version in self._versions]
         finder = None
         if finds_mentions:
             finder, found = self._finder()
             cases += zip(self._versions, found, strict=True)
-        owners, links = [version for version, _ in cases], [Links.of(profiles) for _, profiles in cases]
+        owners, links = [version for version, _ in cases], [Links.of(columns) for _, columns in cases]
         vocabulary = self._vocabulary(owners, [each.hashes for each in links])
         first, links = self._first_pass(vocabulary, owners, links)
         return Model(finder, first, self._second_passes(vocabulary, owners, links))
 
-    def _finder(self) -> tuple[Finder, list[Profiles]]:
+    def _finder(self) -> tuple[MentionDetector, list[MentionColumns]]:
         versions = self._versions
         edges = [Edges(version.dialogue.words) for version in versions]
-        hashes = [hashed(each.symbols()) for each in edges]
+        hashes = [hashed(each.features()) for each in edges]
         boundaries = self._boundaries(edges, hashes)
         candidates = [
-            Candidates.of(version.dialogue, each.best(boundaries.scores(symbols)))
-            for version, each, symbols in zip(versions, edges, hashes, strict=True)
+            Candidates.of(version.dialogue, each.best(boundaries.scores(features)))
+            for version, each, features in zip(versions, edges, hashes, strict=True)
         ]
         vocabulary = self._vocabulary(versions, [each.hashes for each in candidates])
-        lessons = [
-            _item_lessons(
+        batches = [
+            _item_batches(
                 vocabulary.numbers(each.hashes), np.arange(len(each.spans)), version.entities_of(each.spans) >= 0
             )
             for version, each in zip(versions, candidates, strict=True)
         ]
         networks = self._cross_trained(
-            lambda: self._item_network(vocabulary), self._course(versions, lessons), self._epochs(3 / 8)
+            lambda: self._item_network(vocabulary), self._by_text(versions, batches), self._epochs(3 / 8)
         )
         found = [
-            each.likely(ItemCommittee(vocabulary, [networks[version.text % len(networks)]]).scores(each.hashes))
+            each.likely(ItemEnsemble(vocabulary, [networks[version.text % len(networks)]]).scores(each.hashes))
             for version, each in zip(versions, candidates, strict=True)
         ]
-        return Finder(boundaries, ItemCommittee(vocabulary, networks)), found
+        return MentionDetector(boundaries, ItemEnsemble(vocabulary, networks)), found
 
-    def _boundaries(self, edges: Sequence[Edges], hashes: Sequence[Array]) -> ItemCommittee:
+    def _boundaries(self, edges: Sequence[Edges], hashes: Sequence[Array]) -> ItemEnsemble:
         vocabulary = self._vocabulary(self._versions, hashes)
-        lessons = []
-        for version, each, symbols in zip(self._versions, edges, hashes, strict=True):
+        batches = []
+        for version, each, features in zip(self._versions, edges, hashes, strict=True):
             known, right = each.judged(Spans.of(version.key))
-            lessons.append(
-                _item_lessons(vocabulary.numbers(symbols[known]), each.groups[each.open][known], right[known])
+            batches.append(
+                _item_batches(vocabulary.numbers(features[known]), each.groups[each.open][known], right[known])
             )
         network = self._item_network(vocabulary)
-        teach(network, self._course(self._versions, lessons), self._epochs(3 / 4), self._random)
-        return ItemCommittee(vocabulary, [network])
+        train(network, self._by_text(self._versions, batches), self._epochs(3 / 4), self._random)
+        return ItemEnsemble(vocabulary, [network])
 
     def _first_pass(
         self, vocabulary: Vocabulary, owners: Sequence[Version], links: Sequence[Links]
-    ) -> tuple[LinkCommittee, list[Links]]:
-        course = self._course(owners, map(partial(_link_lessons, vocabulary), owners, links))
+    ) -> tuple[LinkEnsemble, list[Links]]:
+        data_set = self._by_text(owners, map(partial(_link_batches, vocabulary), owners, links))
         networks = self._cross_trained(
-            lambda: self._pair_network(vocabulary, links[0], _FIRST_PASS_WIDTH), course, self._epochs(1 / 2)
+            lambda: self._pair_network(vocabulary, links[0], _FIRST_PASS_WIDTH), data_set, self._epochs(1 / 2)
         )
         shortlists = [
-            each.shortlisted(LinkCommittee(vocabulary, [networks[version.text % len(networks)]]).scores(each))[0]
+            each.shortlisted(LinkEnsemble(vocabulary, [networks[version.text % len(networks)]]).scores(each))[0]
             for version, each in zip(owners, links, strict=True)
         ]
         # All three together would be slower, and no help to a second pass that has learned from one at a time.
-        return LinkCommittee(vocabulary, networks[:1]), shortlists
+        return LinkEnsemble(vocabulary, networks[:1]), shortlists
 
     def _second_passes(
         self, vocabulary: Vocabulary, owners: Sequence[Version], links: Sequence[Links]
-    ) -> dict[str, LinkCommittee]:
+    ) -> dict[str, LinkEnsemble]:
         """Each network learns from given and found mentions together, and then a copy of it from either alone."""
-        lessons = list(map(partial(_link_lessons, vocabulary), owners, links))
+        batches = list(map(partial(_link_batches, vocabulary), owners, links))
         networks = [
             self._pair_network(vocabulary, links[0], self._settings.width) for _ in range(self._settings.networks)
         ]
         for network in networks:
-            teach(network, self._course(owners, lessons), self._epochs(3 / 4), self._random)
-        committees = {}
-        for source in sorted({each.profiles.source for each in links}):
-            own = [each.profiles.source == source for each in links]
-            course = self._course(list(compress(owners, own)), compress(lessons, own))
-            committees[source] = LinkCommittee(vocabulary, deepcopy(networks))
-            for network in committees[source].networks:
-                teach(network, course, self._epochs(1 / 4), self._random, _FINISHING_PACE)
-        return committees
+            train(network, self._by_text(owners, batches), self._epochs(3 / 4), self._random)
+        ensembles = {}
+        for source in sorted({each.columns.source for each in links}):
+            own = [each.columns.source == source for each in links]
+            data_set = self._by_text(list(compress(owners, own)), compress(batches, own))
+            ensembles[source] = LinkEnsemble(vocabulary, deepcopy(networks))
+            for network in ensembles[source].networks:
+                train(network, data_set, self._epochs(1 / 4), self._random, _FINE_TUNING_RATE_FACTOR)
+        return ensembles
 
-    def _cross_trained(self, new: Callable[[], _Network], course: Course[Any], epochs: int) -> list[_Network]:
+    def _cross_trained(self, new: Callable[[], _Network], data_set: DataSet[Any], epochs: int) -> list[_Network]:
         """Network k never sees the texts whose number is k modulo the folds, unless there are too few to spare any."""
-        folds = _FOLDS if len(course) >= _FOLDS else 1
+        folds = _FOLDS if len(data_set) >= _FOLDS else 1
         networks = [new() for _ in range(folds)]
         for fold, network in enumerate(networks):
-            seen = [text for number, text in enumerate(course) if folds == 1 or number % folds != fold]
-            teach(network, seen, epochs, self._random)
+            seen = [text for number, text in enumerate(data_set) if folds == 1 or number % folds != fold]
+            train(network, seen, epochs, self._random)
         return networks
 
     def _epochs(self, share: float) -> int:
         """A small corpus is gone through more often, or the networks would hardly leave their random start."""
         return math.ceil(share * self._settings.epochs * max(1, (_ENOUGH_TEXTS / self._texts) ** 0.5))
 
-    def _course(self, owners: Sequence[Version], values: Iterable[_Value]) -> list[list[_Value]]:
+    def _by_text(self, owners: Sequence[Version], values: Iterable[_Value]) -> list[list[_Value]]:
         by_text: list[list[_Value]] = [[] for _ in range(self._texts)]
         for version, value in zip(owners, values, strict=True):
             by_text[version.text].append(value)
         return by_text
 
     def _vocabulary(self, owners: Sequence[Version], hashes: Iterable[Array]) -> Vocabulary:
-        return Vocabulary.common_to(self._course(owners, hashes), _LEAST_TEXTS)
+        return Vocabulary.common_to(self._by_text(owners, hashes), _LEAST_TEXTS)
 
     def _item_network(self, vocabulary: Vocabulary) -> ItemNetwork:
         return ItemNetwork(Network.initial(ItemNetwork.shapes(len(vocabulary), _ITEM_WIDTH), self._random))
 
     def _pair_network(self, vocabulary: Vocabulary, sample: Links, width: int) -> PairNetwork:
-        shapes = PairNetwork.shapes(len(vocabulary), len(sample.measurements.steps), width)
+        shapes = PairNetwork.shapes(len(vocabulary), len(sample.pair_inputs.steps), width)
         return PairNetwork(Network.initial(shapes, self._random))
 
 
-def _item_lessons(symbols: Array, groups: Array, right: Array) -> list[Lesson[Items]]:
+def _item_batches(features: Array, groups: Array, right: Array) -> list[Batch[Items]]:
     """Stretches of whole groups."""
-    cuts = np.unique([*np.searchsorted(groups, groups[::_ITEMS_IN_LESSON]), len(groups)]).tolist()
+    cuts = np.unique([*np.searchsorted(groups, groups[::_ITEMS_IN_BATCH]), len(groups)]).tolist()
     stretches = map(slice, cuts, cuts[1:])
-    return [Lesson(Items(symbols[each]), groups[each] - groups[each.start], right[each]) for each in stretches]
+    return [Batch(Items(features[each]), groups[each] - groups[each.start], right[each]) for each in stretches]
 
 
-def _link_lessons(vocabulary: Vocabulary, version: Version, links: Links) -> list[Lesson[ItemPairs]]:
-    given = links.profiles.source == "given"
-    entities = version.entities if given else version.entities_of(links.profiles.spans)
+def _link_batches(vocabulary: Vocabulary, version: Version, links: Links) -> list[Batch[ItemPairs]]:
+    given = links.columns.source == "given"
+    entities = version.entities if given else version.entities_of(links.columns.spans)
     right = (entities[links.i] == entities[links.j]) & (entities[links.i] != NO_ENTITY)
-    batches = links.batches(vocabulary, _ANAPHORS_IN_LESSON)
-    return [Lesson(batch, batch.anaphor, right[stretch]) for stretch, batch in batches]
+    stretches = links.batches(vocabulary, _ANAPHORS_IN_BATCH)
+    return [Batch(pairs, pairs.anaphor, right[stretch]) for stretch, pairs in stretches]

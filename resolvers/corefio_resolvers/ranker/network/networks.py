@@ -1,7 +1,7 @@
 """Two small networks, with their gradients written out.
 
-Both score options, each against a "none of these" whose score is 0. `ItemNetwork` sees an option as a bag of symbols;
-`PairNetwork` sees the bags of two mentions, and measurements of the pair.
+Both score options, each against a "none of these" whose score is 0. `ItemNetwork` sees an option as a bag of
+categorical features; `PairNetwork` sees the bags of two mentions, and the features of the pair.
 """
 
 from dataclasses import dataclass
@@ -12,25 +12,25 @@ import numpy as np
 from scipy.sparse import csc_array, csr_array
 
 from corefio_resolvers.ranker.arrays import Array
-from corefio_resolvers.ranker.measurements import Measurements
+from corefio_resolvers.ranker.network.pair_inputs import PairInputs
 
 Weights = dict[str, Array]
 Shapes = dict[str, tuple[int, ...]]
 
-SYMBOLS = "symbols"
-"""The weights that embed symbols. Their gradient has only the rows that a batch uses."""
+EMBEDDINGS = "symbols"
+"""The key under which model files keep the embeddings. Their gradient has only the rows that a batch uses."""
 
 
 @dataclass(frozen=True)
 class Items:
-    """A row of symbols' numbers for each item."""
+    """Each item is a row of its categorical features, as the vocabulary numbers them."""
 
-    symbols: Array
+    features: Array
 
     @cached_property
     def used(self) -> tuple[Array, Array]:
-        """The symbols that occur, and `symbols` as indices into those."""
-        rows, local = np.unique(self.symbols, return_inverse=True)
+        """The features that occur, and `features` as indices into those."""
+        rows, local = np.unique(self.features, return_inverse=True)
         return rows, local.astype(np.int32)
 
 
@@ -40,16 +40,16 @@ class ItemPairs(Items):
 
     anaphor: Array
     antecedent: Array
-    measurements: Measurements
+    pair_inputs: PairInputs
 
 
-Batch = TypeVar("Batch", bound=Items)
+Inputs = TypeVar("Batch", bound=Items)
 
 
-class Network(Generic[Batch]):
+class Network(Generic[Inputs]):
     """`forward` with a generator applies dropout and keeps what `backward` needs."""
 
-    _SYMBOL_DROPOUT = 0.15
+    _FEATURE_DROPOUT = 0.15
     _UNIT_DROPOUT = 0.2
 
     def __init__(self, weights: Weights) -> None:
@@ -59,32 +59,32 @@ class Network(Generic[Batch]):
     @staticmethod
     def initial(shapes: Shapes, random: np.random.Generator) -> Weights:
         def scale(name: str, shape: tuple[int, ...]) -> float:
-            return 0.03 if name == SYMBOLS else 0 if name.endswith("bias") else shape[0] ** -0.5
+            return 0.03 if name == EMBEDDINGS else 0 if name.endswith("bias") else shape[0] ** -0.5
 
         return {name: random.normal(0, scale(name, shape), shape).astype(np.float32) for name, shape in shapes.items()}
 
-    def forward(self, batch: Batch, random: np.random.Generator | None = None) -> Array:
+    def forward(self, batch: Inputs, random: np.random.Generator | None = None) -> Array:
         raise NotImplementedError
 
-    def backward(self, batch: Batch, slope: Array) -> Weights:
+    def backward(self, batch: Inputs, upstream: Array) -> Weights:
         """The gradient of the weights, given that of the scores of the last `forward`."""
         raise NotImplementedError
 
-    def _encode(self, batch: Batch, random: np.random.Generator | None) -> Array:
-        table = self.weights[SYMBOLS]
+    def _encode(self, batch: Inputs, random: np.random.Generator | None) -> Array:
+        table = self.weights[EMBEDDINGS]
         if random is None:
-            present = np.ones(batch.symbols.shape, table.dtype)
-            return _rectified(_bags(batch.symbols, present, len(table)) @ table)
-        present = _dropout(batch.symbols.shape, self._SYMBOL_DROPOUT, random)
-        summed = _bags(batch.symbols, present, len(table)) @ table
+            present = np.ones(batch.features.shape, table.dtype)
+            return _rectified(_bags(batch.features, present, len(table)) @ table)
+        present = _dropout(batch.features.shape, self._FEATURE_DROPOUT, random)
+        summed = _bags(batch.features, present, len(table)) @ table
         gate = _dropout(summed.shape, self._UNIT_DROPOUT, random) * (summed > 0)
         self._kept = {"present": present, "gate": gate}
         encoded: Array = summed * gate
         return encoded
 
-    def _symbol_gradient(self, batch: Batch, slope: Array) -> Array:
+    def _embedding_gradient(self, batch: Inputs, upstream: Array) -> Array:
         rows, local = batch.used
-        gradient: Array = _bags(local, self._kept["present"], len(rows)).T @ (slope * self._kept["gate"])
+        gradient: Array = _bags(local, self._kept["present"], len(rows)).T @ (upstream * self._kept["gate"])
         return gradient
 
     def _head(self, name: str, inputs: Array, keep: bool) -> Array:
@@ -97,11 +97,11 @@ class Network(Generic[Batch]):
         scores: Array = hidden @ self.weights[f"{name}_out"]
         return scores
 
-    def _head_backward(self, name: str, slope: Array, gradient: Weights) -> Array:
+    def _head_backward(self, name: str, upstream: Array, gradient: Weights) -> Array:
         hidden = self._kept[name]
-        inner = np.outer(slope, self.weights[f"{name}_out"])
+        inner = np.outer(upstream, self.weights[f"{name}_out"])
         inner *= hidden > 0
-        gradient[f"{name}_out"] = slope @ hidden
+        gradient[f"{name}_out"] = upstream @ hidden
         gradient[f"{name}_bias"] = inner.sum(axis=0)
         gradient[name] = self._kept[f"{name}_in"].T @ inner
         outer: Array = inner @ self.weights[name].T
@@ -110,29 +110,29 @@ class Network(Generic[Batch]):
 
 class ItemNetwork(Network[Items]):
     @staticmethod
-    def shapes(symbols: int, width: int) -> Shapes:
-        return {SYMBOLS: (symbols, width), **_head_shapes("item", width, width)}
+    def shapes(features: int, width: int) -> Shapes:
+        return {EMBEDDINGS: (features, width), **_head_shapes("item", width, width)}
 
     def forward(self, batch: Items, random: np.random.Generator | None = None) -> Array:
         return self._head("item", self._encode(batch, random), random is not None)
 
-    def backward(self, batch: Items, slope: Array) -> Weights:
+    def backward(self, batch: Items, upstream: Array) -> Weights:
         gradient: Weights = {}
-        gradient[SYMBOLS] = self._symbol_gradient(batch, self._head_backward("item", slope, gradient))
+        gradient[EMBEDDINGS] = self._embedding_gradient(batch, self._head_backward("item", upstream, gradient))
         return gradient
 
 
 class PairNetwork(Network[ItemPairs]):
     """score(i, j) = link(relu(A·mᵢ + B·mⱼ + C·(U·mᵢ ∘ V·mⱼ) + D·xᵢⱼ)) − new(mᵢ), for encoded mentions m."""
 
-    _SYMBOL_DROPOUT = 0.35
+    _FEATURE_DROPOUT = 0.35
     _UNIT_DROPOUT = 0.3
 
     @staticmethod
-    def shapes(symbols: int, inputs: int, width: int) -> Shapes:
+    def shapes(features: int, inputs: int, width: int) -> Shapes:
         narrow, products = width // 2, -(-width // 4)
         return {
-            SYMBOLS: (symbols, narrow),
+            EMBEDDINGS: (features, narrow),
             "anaphor": (narrow, width),
             "antecedent": (narrow, width),
             "anaphor_factor": (narrow, products),
@@ -146,7 +146,7 @@ class PairNetwork(Network[ItemPairs]):
 
     def forward(self, batch: ItemPairs, random: np.random.Generator | None = None) -> Array:
         weights, training = self.weights, random is not None
-        mentions, inputs = self._encode(batch, random), batch.measurements.inputs()
+        mentions, inputs = self._encode(batch, random), batch.pair_inputs.inputs()
         left = (mentions @ weights["anaphor_factor"]).take(batch.anaphor, axis=0)
         right = (mentions @ weights["antecedent_factor"]).take(batch.antecedent, axis=0)
         hidden = inputs @ weights["inputs"]
@@ -159,11 +159,11 @@ class PairNetwork(Network[ItemPairs]):
         scores: Array = link - self._head("new", mentions, training)[batch.anaphor]
         return scores
 
-    def backward(self, batch: ItemPairs, slope: Array) -> Weights:
+    def backward(self, batch: ItemPairs, upstream: Array) -> Weights:
         weights, kept, mentions = self.weights, self._kept, self._kept["new_in"]
         by_anaphor, by_antecedent = _summing(batch.anaphor, len(mentions)), _summing(batch.antecedent, len(mentions))
         gradient: Weights = {}
-        hidden = self._head_backward("link", slope, gradient)
+        hidden = self._head_backward("link", upstream, gradient)
         hidden *= kept["link_in"] > 0
         product = hidden @ weights["product"].T
         projections = {
@@ -175,11 +175,11 @@ class PairNetwork(Network[ItemPairs]):
         gradient["inputs"] = kept["inputs"].T @ hidden
         gradient["product"] = (kept["left"] * kept["right"]).T @ hidden
         gradient["pair_bias"] = projections["anaphor"].sum(axis=0)
-        encoded = self._head_backward("new", -(by_anaphor @ slope), gradient)
+        encoded = self._head_backward("new", -(by_anaphor @ upstream), gradient)
         for name, projected in projections.items():
             gradient[name] = mentions.T @ projected
             encoded += projected @ weights[name].T
-        gradient[SYMBOLS] = self._symbol_gradient(batch, encoded)
+        gradient[EMBEDDINGS] = self._embedding_gradient(batch, encoded)
         return gradient
 
 
@@ -197,10 +197,10 @@ def _dropout(shape: tuple[int, ...], rate: float, random: np.random.Generator) -
     return mask
 
 
-def _bags(symbols: Array, values: Array, vocabulary: int) -> csr_array:
-    count, length = symbols.shape
+def _bags(features: Array, values: Array, vocabulary: int) -> csr_array:
+    count, length = features.shape
     starts = np.arange(count + 1, dtype=np.int32) * length
-    return csr_array((values.ravel(), symbols.ravel(), starts), shape=(count, vocabulary))
+    return csr_array((values.ravel(), features.ravel(), starts), shape=(count, vocabulary))
 
 
 def _summing(targets: Array, count: int) -> csc_array:

@@ -7,16 +7,16 @@ import numpy as np
 
 from corefio_resolvers.ranker.arrays import Array, codes, mixed
 
-Symbols = dict[str, Array]
-"""For each feature's name, its value for each item."""
+CategoricalFeatures = dict[str, Array]
+"""Each feature's value for each item, by the feature's name."""
 
 _BITS_WITHIN_BUCKET = 15
 
 
-def hashed(symbols: Symbols) -> Array:
+def hashed(features: CategoricalFeatures) -> Array:
     """A row for each item, with a hash of each feature's name and value."""
-    values = np.stack(list(symbols.values()), dtype=np.uint32, casting="unsafe")
-    return mixed(values, codes(symbols)[:, None]).T
+    values = np.stack(list(features.values()), dtype=np.uint32, casting="unsafe")
+    return mixed(values, codes(features)[:, None]).T
 
 
 class Vocabulary:
@@ -29,7 +29,7 @@ class Vocabulary:
 
     @classmethod
     def common_to(cls, texts: Iterable[Iterable[Array]], least: int) -> Self:
-        """The hashes that occur in at least so many texts: what is peculiar to a text teaches nothing of others."""
+        """The hashes that occur in at least so many texts: what is peculiar to a text says nothing of others."""
         seen = [np.unique(np.concatenate([hashes.ravel() for hashes in text])) for text in texts]
         hashes, counts = np.unique(np.concatenate(seen), return_counts=True)
         return cls(hashes[counts >= min(least, 1 + len(seen) // 10)])

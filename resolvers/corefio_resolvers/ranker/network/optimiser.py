@@ -1,4 +1,4 @@
-"""Training a network to choose: a softmax over each group of options and "none"."""
+"""The loss, a softmax over each group of options and "none", and the optimiser that lowers it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,10 +7,10 @@ from typing import Generic
 import numpy as np
 
 from corefio_resolvers.ranker.arrays import Array
-from corefio_resolvers.ranker.network import SYMBOLS, Batch, Network, Weights
+from corefio_resolvers.ranker.network.networks import EMBEDDINGS, Inputs, Network, Weights
 
-_RATE = 0.008
-_DECAY = 0.2
+_LEARNING_RATE = 0.008
+_WEIGHT_DECAY = 0.2
 _MOMENTUM = 0.9
 _SMOOTHING = 0.99
 _TYPICAL_GROUPS = 200
@@ -20,16 +20,16 @@ _EVENNESS = 0.15
 
 
 @dataclass(frozen=True)
-class Lesson(Generic[Batch]):
+class Batch(Generic[Inputs]):
     """A batch of options, the group of each (ascending), and which are right. If none in a group is, "none" is."""
 
-    batch: Batch
+    inputs: Inputs
     groups: Array
     right: Array
 
 
-Course = Sequence[Sequence[Sequence[Lesson[Batch]]]]
-"""For each text, for each of its versions, the lessons."""
+DataSet = Sequence[Sequence[Sequence[Batch[Inputs]]]]
+"""The batches of each version of each text."""
 
 
 def odds_of(scores: Array) -> Array:
@@ -44,7 +44,7 @@ def probabilities(scores: Array, groups: Array) -> Array:
     return shares
 
 
-def slope(scores: Array, groups: Array, right: Array) -> Array:
+def loss_gradient(scores: Array, groups: Array, right: Array) -> Array:
     """The gradient of −log P(any right option), mixed with that of the mean −log P(each right option).
 
     The first alone is content with the easiest antecedent, and learns nothing from the others.
@@ -56,46 +56,50 @@ def slope(scores: Array, groups: Array, right: Array) -> Array:
     return gradient
 
 
-def teach(
-    network: Network[Batch], course: Course[Batch], epochs: int, random: np.random.Generator, pace: float = 1
+def train(
+    network: Network[Inputs],
+    data_set: DataSet[Inputs],
+    epochs: int,
+    random: np.random.Generator,
+    rate_factor: float = 1,
 ) -> None:
-    """Each epoch shows one version of every text, taking a text's versions in turn. `pace` scales the steps."""
-    turns = [random.permutation(len(versions)) for versions in course]
-    plan: list[Lesson[Batch]] = []
+    """Each epoch uses the next version of every text. `rate_factor` scales the learning rate."""
+    turns = [random.permutation(len(versions)) for versions in data_set]
+    plan: list[Batch[Inputs]] = []
     for epoch in range(epochs):
-        chosen = (versions[turn[epoch % len(turn)]] for versions, turn in zip(course, turns, strict=True))
-        lessons = [lesson for version in chosen for lesson in version]
-        plan += [lessons[index] for index in random.permutation(len(lessons))]
+        chosen = (versions[turn[epoch % len(turn)]] for versions, turn in zip(data_set, turns, strict=True))
+        batches = [batch for version in chosen for batch in version]
+        plan += [batches[index] for index in random.permutation(len(batches))]
     optimiser = _Optimiser(network.weights)
-    for step, lesson in enumerate(plan):
-        scores = network.forward(lesson.batch, random)
-        gradient = network.backward(lesson.batch, slope(scores, lesson.groups, lesson.right) / _TYPICAL_GROUPS)
+    for step, batch in enumerate(plan):
+        scores = network.forward(batch.inputs, random)
+        gradient = network.backward(batch.inputs, loss_gradient(scores, batch.groups, batch.right) / _TYPICAL_GROUPS)
         warming, cooling = (step + 1) / (0.05 * len(plan)), 1 - step / len(plan)
-        optimiser.step(gradient, lesson.batch.used[0], pace * _RATE * min(warming, cooling))
+        optimiser.step(gradient, batch.inputs.used[0], rate_factor * _LEARNING_RATE * min(warming, cooling))
 
 
 class _Optimiser:
-    """Adam with decoupled weight decay; for the symbols' embeddings, steps that grow with the evidence for a row.
+    """Adam with decoupled weight decay; the embeddings take steps that grow with the evidence for a row.
 
-    Adam would move a symbol that was seen once as far as one that was seen a hundred times, and so learn noise.
+    Adam would move a feature that was seen once as far as one that was seen a hundred times, and so learn noise.
     """
 
     def __init__(self, weights: Weights) -> None:
         self._weights = weights
-        self._means = {name: np.zeros_like(array) for name, array in weights.items() if name != SYMBOLS}
+        self._means = {name: np.zeros_like(array) for name, array in weights.items() if name != EMBEDDINGS}
         self._squares = {name: np.zeros_like(array) for name, array in self._means.items()}
         self._steps = 0
 
-    def step(self, gradient: Weights, symbols: Array, rate: float) -> None:
+    def step(self, gradient: Weights, features: Array, rate: float) -> None:
         self._steps += 1
-        rows = gradient[SYMBOLS]
+        rows = gradient[EMBEDDINGS]
         size = np.sqrt(np.einsum("ij,ij->i", rows, rows) / rows.shape[1])
-        self._weights[SYMBOLS][symbols] -= rows * (rate / (size + _EVIDENCE))[:, None]
+        self._weights[EMBEDDINGS][features] -= rows * (rate / (size + _EVIDENCE))[:, None]
         correction = (1 - _SMOOTHING**self._steps) ** 0.5 / (1 - _MOMENTUM**self._steps)
         for name, mean in self._means.items():
             change, square = gradient[name], self._squares[name]
             # The tiny terms keep the averages of dead units from becoming subnormal, which is very slow.
             mean += (change + 1e-20 - mean) * (1 - _MOMENTUM)
             square += (change * change + 1e-20 - square) * (1 - _SMOOTHING)
-            self._weights[name] *= 1 - rate * _DECAY
+            self._weights[name] *= 1 - rate * _WEIGHT_DECAY
             self._weights[name] -= mean * (rate * correction) / (np.sqrt(square) + _EPSILON)

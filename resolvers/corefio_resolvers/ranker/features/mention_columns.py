@@ -7,15 +7,15 @@ import numpy as np
 
 from corefio.sdk import Mentions, text_hash
 from corefio_resolvers.ranker.arrays import Array, among, firsts, mixed, ranges, running
-from corefio_resolvers.ranker.dialogue import Dialogue
-from corefio_resolvers.ranker.spans import Spans, first_conjuncts
-from corefio_resolvers.ranker.words import Words
+from corefio_resolvers.ranker.features.dialogue import Dialogue
+from corefio_resolvers.ranker.features.spans import Spans, first_conjuncts
+from corefio_resolvers.ranker.features.word_columns import WordColumns
 
 
 class Wording:
     """The words of spans in text order, as codes that are equal where the wording is."""
 
-    def __init__(self, words: Words, spans: Spans) -> None:
+    def __init__(self, words: WordColumns, spans: Spans) -> None:
         self.words, self.spans = words, spans
         start, end, head = spans.start, spans.end, spans.head
         self.family = np.where(end - start <= 2, words.family[head], 0)
@@ -39,7 +39,7 @@ class Wording:
         self.modifying = among(words.relation[head], "compound amod")
 
 
-class Profiles(Wording):
+class MentionColumns(Wording):
     """Sets of words are signatures: two rows of 64 bits, in each of which a word sets one bit."""
 
     def __init__(self, dialogue: Dialogue, mentions: Mentions, detection: Array | None) -> None:
@@ -94,7 +94,7 @@ class Profiles(Wording):
 
     @cached_property
     def aliases(self) -> Array:
-        """Rows of what each may be called, or 0: its head or pronoun, its last name, and those of an apposition."""
+        """Rows of each mention's aliases, or 0: its head or pronoun, its last name, and those of an apposition."""
         words, head, apposed = self.words, self.spans.head, self.apposition
         last, its_last = self.last_name, words.last_name[apposed]
         others = words.meaning[[last, apposed, its_last]] * np.array([last != head, apposed >= 0, its_last != apposed])
@@ -102,21 +102,21 @@ class Profiles(Wording):
 
     @cached_property
     def voice_alias(self) -> Array:
-        """The pronoun or last name of whoever says the quotation around each, or 0."""
+        """The pronoun or last name of whoever says the quotation around each mention, or 0."""
         words, voice = self.words, self.dialogue.voice[self.spans.head]
         name: Array = np.where(words.family[voice] > 0, words.family[voice], words.meaning[words.last_name[voice]])
         return name
 
     @cached_property
     def initials(self) -> Array:
-        """Rows of what `Words.letters` would be for an abbreviation: of the span up to its head, and of all of it."""
+        """Rows of what `WordColumns.letters` would be for an abbreviation of the span, up to its head and whole."""
         words, spans = self.words, self.spans
         initial = words.initial * words.content
         return np.array([_total(initial, spans.start, end) for end in (self.last_name + 1, spans.end)])
 
     @cached_property
     def owner(self) -> Array:
-        """The mention that possesses each, or -1."""
+        """The mention that possesses each mention, or -1."""
         owner = self.words.owner[self.spans.head]
         return np.where((owner >= self.spans.start) & (owner < self.spans.end), self.headed_by[owner], -1)
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from corefio.sdk import Syntax, text_hash
 from corefio_resolvers.ranker.arrays import Array, among, codes, latest, ranges, running, soonest
-from corefio_resolvers.ranker.lexicon import FIELDS, NAME_FIELDS, PRONOUN_FAMILIES, SYNONYMS
+from corefio_resolvers.ranker.features.lexicon import FIELDS, NAME_FIELDS, PRONOUN_FAMILIES, SYNONYMS
 
 RELATIONS = [
     "nsubj",
@@ -53,7 +53,7 @@ class _Spelling(NamedTuple):
     family: int
     initial: int
     letters: int
-    """Of an abbreviation in capitals, the sum of what `initial` would be for each letter; else 0."""
+    """An abbreviation in capitals gives the sum of what `initial` would be for each letter, and other words 0."""
 
 
 @lru_cache(maxsize=1 << 16)
@@ -88,7 +88,7 @@ def relation_bits(names: str) -> int:
     return sum(_RELATION_BITS[name] for name in names.split())
 
 
-class Words:
+class WordColumns:
     """Each column ends in one more cell, which stands for no word: -1 and the length both index it.
 
     Text is held as codes, and an absent layer as zeros. `parent` is -1 for a root.
@@ -203,7 +203,7 @@ class Words:
 
     @cached_property
     def other_name(self) -> Array:
-        """Within each word's phrase, as in "Oslo, the capital", "a city called Oslo" and "the city of Oslo", or -1."""
+        """The noun in apposition to each word, as in "Oslo, the capital" or "a city called Oslo", or -1."""
         calling = self.dependent(among(self.relation, "acl") & among(self.lemma, "name call know title entitle dub"))
         called = self.dependent(among(self.relation, "xcomp obj obl") & among(self.upos, "NOUN PROPN"))[calling]
         placed = among(self.field, "settlement country land") & self.proper[self.owner] & (self.owner > self.index)

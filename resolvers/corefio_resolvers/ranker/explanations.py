@@ -1,4 +1,4 @@
-"""What the networks go by, in words."""
+"""The ranker's explanations: a summary of a model, and the reason for each link."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -7,63 +7,63 @@ import numpy as np
 
 from corefio.sdk import Reason
 from corefio_resolvers.ranker.arrays import Array
-from corefio_resolvers.ranker.committee import ItemCommittee, LinkCommittee
+from corefio_resolvers.ranker.ensembles import ItemEnsemble, LinkEnsemble
 from corefio_resolvers.ranker.model import Decisions, Model
-from corefio_resolvers.ranker.stages import Links, sample_measurements
+from corefio_resolvers.ranker.pipeline import Links, sample_pair_inputs
 
-_MEASUREMENTS_LISTED = 20
-_MEASUREMENTS_NAMED = 3
+_FEATURES_LISTED = 20
+_FEATURES_NAMED = 3
 _LEAST_SUPPORT = 0.05
 # These hold of all of an anaphor's links, or nearly, and so do not say why it took this one.
 _UNINFORMATIVE = ("anaphor is", "anaphor will", "same grammatical person")
 
 
 def summary(model: Model) -> Iterator[str]:
-    """The stages, and the measurements with the largest weights."""
-    stages: dict[str, ItemCommittee | LinkCommittee] = {}
+    """The stages, and the pair features with the largest weights."""
+    stages: dict[str, ItemEnsemble | LinkEnsemble] = {}
     if model.finder:
         stages["choose each candidate's first and last word"] = model.finder.boundaries
         stages["keep the candidates that may be mentions"] = model.finder.detector
     stages["shortlist each mention's antecedents"] = model.first_pass
-    for source, committee in model.second_passes.items():
-        stages[f"rank the shortlists of {source} mentions, knowing a draft of the entities"] = committee
+    for source, ensemble in model.second_passes.items():
+        stages[f"rank the shortlists of {source} mentions, knowing a draft of the entities"] = ensemble
     yield "Networks have no rules. With documents, explain gives the reasons for each link. The stages:"
     for task, stage in stages.items():
         weights = sum(array.size for network in stage.networks for array in network.weights.values())
         yield f"  {task} (networks: {len(stage.networks)}, weights: {weights:,})"
-    _, measurements = sample_measurements()
+    _, pair_inputs = sample_pair_inputs()
     networks = [network for each in model.second_passes.values() for network in each.networks]
     squares = np.mean([np.square(each.weights["inputs"]).sum(axis=1) for each in networks], axis=0)
-    sizes = np.sqrt(np.bincount(measurements.rows, squares) / np.bincount(measurements.rows))
+    sizes = np.sqrt(np.bincount(pair_inputs.rows, squares) / np.bincount(pair_inputs.rows))
     yield "The measurements of a pair with the largest weights in the last stage, for or against a link:"
-    for row in np.argsort(-sizes)[:_MEASUREMENTS_LISTED]:
-        yield f"  {sizes[row]:.2f}  {measurements.names[row]}"
+    for row in np.argsort(-sizes)[:_FEATURES_LISTED]:
+        yield f"  {sizes[row]:.2f}  {pair_inputs.names[row]}"
 
 
 def reasons(model: Model, decisions: Decisions) -> Iterator[Reason]:
-    """For each link made: how likely it was, and the measurements without which its score would fall most."""
+    """A reason says how likely a link was, and names the features without which its score would fall most."""
     links, entities = decisions.links, decisions.entities
     made = np.flatnonzero(decisions.antecedents[links.i] == links.j)
-    count, mentions = len(entities), links.profiles.mentions
+    count, mentions = len(entities), links.columns.mentions
     joining = np.bincount(links.i, decisions.probability * (entities[links.i] == entities[links.j]), count)
     new = np.maximum(1 - np.bincount(links.i, decisions.probability, count), 0)
-    chosen = replace(links, i=links.i[made], j=links.j[made], measurements=links.measurements[made])
-    supports = _support(model.second_pass(links.profiles), chosen)
+    chosen = replace(links, i=links.i[made], j=links.j[made], pair_inputs=links.pair_inputs[made])
+    supports = _support(model.second_pass(links.columns), chosen)
     for anaphor, antecedent, support in zip(chosen.i, chosen.j, supports.T, strict=True):
-        strongest = [row for row in np.argsort(-support)[:_MEASUREMENTS_NAMED] if support[row] > _LEAST_SUPPORT]
-        grounds = ", ".join(f"{chosen.measurements.names[row]} {support[row]:+.1f}" for row in strongest)
+        strongest = [row for row in np.argsort(-support)[:_FEATURES_NAMED] if support[row] > _LEAST_SUPPORT]
+        grounds = ", ".join(f"{chosen.pair_inputs.names[row]} {support[row]:+.1f}" for row in strongest)
         odds = f"{joining[anaphor]:.0%} for this entity, {new[anaphor]:.0%} for a new one"
         yield Reason(mentions[anaphor], mentions[antecedent], f"{odds}; {grounds}" if grounds else odds)
 
 
-def _support(committee: LinkCommittee, links: Links) -> Array:
-    """For each measurement and link, by how much the log-odds fall if that measurement is 0."""
-    measurements, scores = links.measurements, committee.scores(links)
-    support = np.zeros(measurements.values.shape)
-    for row, (name, values) in enumerate(zip(measurements.names, measurements.values, strict=True)):
+def _support(ensemble: LinkEnsemble, links: Links) -> Array:
+    """The fall in each link's log-odds when each of its features is set to 0."""
+    pair_inputs, scores = links.pair_inputs, ensemble.scores(links)
+    support = np.zeros(pair_inputs.values.shape)
+    for row, (name, values) in enumerate(zip(pair_inputs.names, pair_inputs.values, strict=True)):
         if not name.startswith(_UNINFORMATIVE) and (held := np.flatnonzero(values)).size:
-            without = measurements[held]
+            without = pair_inputs[held]
             without.values[row] = 0
-            changed = replace(links, i=links.i[held], j=links.j[held], measurements=without)
-            support[row, held] = scores[held] - committee.scores(changed)
+            changed = replace(links, i=links.i[held], j=links.j[held], pair_inputs=without)
+            support[row, held] = scores[held] - ensemble.scores(changed)
     return support

@@ -1,12 +1,12 @@
-"""From the probabilities of links to entities, and what a draft of the entities says about each pair."""
+"""Entities decoded from the probabilities of links, and the features that a draft of them gives each pair."""
 
 import numpy as np
 
 from corefio.sdk import Gender, Kind, Number, Role, SemanticClass
 from corefio_resolvers.ranker.arrays import Array, Occurrences, firsts, mixed, running
-from corefio_resolvers.ranker.lexicon import HE, HEARER, IT, SHE, SPEAKER, SPEAKERS, THEY
-from corefio_resolvers.ranker.measurements import Features, Graded
-from corefio_resolvers.ranker.profiles import Profiles
+from corefio_resolvers.ranker.features.lexicon import HE, HEARER, IT, SHE, SPEAKER, SPEAKERS, THEY
+from corefio_resolvers.ranker.features.mention_columns import MentionColumns
+from corefio_resolvers.ranker.network.pair_inputs import Graded, PairFeatures
 
 _NEGLIGIBLE = 0.01
 
@@ -34,111 +34,111 @@ def link(count: int, i: Array, j: Array, probability: Array, caution: float) -> 
     return np.array(antecedents, np.intp), np.array(entities, np.intp)
 
 
-class Draft:
+class DraftEntities:
     """The entities of the first pass. For a pair, "the entity" is the antecedent's, as it stood before the anaphor.
 
     No feature tells what the first pass thought of the pair itself: a network that is told learns little else.
     """
 
-    def __init__(self, profiles: Profiles, i: Array, j: Array, probability: Array) -> None:
-        self._profiles, self._i, self._j = profiles, i, j
-        self._antecedents, self._entity = link(len(profiles), i, j, probability, 1.0)
+    def __init__(self, columns: MentionColumns, i: Array, j: Array, probability: Array) -> None:
+        self._columns, self._i, self._j = columns, i, j
+        self._antecedents, self._entity = link(len(columns), i, j, probability, 1.0)
         self._members = Occurrences(self._entity)
         self._first = self._members.slot(self._entity[j], 0)
         self._end = self._members.slot(self._entity[j], i)
 
-    def features(self) -> Features:
+    def features(self) -> PairFeatures:
         return self._salience() | self._wording() | self._traits() | self._relatives() | self._voices()
 
-    def _salience(self) -> Features:
-        profiles, i, j, members = self._profiles, self._i, self._j, self._members
-        sentence = profiles.words.sentence[profiles.spans.head]
+    def _salience(self) -> PairFeatures:
+        columns, i, j, members = self._columns, self._i, self._j, self._members
+        sentence = columns.words.sentence[columns.spans.head]
         last = members.positions[self._end - 1]
         recent = self._end - members.slot(self._entity[j], np.maximum(i - 25, 0))
-        clause = profiles.words.parent[profiles.spans.head]
+        clause = columns.words.parent[columns.spans.head]
         return {
             "entity's mentions so far": Graded(self._end - self._first, (2, 3, 5, 9, 20)),
             "entity's recent mentions": Graded(recent, (1, 2, 3, 5)),
             "entity's latest mention": last == j,
             "sentences since the entity": Graded(sentence[i] - sentence[last], (1, 2, 3, 6, 15)),
             "mentions since the entity": Graded(i - last, (2, 4, 8, 16)),
-            "entity was last a subject": profiles["role"][last] == Role.SUBJECT,
-            "entity was last a pronoun": profiles.family[last] > 0,
+            "entity was last a subject": columns["role"][last] == Role.SUBJECT,
+            "entity was last a pronoun": columns.family[last] > 0,
             "entity has the anaphor's parent": (clause[last] == clause[i]) & (clause[i] >= 0),
-            "entity surrounds the anaphor": profiles.spans.end[last] >= profiles.spans.end[i],
+            "entity surrounds the anaphor": columns.spans.end[last] >= columns.spans.end[i],
             "entity opens the text": sentence[self._entity][j] < 2,
         }
 
-    def _wording(self) -> Features:
-        profiles = self._profiles
-        words, head = profiles.words, profiles.spans.head
-        columns = {
-            "head": profiles.lemma,
-            "words": profiles.bare,
-            "last name": words.lemma[profiles.last_name],
+    def _wording(self) -> PairFeatures:
+        columns = self._columns
+        words, head = columns.words, columns.spans.head
+        compared = {
+            "head": columns.lemma,
+            "words": columns.bare,
+            "last name": words.lemma[columns.last_name],
             "governing word": mixed(words.lemma[words.parent[head]], words.relation[head]),
-            "pronoun and speaker": mixed(profiles.family, words.speaker[head], profiles.dialogue.turn[head]),
+            "pronoun and speaker": mixed(columns.family, words.speaker[head], columns.dialogue.turn[head]),
         }
-        return {f"entity has the anaphor's {name}": self._alike(column) > 0 for name, column in columns.items()}
+        return {f"entity has the anaphor's {name}": self._alike(column) > 0 for name, column in compared.items()}
 
     def _alike(self, column: Array, counted: Array | slice = slice(None)) -> Array:
         """How many of the entity's counted mentions have the anaphor's value."""
-        mentions = Occurrences(mixed(self._entity, column)[counted], self._profiles.index[counted])
+        mentions = Occurrences(mixed(self._entity, column)[counted], self._columns.index[counted])
         return mentions.count(mixed(self._entity[self._j], column[self._i]), 0, self._i)
 
-    def _relatives(self) -> Features:
+    def _relatives(self) -> PairFeatures:
         """What the draft makes of the mentions around the two."""
-        profiles, i, j = self._profiles, self._i, self._j
-        words, head, entity = profiles.words, profiles.spans.head, np.append(self._entity, -1)
+        columns, i, j = self._columns, self._i, self._j
+        words, head, entity = columns.words, columns.spans.head, np.append(self._entity, -1)
         parent = words.parent[head]
         subject, direct = words.subject[head], words.object[parent]
         relatives = {
-            "owners": entity[profiles.owner],
-            "speakers": entity[profiles.headed_by[profiles.dialogue.voice[head]]],
-            "governors": entity[profiles.headed_by[parent]],
-            "subjects": entity[profiles.headed_by[np.where(subject == head, -1, subject)]],
+            "owners": entity[columns.owner],
+            "speakers": entity[columns.headed_by[columns.dialogue.voice[head]]],
+            "governors": entity[columns.headed_by[parent]],
+            "subjects": entity[columns.headed_by[np.where(subject == head, -1, subject)]],
         }
-        features: Features = {}
+        features: PairFeatures = {}
         for name, of in relatives.items():
             both = (of[i] >= 0) & (of[j] >= 0)
             features[f"their {name} corefer"] = both & (of[i] == of[j])
             features[f"their {name} differ"] = both & (of[i] != of[j])
             features[f"entity is among the anaphor's {name}"] = of[i] == entity[j]
-        objects = entity[profiles.headed_by[np.where(direct == head, -1, direct)]]
+        objects = entity[columns.headed_by[np.where(direct == head, -1, direct)]]
         features["entity is the anaphor's object"] = objects[i] == entity[j]
         return features
 
-    def _voices(self) -> Features:
+    def _voices(self) -> PairFeatures:
         """What the entity has been called by the anaphor's speaker or in its sentence, and by others."""
-        profiles = self._profiles
-        head, family = profiles.spans.head, profiles.family
-        voice = mixed(profiles.words.speaker[head], profiles.dialogue.turn[head])
+        columns = self._columns
+        head, family = columns.spans.head, columns.family
+        voice = mixed(columns.words.speaker[head], columns.dialogue.turn[head])
         persons = {"I": family == SPEAKER, "you": family == HEARER, "another": (family != SPEAKER) & (family != HEARER)}
-        features: Features = {}
+        features: PairFeatures = {}
         for name, flags in persons.items():
             own = self._alike(voice, flags)
             features[f"entity was {name} to this voice"] = Graded(own, (1, 3))
             features[f"entity was {name} to other voices"] = Graded(self._alike(0 * voice, flags) - own, (1, 3))
-            features[f"entity was {name} in this sentence"] = self._alike(profiles.words.sentence[head], flags) > 0
+            features[f"entity was {name} in this sentence"] = self._alike(columns.words.sentence[head], flags) > 0
         return features
 
-    def _traits(self) -> Features:
+    def _traits(self) -> PairFeatures:
         """What the entity has been called, and what the mentions that lead back to the anaphor are called."""
-        profiles, family = self._profiles, self._profiles.family
+        columns, family = self._columns, self._columns.family
         pronouns = {"I": SPEAKER, "we": SPEAKERS, "you": HEARER, "it": IT, "they": THEY, "he": HE, "she": SHE}
         traits = {f'"{name}"': family == value for name, value in pronouns.items()}
         traits |= {
-            "masculine": profiles["gender"] == Gender.MASCULINE,
-            "feminine": profiles["gender"] == Gender.FEMININE,
-            "plural": profiles["number"] == Number.PLURAL,
-            "a name": profiles["kind"] == Kind.NAME,
-            "a noun": profiles["kind"] == Kind.NOMINAL,
-            "a person": (profiles["semantic_class"] == SemanticClass.PERSON) & (family == 0),
-            "a place": profiles["semantic_class"] == SemanticClass.LOCATION,
-            "an organization": profiles["semantic_class"] == SemanticClass.ORGANIZATION,
+            "masculine": columns["gender"] == Gender.MASCULINE,
+            "feminine": columns["gender"] == Gender.FEMININE,
+            "plural": columns["number"] == Number.PLURAL,
+            "a name": columns["kind"] == Kind.NAME,
+            "a noun": columns["kind"] == Kind.NOMINAL,
+            "a person": (columns["semantic_class"] == SemanticClass.PERSON) & (family == 0),
+            "a place": columns["semantic_class"] == SemanticClass.LOCATION,
+            "an organization": columns["semantic_class"] == SemanticClass.ORGANIZATION,
         }
         later = self._gathered((1 << np.arange(len(traits))) @ np.array(list(traits.values())))[self._i]
-        features: Features = {}
+        features: PairFeatures = {}
         for bit, (name, flags) in enumerate(traits.items()):
             sums = running(flags[self._members.positions])
             features[f"entity was {name}"] = sums[self._end] > sums[self._first]

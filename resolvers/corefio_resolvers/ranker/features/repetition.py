@@ -1,27 +1,27 @@
-"""Symbols for what the rest of the document says of a span."""
+"""The categorical features that tell how a span's words recur in the rest of the document."""
 
 import numpy as np
 
 from corefio_resolvers.ranker.arrays import Occurrences, among, magnitude, mixed
-from corefio_resolvers.ranker.lexicon import HE, IT, SHE, THEY
-from corefio_resolvers.ranker.profiles import Wording
-from corefio_resolvers.ranker.symbols import Symbols
+from corefio_resolvers.ranker.features.lexicon import HE, IT, SHE, THEY
+from corefio_resolvers.ranker.features.mention_columns import Wording
+from corefio_resolvers.ranker.network.vocabulary import CategoricalFeatures
 
 _REACH = 1500
 
 
-def recurrence_symbols(wording: Wording) -> Symbols:
+def repetition_features(wording: Wording) -> CategoricalFeatures:
     return _repetition(wording) | _neighbours(wording) | _usage(wording)
 
 
-def _neighbours(wording: Wording) -> Symbols:
+def _neighbours(wording: Wording) -> CategoricalFeatures:
     """The last span and the next with the same head, other than as a modifier: how far off, and how alike."""
     words, head = wording.words, wording.spans.head
     standing = np.flatnonzero(~wording.modifying)
     same_head = Occurrences(wording.lemma[standing], head[standing])
     spans = np.append(standing[np.lexsort((head[standing], wording.lemma[standing]))], 0)
     sides = {"last": same_head.slot(wording.lemma, head) - 1, "next": same_head.slot(wording.lemma, head + 1)}
-    symbols: Symbols = {}
+    features: CategoricalFeatures = {}
     for side, slots in sides.items():
         other = spans[slots]
         found = (wording.lemma[other] == wording.lemma) & (slots >= 0) & (slots < len(standing)) & (wording.family == 0)
@@ -32,14 +32,14 @@ def _neighbours(wording: Wording) -> Symbols:
         )
         apart = np.minimum(magnitude(abs(words.sentence[head[other]] - words.sentence[head])), 5)
         definite = (wording.definite, wording.definite[other])
-        symbols[f"{side} with this head: distance"] = found * mixed(apart + 1, *definite)
-        symbols[f"{side} with this head: likeness"] = found * mixed(found, *alike, *definite, words.proper[head])
+        features[f"{side} with this head: distance"] = found * mixed(apart + 1, *definite)
+        features[f"{side} with this head: likeness"] = found * mixed(found, *alike, *definite, words.proper[head])
         length = np.minimum(magnitude(wording.spans.end - wording.spans.start - 1), 3)
-        symbols[f"{side} with this head: length"] = found * mixed(length[other] + 1, length, *definite)
-    return symbols
+        features[f"{side} with this head: length"] = found * mixed(length[other] + 1, length, *definite)
+    return features
 
 
-def _usage(wording: Wording) -> Symbols:
+def _usage(wording: Wording) -> CategoricalFeatures:
     """How the document uses the head word elsewhere, which hints at what a name names and whether a noun is generic."""
     words, head = wording.words, wording.spans.head
     uses = {
@@ -52,31 +52,31 @@ def _usage(wording: Wording) -> Symbols:
     }
     _, lemma = np.unique(words.lemma, return_inverse=True)
     others = np.bincount(lemma)[lemma[head]] - 1
-    symbols: Symbols = {}
+    features: CategoricalFeatures = {}
     for name, flags in uses.items():
         share = (np.bincount(lemma, flags)[lemma[head]] - flags[head]) / np.maximum(others, 1)
-        symbols[f"used as {name}"] = mixed(np.ceil(3 * share), others > 2, words.proper[head]) * words.content[head]
-    return symbols
+        features[f"used as {name}"] = mixed(np.ceil(3 * share), others > 2, words.proper[head]) * words.content[head]
+    return features
 
 
-def _repetition(wording: Wording) -> Symbols:
+def _repetition(wording: Wording) -> CategoricalFeatures:
     """The same words again, or a pronoun soon after."""
     words, spans = wording.words, wording.spans
     index, proper = np.arange(len(spans)), words.proper[spans.head]
-    symbols: Symbols = {}
+    features: CategoricalFeatures = {}
     for name, values in {"text": wording.bare, "core": wording.core, "head": wording.lemma}.items():
         occurrences = Occurrences(values, spans.head)
         low, high = np.maximum(spans.head - _REACH, 0), spans.head + _REACH
         earlier, later = occurrences.count(values, low, spans.head), occurrences.count(values, spans.head + 1, high)
-        symbols[f"{name} earlier"] = mixed(np.minimum(magnitude(earlier), 4), proper, wording.family > 0)
-        symbols[f"{name} later"] = mixed(np.minimum(magnitude(later), 4), proper, wording.family > 0)
+        features[f"{name} earlier"] = mixed(np.minimum(magnitude(earlier), 4), proper, wording.family > 0)
+        features[f"{name} later"] = mixed(np.minimum(magnitude(later), 4), proper, wording.family > 0)
     definite = among(words.word[wording.determiner], "the this that these those")
     definites = Occurrences(words.meaning[spans.head][definite], index[definite])
-    symbols["definite later"] = mixed(np.minimum(definites.count(words.meaning[spans.head], index + 1), 2), definite)
+    features["definite later"] = mixed(np.minimum(definites.count(words.meaning[spans.head], index + 1), 2), definite)
     stems = Occurrences(words.stem[spans.head][definite], index[definite])
-    symbols["stem later"] = mixed(stems.count(words.stem[spans.head], index + 1, index + 60) > 0, wording.kind)
+    features["stem later"] = mixed(stems.count(words.stem[spans.head], index + 1, index + 60) > 0, wording.kind)
     anywhere = Occurrences(words.meaning)
-    symbols["last name elsewhere"] = mixed(np.minimum(anywhere.count(words.meaning[wording.last_name]), 4), proper)
+    features["last name elsewhere"] = mixed(np.minimum(anywhere.count(words.meaning[wording.last_name]), 4), proper)
     pointing = among(words.word, "this that") & among(words.tag, "DT PRON") & among(words.upos, "PRON")
     pronouns = {"it": words.family == IT, "they": words.family == THEY, "that": pointing}
     pronouns["he or she"] = (words.family == HE) | (words.family == SHE)
@@ -86,6 +86,6 @@ def _repetition(wording: Wording) -> Symbols:
     for name, flags in pronouns.items():
         following = words.following(flags, clause_end)
         gap = np.where(following < words.count, words.sentence[following] - words.sentence[spans.head], 2)
-        symbols[f"{name} follows"] = np.where(gap < 2, mixed(gap, words.tag[spans.head]), 0)
-        symbols[f"words until {name}"] = np.where(gap < 2, magnitude(following - spans.end), 9)
-    return symbols
+        features[f"{name} follows"] = np.where(gap < 2, mixed(gap, words.tag[spans.head]), 0)
+        features[f"words until {name}"] = np.where(gap < 2, magnitude(following - spans.end), 9)
+    return features

@@ -11,8 +11,8 @@ import numpy as np
 
 from corefio.sdk import Mentions
 from corefio_resolvers.ranker.arrays import Array, among, firsts, magnitude, mixed, places, running
-from corefio_resolvers.ranker.symbols import Symbols
-from corefio_resolvers.ranker.words import RELATIONS, Words, relation_bits
+from corefio_resolvers.ranker.features.word_columns import RELATIONS, WordColumns, relation_bits
+from corefio_resolvers.ranker.network.vocabulary import CategoricalFeatures
 
 
 @dataclass(frozen=True)
@@ -43,13 +43,13 @@ class Spans:
         _, chosen = np.unique((self.start.astype(np.int64) << 32) - self.end, return_index=True)
         return self[chosen]
 
-    def anchors(self, words: Words) -> Array:
+    def anchors(self, words: WordColumns) -> Array:
         """What a span is apart from its exact edges: its head, and whether it takes in the head's conjuncts."""
         anchors: Array = 2 * self.head + (self.end > first_conjuncts(words)[self.head])
         return anchors
 
 
-def first_conjuncts(words: Words) -> Array:
+def first_conjuncts(words: WordColumns) -> Array:
     """For each noun, the first word conjoined with it; otherwise a position past every word."""
     conjuncts = among(words.relation, "conj") & (words.parent < words.index)
     conjuncts &= among(words.upos, "NOUN PROPN PRON NUM X SYM")[words.parent]
@@ -58,7 +58,7 @@ def first_conjuncts(words: Words) -> Array:
     return first
 
 
-def _possible_heads(words: Words) -> Array:
+def _possible_heads(words: WordColumns) -> Array:
     nominal = among(words.upos, "NOUN PROPN PRON NUM X SYM") | (words.family > 0)
     argument = among(words.relation, "nsubj obj iobj obl nmod appos vocative")
     clausal = among(words.upos, "VERB") | among(words.relation, "cop root") | among(words.lemma, "be")
@@ -74,7 +74,7 @@ class Edges:
     conjuncts makes two candidates: one without them and one with.
     """
 
-    def __init__(self, words: Words) -> None:
+    def __init__(self, words: WordColumns) -> None:
         self._words = words
         conjunct, heads = first_conjuncts(words), _possible_heads(words)
         coordinated = heads[conjunct[heads] <= words.count]
@@ -103,8 +103,8 @@ class Edges:
             np.concatenate([own, dependents, dependents]),
         )
 
-    def symbols(self) -> Symbols:
-        """For the options that are `open`, that is, have rivals."""
+    def features(self) -> CategoricalFeatures:
+        """The features of the options that are `open`, that is, have rivals."""
         words = self._words
         groups, edge, inner, head = (column[self.open] for column in (self.groups, self.edge, self._inner, self._head))
         side = groups % 2
@@ -116,7 +116,7 @@ class Edges:
         clause = words.dependents[head] & relation_bits("cop nsubj")
         first, last = words.extent
         beside_outer = np.where(side, first[outer], last[outer])
-        symbols = {
+        features = {
             "kind": mixed(words.upos[head], self.anchors[groups // 2] % 2, clause),
             "head tag": words.tag[head],
             "head label": words.label[head],
@@ -149,11 +149,11 @@ class Edges:
         start_of, end_of = (starts[np.searchsorted(groups[starts], groups)], np.searchsorted(groups, groups, "right"))
         for name in ("case", "cop", "nsubj", "mark", "cc", "conj", "parataxis", "advcl", "obl", "advmod"):
             sums = running(words.relation_bit[inner] == 1 << RELATIONS.index(name))
-            symbols[f"holds {name}"] = sums[1:] > sums[start_of]
+            features[f"holds {name}"] = sums[1:] > sums[start_of]
         for name in ("det", "compound", "flat", "nmod", "acl", "appos"):
             sums = running(words.relation_bit[inner] == 1 << RELATIONS.index(name))
-            symbols[f"leaves {name}"] = sums[end_of] > sums[1:]
-        return {name: mixed(column, side) for name, column in symbols.items()}
+            features[f"leaves {name}"] = sums[end_of] > sums[1:]
+        return {name: mixed(column, side) for name, column in features.items()}
 
     def best(self, scores: Array) -> Spans:
         """The candidates, given scores for the open options."""
@@ -164,7 +164,7 @@ class Edges:
         return Spans(edges[::2], edges[1::2] + 1, self.anchors // 2).in_text_order()
 
     def judged(self, key: Spans) -> tuple[Array, Array]:
-        """Of the open options, those whose candidate is in the key, and those that have its edge."""
+        """Two masks over the open options: their candidate is in the key, and they have its edge."""
         wanted = np.full((2 * self._words.count, 2), -1)
         wanted[key.anchors(self._words)] = np.column_stack([key.start, key.end - 1])
         edge = wanted[self.anchors].ravel()[self.groups[self.open]]

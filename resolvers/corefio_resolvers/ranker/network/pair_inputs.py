@@ -1,4 +1,4 @@
-"""Numbers measured on pairs of mentions, and the steps at which a network tells them apart."""
+"""The features of pairs as a network's inputs: each number is cut at the steps that matter."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,12 +16,12 @@ class Graded(NamedTuple):
     steps: Sequence[int]
 
 
-Features = dict[str, Array | Graded]
-"""By name. A plain array is of booleans."""
+PairFeatures = dict[str, Array | Graded]
+"""The features of pairs by name. A plain array holds booleans."""
 
 
 @dataclass(frozen=True)
-class Measurements:
+class PairInputs:
     """`values` has a row for each name and a column for each pair. `rows` and `steps` have a cell for each input."""
 
     names: tuple[str, ...]
@@ -30,7 +30,7 @@ class Measurements:
     steps: Array
 
     @classmethod
-    def of(cls, features: Features) -> Self:
+    def of(cls, features: PairFeatures) -> Self:
         graded = [each if isinstance(each, Graded) else Graded(each, (1,)) for each in features.values()]
         values = np.empty((len(graded), len(graded[0].values)), np.uint8)
         for row, (measured, _) in zip(values, graded, strict=True):

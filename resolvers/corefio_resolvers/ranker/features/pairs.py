@@ -1,28 +1,28 @@
-"""What is measured on every pair of mentions. Throughout, `i` holds anaphors and `j` their candidate antecedents."""
+"""The features of every pair of mentions. Throughout, `i` holds anaphors and `j` their candidate antecedents."""
 
 import numpy as np
 
 from corefio.sdk import Kind, Role, SemanticClass
 from corefio_resolvers.ranker.arrays import Array, mixed
-from corefio_resolvers.ranker.comparing import alike_between, between, beyond, both, same, shared
-from corefio_resolvers.ranker.lexicon import GENERAL_NOUNS, HEARER, SPEAKER
-from corefio_resolvers.ranker.measurements import Features, Graded
-from corefio_resolvers.ranker.profiles import Profiles
+from corefio_resolvers.ranker.features.comparisons import alike_between, between, beyond, both, same, shared
+from corefio_resolvers.ranker.features.lexicon import GENERAL_NOUNS, HEARER, SPEAKER
+from corefio_resolvers.ranker.features.mention_columns import MentionColumns
+from corefio_resolvers.ranker.network.pair_inputs import Graded, PairFeatures
 
 _FEW = (1, 2, 3, 5)
 _GENERAL = mixed(*np.array(GENERAL_NOUNS).T)
 
 
-def first_features(profiles: Profiles, i: Array, j: Array) -> Features:
+def first_features(columns: MentionColumns, i: Array, j: Array) -> PairFeatures:
     groups = (_distance, _wording, _meaning, _agreement, _structure, _talk)
-    return {name: values for group in groups for name, values in group(profiles, i, j).items()}
+    return {name: values for group in groups for name, values in group(columns, i, j).items()}
 
 
-def _distance(profiles: Profiles, i: Array, j: Array) -> Features:
-    words, spans = profiles.words, profiles.spans
+def _distance(columns: MentionColumns, i: Array, j: Array) -> PairFeatures:
+    words, spans = columns.words, columns.spans
     sentence = words.sentence[spans.head]
-    like_anaphor, like_antecedent = alike_between(profiles.lemma, i, j)
-    agreeing, _ = alike_between(mixed(profiles["number"], profiles["person"]), i, j)
+    like_anaphor, like_antecedent = alike_between(columns.lemma, i, j)
+    agreeing, _ = alike_between(mixed(columns["number"], columns["person"]), i, j)
     return {
         "sentences apart": Graded(sentence[i] - sentence[j], (1, 2, 3, 4, 6, 10, 20)),
         "mentions apart": Graded(i - j, (2, 3, 4, 6, 9, 14, 24, 60)),
@@ -30,29 +30,29 @@ def _distance(profiles: Profiles, i: Array, j: Array) -> Features:
         "mentions between with the anaphor's head": Graded(like_anaphor, _FEW),
         "mentions between with the antecedent's head": Graded(like_antecedent, (1,)),
         "mentions between of the anaphor's number": Graded(agreeing, _FEW),
-        "subjects between": Graded(between(profiles["role"] == Role.SUBJECT, i, j), (1, 2, 3)),
+        "subjects between": Graded(between(columns["role"] == Role.SUBJECT, i, j), (1, 2, 3)),
     }
 
 
-def _wording(profiles: Profiles, i: Array, j: Array) -> Features:
-    words, head = profiles.words, profiles.spans.head
-    phrase = profiles.family == 0
-    anaphor, antecedent = both(profiles.all_words, i, j)
-    anaphor_head, antecedent_head = both(profiles.head_words, i, j)
-    anaphor_apposed, antecedent_apposed = both(profiles.apposed, i, j)
+def _wording(columns: MentionColumns, i: Array, j: Array) -> PairFeatures:
+    words, head = columns.words, columns.spans.head
+    phrase = columns.family == 0
+    anaphor, antecedent = both(columns.all_words, i, j)
+    anaphor_head, antecedent_head = both(columns.head_words, i, j)
+    anaphor_apposed, antecedent_apposed = both(columns.apposed, i, j)
     return {
-        "same text": same(profiles.text, i, j),
-        "same content words": same(profiles.bare * phrase, i, j),
-        "same words up to the head": same(profiles.core * phrase, i, j),
+        "same text": same(columns.text, i, j),
+        "same content words": same(columns.bare * phrase, i, j),
+        "same words up to the head": same(columns.core * phrase, i, j),
         "same head word": same(words.word[head] * phrase, i, j),
-        "same head lemma": same(profiles.lemma * phrase, i, j),
+        "same head lemma": same(columns.lemma * phrase, i, j),
         "same head or a synonym": same(words.meaning[head] * phrase, i, j),
         "same start of head": same(words.stem[head] * phrase, i, j),
-        "same pronoun": same(profiles.family, i, j),
-        "same name": same(profiles["name"], i, j),
-        "same last name": same(words.lemma[profiles.last_name] * (profiles["kind"] == Kind.NAME), i, j),
-        "same first name": same(profiles["first_name"], i, j),
-        "same initials": same(profiles["acronym"], i, j),
+        "same pronoun": same(columns.family, i, j),
+        "same name": same(columns["name"], i, j),
+        "same last name": same(words.lemma[columns.last_name] * (columns["kind"] == Kind.NAME), i, j),
+        "same first name": same(columns["first_name"], i, j),
+        "same initials": same(columns["acronym"], i, j),
         "words in common": Graded(shared(anaphor, antecedent), (1, 2, 3)),
         "words only in the anaphor": Graded(beyond(anaphor, antecedent), (1, 2, 4)),
         "words only in the antecedent": Graded(beyond(antecedent, anaphor), (1, 2, 4)),
@@ -64,12 +64,12 @@ def _wording(profiles: Profiles, i: Array, j: Array) -> Features:
     }
 
 
-def _meaning(profiles: Profiles, i: Array, j: Array) -> Features:
-    words, head = profiles.words, profiles.spans.head
-    lemma, sort, letters = words.meaning[profiles.last_name], words.sort[head], words.letters[head]
+def _meaning(columns: MentionColumns, i: Array, j: Array) -> PairFeatures:
+    words, head = columns.words, columns.spans.head
+    lemma, sort, letters = words.meaning[columns.last_name], words.sort[head], words.letters[head]
     one, other = words.equated
     equations = mixed(words.meaning[words.last_name[one]], words.meaning[words.last_name[other]])
-    short, long = profiles.initials
+    short, long = columns.initials
 
     def abbreviates(one: Array, other: Array) -> Array:
         found: Array = (letters[one] > 0) & ((letters[one] == short[other]) | (letters[one] == long[other]))
@@ -82,25 +82,23 @@ def _meaning(profiles: Profiles, i: Array, j: Array) -> Features:
     }
 
 
-def _agreement(profiles: Profiles, i: Array, j: Array) -> Features:
-    number, gender, semantic_class = (
-        profiles[name].astype(np.uint8) for name in ("number", "gender", "semantic_class")
-    )
+def _agreement(columns: MentionColumns, i: Array, j: Array) -> PairFeatures:
+    number, gender, semantic_class = (columns[name].astype(np.uint8) for name in ("number", "gender", "semantic_class"))
     known = semantic_class != SemanticClass.UNKNOWN
     return {
         "same number": number[i] == number[j],
         "numbers clash": number[i] & number[j] == 0,
         "same gender": gender[i] == gender[j],
         "genders clash": gender[i] & gender[j] == 0,
-        "same grammatical person": same(profiles["person"], i, j),
+        "same grammatical person": same(columns["person"], i, j),
         "same class": same(semantic_class, i, j),
         "classes differ": known[i] & known[j] & (semantic_class[i] != semantic_class[j]),
-        "same field of meaning": same(profiles.words.sort[profiles.spans.head], i, j),
+        "same field of meaning": same(columns.words.sort[columns.spans.head], i, j),
     }
 
 
-def _structure(profiles: Profiles, i: Array, j: Array) -> Features:
-    words, spans, head = profiles.words, profiles.spans, profiles.site
+def _structure(columns: MentionColumns, i: Array, j: Array) -> PairFeatures:
+    words, spans, head = columns.words, columns.spans, columns.site
     parent, clause = words.parent[head], words.predicate[words.parent[head]]
     above = words.subject[words.parent[clause]]
     own, other = head[i], head[j]
@@ -121,16 +119,16 @@ def _structure(profiles: Profiles, i: Array, j: Array) -> Features:
     }
 
 
-def _talk(profiles: Profiles, i: Array, j: Array) -> Features:
-    words, dialogue, head = profiles.words, profiles.dialogue, profiles.spans.head
+def _talk(columns: MentionColumns, i: Array, j: Array) -> PairFeatures:
+    words, dialogue, head = columns.words, columns.dialogue, columns.spans.head
     speaker, turn, voice, actor = (
         each[head] for each in (words.speaker, dialogue.turn, dialogue.voice, dialogue.actor)
     )
-    voice_alias = profiles.voice_alias
-    talker = (profiles.family == SPEAKER) | (profiles.family == HEARER)
+    voice_alias = columns.voice_alias
+    talker = (columns.family == SPEAKER) | (columns.family == HEARER)
 
     def named_like(quoted: Array, other: Array) -> Array:
-        found: Array = (profiles.aliases[:, other] == voice_alias[quoted]).any(axis=0) & (voice[quoted] >= 0)
+        found: Array = (columns.aliases[:, other] == voice_alias[quoted]).any(axis=0) & (voice[quoted] >= 0)
         return found
 
     def passed(sums: Array) -> Array:
@@ -143,17 +141,17 @@ def _talk(profiles: Profiles, i: Array, j: Array) -> Features:
         "same speaker": same(speaker, i, j),
         "other speaker": speaker[i] != speaker[j],
         "I of two named speakers": (speaker[i] != speaker[j])
-        & same(np.where(speaker > 0, profiles.family == SPEAKER, 0), i, j),
+        & same(np.where(speaker > 0, columns.family == SPEAKER, 0), i, j),
         "changes of speaker": Graded(changes, (1, 2, 3)),
         "names the other's speaker": (speaker[i] != 0)
-        & ((profiles.speaker_names[j] == speaker[i]) | (profiles.speaker_names[i] == speaker[j])),
+        & ((columns.speaker_names[j] == speaker[i]) | (columns.speaker_names[i] == speaker[j])),
         "same quotation": same(turn, i, j),
         "quotations begun between": Graded(quotations, (1, 2, 3, 4)),
         "antecedent speaks the quotation": voice[i] == head[j],
         "anaphor speaks the quotation": voice[j] == head[i],
         "antecedent acts before the quotation": actor[i] == head[j],
         "named like the quotation's speaker": named_like(i, j) | named_like(j, i),
-        "I quoted, and the antecedent named otherwise": ((profiles.family == SPEAKER) & (voice >= 0))[i]
+        "I quoted, and the antecedent named otherwise": ((columns.family == SPEAKER) & (voice >= 0))[i]
         & ~named_like(i, j)
         & (turn[j] == 0),
         "quotations of one speaker": same(voice_alias, i, j),

@@ -1,19 +1,19 @@
-"""Networks that share a vocabulary and whose scores are averaged."""
+"""Ensembles: networks that share a vocabulary and whose scores are averaged."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from corefio_resolvers.ranker.arrays import Array
-from corefio_resolvers.ranker.network import ItemNetwork, Items, PairNetwork
-from corefio_resolvers.ranker.stages import Links
-from corefio_resolvers.ranker.symbols import Vocabulary
+from corefio_resolvers.ranker.network.networks import ItemNetwork, Items, PairNetwork
+from corefio_resolvers.ranker.network.vocabulary import Vocabulary
+from corefio_resolvers.ranker.pipeline import Links
 
 _ANAPHORS_AT_ONCE = 512
 
 
 @dataclass(frozen=True)
-class ItemCommittee:
+class ItemEnsemble:
     vocabulary: Vocabulary
     networks: list[ItemNetwork]
 
@@ -24,7 +24,7 @@ class ItemCommittee:
 
 
 @dataclass(frozen=True)
-class LinkCommittee:
+class LinkEnsemble:
     vocabulary: Vocabulary
     networks: list[PairNetwork]
 

@@ -1,37 +1,37 @@
-"""The symbols that describe one span, to the detector and to the linker."""
+"""The categorical features that describe one span to the detector and to the linker."""
 
 import numpy as np
 
 from corefio.sdk import text_hash
 from corefio_resolvers.ranker.arrays import among, magnitude, mixed
-from corefio_resolvers.ranker.dialogue import Dialogue
-from corefio_resolvers.ranker.profiles import Profiles, Wording
-from corefio_resolvers.ranker.recurrence import recurrence_symbols
-from corefio_resolvers.ranker.symbols import Symbols
-from corefio_resolvers.ranker.words import relation_bits
+from corefio_resolvers.ranker.features.dialogue import Dialogue
+from corefio_resolvers.ranker.features.mention_columns import MentionColumns, Wording
+from corefio_resolvers.ranker.features.repetition import repetition_features
+from corefio_resolvers.ranker.features.word_columns import relation_bits
+from corefio_resolvers.ranker.network.vocabulary import CategoricalFeatures
 
 _SUBJECT = text_hash("nsubj")
 _DETECTION_LEVELS = (-4, -3, -2, -1, 0, 1, 2, 3)
 
 
-def span_symbols(wording: Wording, dialogue: Dialogue) -> Symbols:
-    groups = (_inside, _around, _syntax, _clause, recurrence_symbols)
+def span_features(wording: Wording, dialogue: Dialogue) -> CategoricalFeatures:
+    groups = (_inside, _around, _syntax, _clause, repetition_features)
     return {name: values for group in groups for name, values in group(wording).items()} | _setting(wording, dialogue)
 
 
-def mention_symbols(profiles: Profiles) -> Symbols:
-    """Those of the span, with the SDK's properties and the detector's opinion."""
-    symbols = span_symbols(profiles, profiles.dialogue)
-    symbols |= {name: profiles[name] for name in ("form", "number", "gender", "semantic_class", "role")}
-    symbols["class and kind"] = mixed(profiles["semantic_class"], profiles["kind"], profiles["number"])
-    symbols["names a speaker"] = profiles.speaker_names > 0
+def mention_features(columns: MentionColumns) -> CategoricalFeatures:
+    """A mention has the features of its span, the SDK's properties and the detector's score."""
+    features = span_features(columns, columns.dialogue)
+    features |= {name: columns[name] for name in ("form", "number", "gender", "semantic_class", "role")}
+    features["class and kind"] = mixed(columns["semantic_class"], columns["kind"], columns["number"])
+    features["names a speaker"] = columns.speaker_names > 0
     for level in _DETECTION_LEVELS:
-        given = np.full(len(profiles), 2)
-        symbols[f"detection {level}"] = given if profiles.detection is None else profiles.detection > level
-    return symbols
+        given = np.full(len(columns), 2)
+        features[f"detection {level}"] = given if columns.detection is None else columns.detection > level
+    return features
 
 
-def _inside(wording: Wording) -> Symbols:
+def _inside(wording: Wording) -> CategoricalFeatures:
     words, start, end, head = wording.words, wording.spans.start, wording.spans.end, wording.spans.head
     determiner, below = wording.determiner, words.dependents[head]
     article = np.where(words.content[determiner], 1, words.word[determiner])
@@ -57,7 +57,7 @@ def _inside(wording: Wording) -> Symbols:
     }
 
 
-def _around(wording: Wording) -> Symbols:
+def _around(wording: Wording) -> CategoricalFeatures:
     words, start, end = wording.words, wording.spans.start, wording.spans.end
     first, last = words.sentence_start[start], words.sentence_end[start]
     before, earlier = (np.where(start - step < first, -1, start - step) for step in (1, 2))
@@ -77,7 +77,7 @@ def _around(wording: Wording) -> Symbols:
     }
 
 
-def _syntax(wording: Wording) -> Symbols:
+def _syntax(wording: Wording) -> CategoricalFeatures:
     words, head = wording.words, wording.site
     parent, label, kind = words.parent[head], words.label[head], wording.kind
     beside, own = words.dependents[parent], words.dependents[head]
@@ -110,7 +110,7 @@ def _syntax(wording: Wording) -> Symbols:
     }
 
 
-def _clause(wording: Wording) -> Symbols:
+def _clause(wording: Wording) -> CategoricalFeatures:
     words, head, kind = wording.words, wording.spans.head, wording.kind
     parent, subject = words.parent[head], among(words.relation[head], "nsubj")
     pronoun = np.where(words.content[head], 0, words.word[head])
@@ -145,7 +145,7 @@ def _clause(wording: Wording) -> Symbols:
     }
 
 
-def _setting(wording: Wording, dialogue: Dialogue) -> Symbols:
+def _setting(wording: Wording, dialogue: Dialogue) -> CategoricalFeatures:
     words, head = wording.words, wording.spans.head
     return {
         "sentence number": np.minimum(magnitude(words.sentence[head]), 4),

@@ -4,8 +4,8 @@ import numpy as np
 
 from corefio.sdk import text_hash
 from corefio_resolvers.ranker.arrays import Array, among, ranges, running
-from corefio_resolvers.ranker.lexicon import HEARER, SPEAKER
-from corefio_resolvers.ranker.words import Words
+from corefio_resolvers.ranker.features.lexicon import HEARER, SPEAKER
+from corefio_resolvers.ranker.features.word_columns import WordColumns
 
 _LONGEST_QUOTATION = 400
 _STYLE_REACH = 400
@@ -19,7 +19,7 @@ class Dialogue:
     names a quotation's speaker, and `actor` the subject of the narration just before it, or -1.
     """
 
-    def __init__(self, words: Words) -> None:
+    def __init__(self, words: WordColumns) -> None:
         self.words = words
         opens, closes = _quotations(words)
         fresh = words.sentence[opens] != np.concatenate([[-1], words.sentence[closes[:-1]]])
@@ -70,7 +70,7 @@ class Dialogue:
         return voice, actor
 
 
-def _quotations(words: Words) -> tuple[Array, Array]:
+def _quotations(words: WordColumns) -> tuple[Array, Array]:
     """The opening and closing marks. Single quotes count only in a text that prefers them."""
     double = among(words.word, "\" “ ” `` '' „ « »")
     single = among(words.word, "' ‘ `") & words.punctuation
@@ -88,7 +88,7 @@ def _quotations(words: Words) -> tuple[Array, Array]:
     return opens, closes
 
 
-def _opens(words: Words, mark: int) -> bool | None:
+def _opens(words: WordColumns, mark: int) -> bool | None:
     """Whether a quotation mark opens or closes, where its shape, place or spacing tells."""
     form, spacing = words.syntax.form[mark], words.syntax.document.tokens.space_after
     if form in ("``", "`", "‘", "„") or mark == words.sentence_start[mark]:
