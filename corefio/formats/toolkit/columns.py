@@ -1,14 +1,25 @@
-"""What the two column formats share: rows turned into columns, ids into offsets, and labels into chains."""
+"""What column formats share: rows turned into columns, ids into offsets, and labels into chains."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from corefio.model import ROOT, Chain, Sentence, Tokens, unchecked
+from corefio.model import ROOT, Chain, Sentence, Tokens
 from corefio.model.validation import words_without_root
 
+__all__ = [
+    "Cells",
+    "Fault",
+    "break_cycles",
+    "chains_of",
+    "head_offsets",
+    "lemmas_less_marks",
+    "lemmas_with_marks",
+    "markable_ids",
+]
+
 Fault = Callable[[int, str], object]
-"""Takes the offset of a word and what is wrong with it."""
+"""A function that is told the offset of a word and what is wrong with it."""
 
 
 class Cells(dict[str, str]):
@@ -74,6 +85,7 @@ def lemmas_less_marks(tokens: Tokens, marks: str) -> Sequence[str] | None:
 
 
 def markable_ids(count: int) -> list[str]:
+    """The ids m1, m2 and so on, for a format that gives its mentions none."""
     return [f"m{number}" for number in range(1, count + 1)]
 
 
@@ -82,4 +94,4 @@ def chains_of(labels: Iterable[str], ids: Iterable[str]) -> tuple[Chain, ...]:
     members = defaultdict(list)
     for label, id in zip(labels, ids, strict=True):
         members[label].append(id)
-    return unchecked.records(Chain, len(members), id=members, members=map(tuple, members.values()))
+    return tuple(Chain(label, tuple(own)) for label, own in members.items())

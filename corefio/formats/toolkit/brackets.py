@@ -1,0 +1,136 @@
+"""Mentions as brackets on words: pairing them when reading, and ordering them when writing."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from heapq import heappop, heappush
+from operator import itemgetter, lt
+
+from corefio.formats.toolkit.limits import MAX_NESTING
+from corefio.formats.toolkit.source import Report
+
+__all__ = ["UNCLOSED", "Bracket", "BracketOrder", "PairedBrackets", "order_brackets", "pair_brackets", "too_deep"]
+
+Bracket = tuple[object, str, str, object]
+"""Whether it opens, its label, the fields that an opening carries, and whether it closes.
+
+That is what `findall` gives for a pattern with four groups. `(4)` both opens and closes. A bracket that does neither
+says that the word is inside a mention. A close with the label "" ends the latest open mention of any label.
+"""
+
+UNCLOSED = -1
+"""The end of a mention that never closes."""
+
+
+@dataclass
+class PairedBrackets:
+    """Mentions as columns, in the order in which they open. Ends are exclusive.
+
+    `unopened` has the position and label of each bracket that found no open mention. `too_deep_at` is the position at
+    which more than MAX_NESTING mentions were open, if any; pairing stopped there.
+    """
+
+    labels: list[str] = field(default_factory=list)
+    fields: list[str] = field(default_factory=list)
+    starts: list[int] = field(default_factory=list)
+    ends: list[int] = field(default_factory=list)
+    unopened: list[tuple[int, str]] = field(default_factory=list)
+    too_deep_at: int | None = None
+
+    @property
+    def is_balanced(self) -> bool:
+        return not self.unopened and UNCLOSED not in self.ends
+
+    def check(self, report: Report, line_of: Callable[[int], int]) -> None:
+        """Report each bracket that has no partner as an error. `line_of` gives the line of a position."""
+        if self.too_deep_at is not None:
+            cause = f"more than {MAX_NESTING} mentions are open at once"
+            raise report.fatal(line_of(self.too_deep_at), cause, "close each mention")
+        for position, label in self.unopened:
+            cause = f"a mention{label and ' of '}{label} closes here but was not opened"
+            report.error(line_of(position), cause, "add its opening bracket to its first word, or remove this one")
+        for label, start, end in zip(self.labels, self.starts, self.ends, strict=True):
+            if end == UNCLOSED:
+                cause = f"a mention of {label} opens here and never closes"
+                report.error(line_of(start), cause, "add its closing bracket to its last word")
+
+
+def pair_brackets(cells: Iterable[tuple[int, Iterable[Bracket]]]) -> PairedBrackets:
+    """The mentions in these positions' brackets, read left to right. A close ends the latest open of its label."""
+    paired = PairedBrackets()
+    labels, all_fields, starts, ends = paired.labels, paired.fields, paired.starts, paired.ends
+    stack: list[int] = []
+    for position, brackets in cells:
+        for opens, label, fields, closes in brackets:
+            if opens:
+                if not closes:
+                    stack.append(len(labels))
+                labels.append(label)
+                all_fields.append(fields)
+                starts.append(position)
+                ends.append(position + 1 if closes else UNCLOSED)
+                continue
+            if len(stack) > 2 * MAX_NESTING:  # One cell is already too deep, and searching the stack would be slow.
+                break
+            depth = len(stack) - 1
+            while depth >= 0 and label and labels[stack[depth]] != label:
+                depth -= 1
+            if depth < 0:
+                paired.unopened.append((position, label))
+            elif closes:
+                ends[stack.pop(depth)] = position + 1
+        if len(stack) > MAX_NESTING:
+            paired.too_deep_at = position
+            break
+    return paired
+
+
+@dataclass
+class BracketOrder:
+    """The brackets at each position, as indices of the spans.
+
+    `opening` has the longer spans first and `closing` the shorter, so that they nest. `single` has the spans of one
+    position, which are in neither. Each format has its own rule for which of the three comes first.
+    """
+
+    opening: dict[int, list[int]]
+    single: dict[int, list[int]]
+    closing: dict[int, list[int]]
+
+    @property
+    def positions(self) -> set[int]:
+        return {*self.opening, *self.single, *self.closing}
+
+
+def order_brackets(spans: Iterable[tuple[int, int]]) -> BracketOrder:
+    """Where these spans' brackets go. Of equal spans, the first opens first and closes last."""
+    opening, single, closing = defaultdict(list), defaultdict(list), defaultdict(list)
+    for start, negated_end, index in sorted([(start, -end, index) for index, (start, end) in enumerate(spans)]):
+        last = -negated_end - 1
+        if start == last:
+            single[start].append(index)
+        else:
+            opening[start].append(index)
+            closing[last].append(index)
+    for indices in closing.values():
+        indices.reverse()
+    return BracketOrder(dict(opening), dict(single), dict(closing))
+
+
+def too_deep(spans: Sequence[tuple[int, int]]) -> list[int]:
+    """The indices of the innermost spans, which must be left out for `pair_brackets` to read the rest."""
+    starts, ends = sorted(map(itemgetter(0), spans)), sorted(map(itemgetter(1), spans))
+    if not any(map(lt, starts[MAX_NESTING:], ends)):
+        return []
+    left_out = []
+    open_lasts: list[int] = []
+    for start, negated_end, index in sorted((start, -end, index) for index, (start, end) in enumerate(spans)):
+        while open_lasts and open_lasts[0] <= start:
+            heappop(open_lasts)
+        if (last := -negated_end - 1) == start:
+            continue
+        if len(open_lasts) < MAX_NESTING:
+            heappush(open_lasts, last)
+        else:
+            left_out.append(index)
+    return left_out
