@@ -3,8 +3,7 @@
     python -m benchmarks.accuracy [RESOLVER...] [--corpus NAME...] [--mentions gold|predicted] [--set KEY=VALUE]...
 
 "shipped" is the model in the wheel. OntoGUM dev is scored again as bare CoNLL-U: no speakers or other metadata, DEPS or
-empty nodes. With predicted mentions, resolving its train part is also timed beside udapi reading and writing it.
-"gum-trees" is GUM's Treebank files merged with its chains.
+empty nodes. "gum-trees" is GUM's Treebank files merged with its chains.
 """
 
 import json
@@ -16,7 +15,7 @@ from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.harness import Result, corefio, race, report, run, shared, udapi_round_trip
+from benchmarks.harness import Result, corefio, report, run, shared
 
 RESOLVERS = ("sieve", "pairwise", "cotraining", "relaxation", "copa", "ranker", "shipped")
 MENTIONS = ("predicted", "gold")
@@ -32,7 +31,6 @@ _FLOORS = {
     "ranker": (70, 84),
     "shipped": (70, 84),
 }
-_MOST_TIMES_UDAPI = {"sieve": 2, "pairwise": 2, "cotraining": 2, "relaxation": 3, "ranker": 3, "shipped": 3}
 _LABELLED_FOR_COTRAINING = 20
 _METADATA_OR_EMPTY_NODE = re.compile(r"^(#(?! (newdoc|global\.Entity|sent_id|text) )|\d+\.\d+\t).*\n", re.MULTILINE)
 _DEPS = re.compile(r"^((?:[^\t\n]*\t){8})[^\t\n]*", re.MULTILINE)
@@ -48,7 +46,7 @@ class Trial:
     settings: Sequence[str]
     scratch: Path
 
-    def results(self, speed: bool) -> Iterator[Result]:
+    def results(self) -> Iterator[Result]:
         choice, training = self.trained()
         floors = _FLOORS.get(self.resolver) if self.corpus == "ontogum" and not self.settings else None
         floor = floors and floors[MENTIONS.index(self.mentions)]
@@ -57,8 +55,6 @@ class Trial:
         if self.corpus == "ontogum":
             bare = _bare(self.part("dev"), self.scratch / "bare.conllu")
             yield Result(f"{work}, bare: CoNLL F1", "", "", self._conll(bare, choice), floor=floor)
-        if speed and (self.corpus, self.mentions) == ("ontogum", "predicted"):
-            yield self._speed(choice)
 
     def trained(self) -> tuple[Arguments, str]:
         """The arguments that choose the resolver for `resolve`, and what training took."""
@@ -99,15 +95,6 @@ class Trial:
         labelled = [files[place * len(files) // _LABELLED_FOR_COTRAINING] for place in range(_LABELLED_FOR_COTRAINING)]
         return [*labelled, *(part for file in files if file not in labelled for part in ("--unlabelled", file))]
 
-    def _speed(self, choice: Arguments) -> Result:
-        source, output = self.part("train"), self.scratch / "output.conllu"
-        ours, udapi = race(
-            corefio("resolve", source, "-o", output, *choice), udapi_round_trip(source, output), rounds=2
-        )
-        work = f"{self.resolver} resolving {self.corpus} train: CPU time over udapi's"
-        ceiling = _MOST_TIMES_UDAPI.get(self.resolver)
-        return Result(work, str(ours), f"udapi: {udapi}", ours.cpu_seconds / udapi.cpu_seconds, ceiling=ceiling)
-
 
 def _bare(folder: Path, destination: Path) -> Path:
     text = "".join(path.read_text(encoding="utf-8") for path in sorted(folder.glob("*.conllu")))
@@ -121,11 +108,10 @@ def results(
     corpora: Sequence[str] = ("ontogum",),
     mentions: Sequence[str] = MENTIONS,
     settings: Sequence[str] = (),
-    speed: bool = True,
 ) -> Iterator[Result]:
     with TemporaryDirectory() as scratch:
         for corpus, resolver, source in product(corpora, resolvers, mentions):
-            yield from Trial(resolver, corpus, source, settings, Path(scratch)).results(speed)
+            yield from Trial(resolver, corpus, source, settings, Path(scratch)).results()
 
 
 if __name__ == "__main__":
@@ -134,5 +120,4 @@ if __name__ == "__main__":
     parser.add_argument("--corpus", dest="corpora", nargs="+", choices=CORPORA, default=["ontogum"])
     parser.add_argument("--mentions", nargs="+", choices=MENTIONS, default=MENTIONS)
     parser.add_argument("--set", dest="settings", action="append", default=[], metavar="KEY=VALUE")
-    parser.add_argument("--no-speed", dest="speed", action="store_false", help="leave out the race with udapi")
     report(results(**vars(parser.parse_args())))

@@ -6,8 +6,8 @@ import pytest
 import corefio
 from corefio import CorefioError, sdk
 from corefio_resolvers.copa import Copa
-from corefio_resolvers.copa.cutting import affinities, best_cut, parts
 from corefio_resolvers.copa.hypergraph import KINDS, Hypergraph
+from corefio_resolvers.copa.spectral_cuts import affinities, best_cut, parts
 from tests.support.bracketed import bracketed
 from tests.support.parsed import gold_mentions
 from tests.support.toy_corpus import CORPUS, MILLS, chains, reasons

@@ -47,7 +47,7 @@ def agreement(mentions: Sequence[Mention], annotated_class: str, language: Langu
 
 
 def _natural_gender(mentions: Sequence[Mention], annotated_class: str, language: Language) -> Gender:
-    """By the word lists alone. A mention's own `gender` will not do: a name may have it from a pronoun nearby."""
+    """The gender by the word lists alone, since a name may have its own `gender` from a pronoun nearby."""
     is_person = annotated_class == "Person" or (annotated_class == UNKNOWN and any(map(_may_be_person, mentions)))
     if not is_person:
         return Gender.NEUTER
@@ -85,5 +85,5 @@ def _is_plural(mentions: Iterable[Mention]) -> bool:
 
 
 def _commonest(values: Sequence[_Value], default: _Value) -> _Value:
-    """Of equals, the first."""
+    """The commonest value, or the first of equally common ones."""
     return Counter(values).most_common(1)[0][0] if values else default

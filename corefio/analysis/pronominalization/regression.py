@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 Rows = NDArray[np.intp]
 
 _WEAK_PENALTY = 1e5
-"""As scikit-learn's C. It moves no digit that is shown, but keeps a weight finite if a value never fails."""
+"""This is scikit-learn's C. It moves no digit that is shown, but keeps a weight finite if a value never fails."""
 _ALIASED = 1e-9
 
 
@@ -37,7 +37,7 @@ class Fit:
     parameters: int
     intercept: float
     weights: Mapping[tuple[str, int | None], float]
-    """By factor and level; the level of a numeric factor is None."""
+    """The weights by factor and level; the level of a numeric factor is None."""
 
     @property
     def aic(self) -> float:
@@ -95,7 +95,7 @@ class Regression:
         return rows[first], counts
 
     def _levels(self, factor: str, rows: Rows, counts: NDArray[np.intp]) -> Sequence[int | None]:
-        """Those that get a weight: all that occur but the commonest, which the intercept stands for."""
+        """The levels that get a weight: all that occur but the commonest, which the intercept stands for."""
         column = self.columns[factor]
         if not column.levels:
             return [None]

@@ -59,7 +59,7 @@ class Model(Report):
     explained: float
     fitted_accuracy: float
     weights: dict[str, float]
-    """In log odds, by "Factor=level", against each factor's commonest level."""
+    """The weights in log odds, by "Factor=level", against each factor's commonest level."""
 
 
 class Accuracy(Report):

@@ -51,7 +51,7 @@ def _is_clause(node: Node) -> bool:
 
 
 def _has_subject(clause: Node) -> bool:
-    """One that is spoken: a trace covers no words. Without function tags, any noun phrase of the clause's own is it."""
+    """Whether the clause has a subject that is no trace. Without function tags, any noun phrase child is one."""
     spoken = [child for child in clause.children if child.start < child.end]
     if any("SBJ" in child.functions or (child.category == "NP" and not child.functions) for child in spoken):
         return True

@@ -52,11 +52,11 @@ GROUP_RELATIONS: Mapping[str, Callable[[Mentions], Integers]] = {
     "speaker_you": _participant(2, *Number),
     "he_or_she": _gendered_pronoun,
 }
-"""Each gives every mention a key. Those with one key, other than 0, are one hyperedge."""
+"""Each relation gives every mention a key. Mentions with one key, other than 0, are one hyperedge."""
 
 
 def pair_relations(pairs: Pairs) -> dict[str, tuple[Booleans, Integers]]:
-    """For each relation of two, the pairs in it, and the place of their distance in `DISTANCES`."""
+    """The pairs in each binary relation, and the place of their distance in `DISTANCES`."""
     value: dict[str, Any] = {name: FEATURES[name](pairs) for name in FEATURES_USED}
     antecedent_kind, anaphor_kind = pairs.both("kind")
     is_apart = ~value["nested"]

@@ -11,9 +11,9 @@ from corefio.sdk import Mentions, Reason, TrainingData, TrainingReport
 from corefio_resolvers._arrays import Floats, Integers
 from corefio_resolvers._filtering import FilteringResolver, groups_by_label, nothing_corefers
 from corefio_resolvers.copa import relations
-from corefio_resolvers.copa.cutting import entities
 from corefio_resolvers.copa.hypergraph import KINDS, Hypergraph
 from corefio_resolvers.copa.relations import GROUP_RELATIONS, PAIR_RELATIONS
+from corefio_resolvers.copa.spectral_cuts import entities
 
 _RELATIONS = (*GROUP_RELATIONS, *PAIR_RELATIONS)
 
@@ -77,7 +77,7 @@ class Copa(FilteringResolver):
         return (self._describe(kind, weights) for kind in np.argsort(-weights, kind="stable") if weights[kind])
 
     def reasons(self, document: Document, mentions: Mentions) -> Iterator[Reason]:
-        """For each mention, its heaviest link to an earlier one that no cut went through."""
+        """A mention's reason is its heaviest link to an earlier one that no cut went through."""
         mentions, weights = self._filtered(mentions), self._weights()
         graph, labels = self._cut(mentions)
         uncut = graph.select(labels[graph.earlier] == labels[graph.later])

@@ -12,7 +12,7 @@ _STRETCHES = 20
 
 
 class Labelled(NamedTuple):
-    """In text order, so that a stretch of rows comes from a stretch of text."""
+    """The rows are in text order, so that a stretch of rows comes from a stretch of text."""
 
     matrix: Matrix
     labels: Booleans
@@ -27,7 +27,7 @@ class Labelled(NamedTuple):
         return self.select(np.sort(random.permutation(len(self.labels))[:most]))
 
     def split(self, folds: int) -> tuple[Self, Self]:
-        """The rest, and one part in so many. The parts are long stretches, since neighbouring pairs are much alike."""
+        """The training pairs, and one held-out part in so many. Parts are long stretches, as near pairs are alike."""
         size = len(self.labels)
         is_held = np.arange(size) * _STRETCHES // max(size, 1) % folds == folds - 1
         return self.select(~is_held), self.select(is_held)

@@ -64,7 +64,7 @@ def surest(probabilities: Floats, schedule: Schedule) -> tuple[Integers, Boolean
 
 
 def pair_f1s(classifier: Classifier, held_out: Labelled) -> list[float]:
-    """Of the two trees combined, and of each."""
+    """The pair F1 of the two trees combined, and of each."""
     opinions = classifier.opinions(held_out.matrix)
     return [f1(each > 0.5, held_out.labels) for each in (combined(*opinions), *opinions)]
 

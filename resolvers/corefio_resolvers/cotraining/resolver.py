@@ -102,7 +102,7 @@ class CoTraining(FilteringResolver):
         return pairs.select(sdk.choose_links(pairs, scores, self.settings.linking, self.settings.threshold))
 
     def _scores(self, pairs: Pairs) -> Floats:
-        """0 for a kind of anaphor that training never met."""
+        """Each pair's probability, which is 0 for a kind of anaphor that training never met."""
         matrix, scores = self.features.matrix(pairs), np.zeros(len(pairs))
         for kind, classifier in self._classifiers.items():
             is_own = kind.among(pairs)

@@ -39,7 +39,7 @@ def pairs_of(mentions: Mentions, settings: CoTrainingSettings) -> Pairs:
 def instances_of(
     kinds: Sequence[Anaphors], data: TrainingData, features: FeatureSet, settings: CoTrainingSettings
 ) -> list[Instances]:
-    """For each kind that the labelled documents have pairs of."""
+    """The material of each kind of anaphor that the labelled documents have pairs of."""
 
     def labelled(examples: Sequence[Example]) -> list[Labelled]:
         sampled = [sdk.sample(pairs_of(each.mentions, settings), each.entities, settings.sampling) for each in examples]

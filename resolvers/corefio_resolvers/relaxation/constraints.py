@@ -78,7 +78,7 @@ class ConstraintSet:
             yield start + words[octet >> 3] * 64 + (octet & 7) * 8 + (bits & 7), self._plan.order[places[octet >> 3]]
 
     def sums(self, matrix: NDArray[Any]) -> tuple[Floats, Floats]:
-        """For each row, the gains and the costs of the constraints that it matches, added up."""
+        """The summed gains and the summed costs of the constraints that each row matches."""
         gains, costs = np.zeros((2, len(matrix)))
         for rows, places in self.matches(matrix):
             np.add.at(gains, rows, self._plan.gains[places])

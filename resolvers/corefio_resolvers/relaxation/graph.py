@@ -1,4 +1,4 @@
-"""From the constraints that a document's mentions match to the graph to label: balance, reordering and pruning."""
+"""The graph to label, made from the constraints that the mentions match: balance, reordering and pruning."""
 
 from collections.abc import Sequence
 from typing import NamedTuple, Self

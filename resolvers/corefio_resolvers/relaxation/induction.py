@@ -1,4 +1,4 @@
-"""From labelled groups to constraints: the paths of decision trees, less the conditions that do not help."""
+"""Constraints induced from labelled groups: the paths of decision trees, less the conditions that do not help."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -13,7 +13,7 @@ from corefio_resolvers.relaxation.constraints import Bits, Constraint, count, pa
 
 _PAIRS_COMPARED = 5000
 _LEAST_GAIN = 10.0
-"""In bits, over all the rows that a tree sees: what each of its splits must be worth."""
+"""What each split of a tree must be worth, in bits over all the rows that the tree sees."""
 
 
 @dataclass(frozen=True)
@@ -112,7 +112,7 @@ class Evidence:
 
 
 def _without_each(stacked: Bits) -> Bits:
-    """For each line, the bits that all the other lines have."""
+    """The bits that all lines but one have, for each line left out."""
     others = np.empty_like(stacked)
     running = np.full(stacked.shape[1], np.iinfo(np.uint64).max, np.uint64)
     for place, line in enumerate(stacked):

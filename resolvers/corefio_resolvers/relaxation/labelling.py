@@ -41,12 +41,12 @@ class Graph(NamedTuple):
 
     edges: Sequence[Edges]
     confidences: Floats
-    """For each pair, the probability that it corefers: what the informed state starts from."""
+    """The probability that each pair corefers, which the informed state starts from."""
     is_pronoun: NDArray[np.bool_]
 
 
 class _Terms(NamedTuple):
-    """One for each edge and label: the slot supported, those whose probabilities are multiplied, and the weight."""
+    """Each edge and label gives a term: the slot supported, the slots to multiply, and the weight."""
 
     target: Integers
     sources: Integers
@@ -62,7 +62,7 @@ class Labelling:
     seed: int = 0
 
     def labels(self, graph: Graph) -> Integers:
-        """For each vertex, the vertex that starts its entity."""
+        """The vertex that starts each vertex's entity."""
         labels = np.arange(len(graph.is_pronoun))
         random = np.random.default_rng(self.seed)
         lasts = [each.ends.max(axis=1) for each in graph.edges]
@@ -137,7 +137,7 @@ class _Block:
         return normalised
 
     def likeliest(self, state: Floats) -> Integers:
-        """Of equally likely labels, the latest: a vertex with no reason to join starts an entity."""
+        """The latest of equally likely labels wins, so a vertex with no reason to join starts an entity."""
         best = np.lexsort((-self.column, -state, self.row))[self.firsts]
         labels: Integers = self.labels[self.column[best[-self.size :]]]
         return labels

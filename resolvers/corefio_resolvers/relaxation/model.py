@@ -14,10 +14,10 @@ from corefio_resolvers.relaxation.groups import Grouping
 class Model:
     features: FeatureSet
     sets: Sequence[ConstraintSet]
-    """The first is over pairs."""
+    """The sets of constraints, of which the first is over pairs."""
 
     def weighed(self, pairs: Pairs) -> list[Weighed]:
-        """One for each set."""
+        """What the mentions match of each set of constraints."""
         over_pairs = Weighed.of_pairs(pairs, self.features, self.sets[0])
         grouping = Grouping(pairs, over_pairs.confidences, self.features)
         return [over_pairs, *(Weighed.of_groups(grouping, each) for each in self.sets[1:])]

@@ -10,12 +10,12 @@ from corefio.sdk import FeatureSet, Mentions, Pairs, Reason, TrainingData, Train
 from corefio_resolvers._arrays import Integers
 from corefio_resolvers._filtering import FilteringResolver, groups_by_label
 from corefio_resolvers.relaxation.constraint_files import read_constraints
-from corefio_resolvers.relaxation.explaining import Explanation
+from corefio_resolvers.relaxation.explanations import Explanation
 from corefio_resolvers.relaxation.graph import Weighed, graph_of, vertex_order
 from corefio_resolvers.relaxation.labelling import Labelling
-from corefio_resolvers.relaxation.learning import KINDS, Learner
 from corefio_resolvers.relaxation.model import Model
 from corefio_resolvers.relaxation.settings import RelaxationSettings
+from corefio_resolvers.relaxation.training import KINDS, Learner
 from corefio_resolvers.sieve import SIEVE_FEATURES
 
 
@@ -77,7 +77,7 @@ class Relaxation(FilteringResolver):
 
     @property
     def _balances(self) -> list[float]:
-        """One for each set of constraints."""
+        """The balance of each set of constraints."""
         return [self.settings.balance] + [self.settings.group_balance] * (len(self._model.sets) - 1)
 
     def _weighed(self, mentions: Mentions) -> tuple[Pairs, list[Weighed]]:

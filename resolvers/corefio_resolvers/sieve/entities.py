@@ -28,7 +28,7 @@ class Entity:
 
 
 class Entities:
-    """At first one for each mention. `given` says that the mentions are gold, and so likelier to corefer."""
+    """The entities, at first one for each mention. `given` says that the mentions are gold."""
 
     def __init__(self, mentions: Mentions, reach: int) -> None:
         self.syntax = mentions.syntax
@@ -41,7 +41,7 @@ class Entities:
         self._anaphors: set[Mention] = set()
 
     def merge(self, anaphor: Mention, antecedent: Mention) -> bool:
-        """False if they were one entity already."""
+        """Join the two mentions' entities, and say whether they were apart."""
         self._anaphors.add(anaphor)
         kept, gone = self.of[anaphor], self.of[antecedent]
         if kept is gone:

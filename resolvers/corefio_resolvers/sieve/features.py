@@ -26,7 +26,7 @@ def sieve_same_entity(pairs: Pairs) -> Booleans:
 
 @feature
 def sieve_resolves_anaphor(pairs: Pairs) -> Booleans:
-    """To this antecedent or to another."""
+    """A rule links the anaphor, to this antecedent or to another."""
     return np.greater_equal(pairs.mentions.derived(_verdicts).antecedent[pairs.anaphor], 0)
 
 
@@ -41,7 +41,7 @@ SIEVE_FEATURES = (sieve_links, sieve_same_entity, sieve_resolves_anaphor, sieve_
 
 
 class _Verdicts(NamedTuple):
-    """For each mention, the place of its antecedent or -1, and the place of one member that stands for its entity."""
+    """The place of each mention's antecedent or -1, and of one member that stands for its entity."""
 
     antecedent: Integers
     entity: Integers

@@ -90,7 +90,7 @@ def _head(mention: Mention) -> object:
 
 
 def _referring(entities: Entities) -> list[Mention]:
-    """Of predicted phrases: no appositive, no part of a longer name, no bare number or quantifier."""
+    """A predicted phrase may not be an appositive, a part of a longer name, or a bare number or quantifier."""
     if entities.given:
         return entities.phrases
     upos, governor = entities.syntax.upos, entities.syntax.head
@@ -104,7 +104,7 @@ def _referring(entities: Entities) -> list[Mention]:
 
 
 def _may_be_anaphoric(entities: Entities, anaphor: Mention, antecedent: Mention) -> bool:
-    """A name or a definite phrase may be; a demonstrative points no further than a few sentences."""
+    """A name or a definite phrase may refer back; a demonstrative points no further than a few sentences."""
     if entities.given or anaphor.form == Form.NAME:
         return True
     distance = anaphor.sentence - antecedent.sentence

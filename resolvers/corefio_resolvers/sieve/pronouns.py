@@ -52,7 +52,7 @@ def _most_salient(entities: Entities, pronoun: Mention, earlier: list[Mention]) 
 
 
 def _may_bind(entities: Entities, pronoun: Mention, candidate: Mention) -> bool:
-    """Not from around it; a reflexive from its own sentence; any other not by the subject of its own verb."""
+    """No antecedent surrounds its pronoun. A reflexive's is in its sentence, and no other's is its verb's subject."""
     if candidate.end > pronoun.start:
         return False
     syntax = entities.syntax

@@ -43,7 +43,7 @@ class Learner:
     written: Sequence[Written]
 
     def constraints(self, examples: Sequence[Example]) -> list[ConstraintSet]:
-        """Those over pairs, and then a set for each influence rule."""
+        """The constraints over pairs, and then a set for each influence rule."""
         pairs = [sdk.candidate_pairs(each.mentions, self.settings.near, self.settings.far) for each in examples]
         over_pairs = self._over_pairs(pairs, examples)
         learned = range(3, self.settings.group_size + 1) if self.settings.trees else ()
@@ -78,7 +78,7 @@ class Learner:
     def _over_groups(
         self, groupings: Sequence[Grouping], examples: Sequence[Example], size: int, pushed: int
     ) -> ConstraintSet:
-        """They are weighed on the groups that meet the influence rule's condition: the other mentions corefer."""
+        """Constraints are weighed on the groups in which the other mentions corefer, as the influence rule asks."""
         matrices: list[Matrix] = []
         truths: list[Booleans] = []
         for grouping, example in zip(groupings, examples, strict=True):

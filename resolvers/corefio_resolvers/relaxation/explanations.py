@@ -26,7 +26,7 @@ class Explanation:
     labels: Integers
 
     def reasons(self) -> Iterator[Reason]:
-        """For each mention but the first of its entity, its heaviest edge to an earlier member, and heaviest group."""
+        """A mention's reasons are its heaviest edge to an earlier member of its entity, and its heaviest group."""
         mentions, features = self.pairs.mentions, self.model.features
         places = self._heaviest(0)
         links = self.pairs.select(places)
@@ -58,7 +58,7 @@ class Explanation:
         return self.weighed[number].weights(self.balances[number])
 
     def _heaviest(self, number: int) -> Integers:
-        """For each mention that is pushed, the heaviest edge that lies within its entity."""
+        """The heaviest edge within the entity of each mention that is pushed."""
         ends, weights = self.weighed[number].ends, self._weights(number)
         places = np.flatnonzero((self.labels[ends] == self.labels[ends[:, -1:]]).all(axis=1) & (weights > 0))
         places = places[np.lexsort((-weights[places], ends[places, -1]))]

@@ -14,7 +14,7 @@ _WINDOW = 400
 
 
 def entities(graph: Hypergraph, weights: Floats, size: int, least_degree: float, bound: float) -> Integers:
-    """For each of `size` mentions, the first of its entity. `weights` has one for each link of the graph.
+    """The first mention of the entity of each of `size` mentions. `weights` has one for each link of the graph.
 
     Ours: a long text is cut a window at a time, together with the earlier mentions that the window has edges to.
     A part continues the entity of the earlier mentions in it that have the most weight.
@@ -61,7 +61,7 @@ def affinities(incidence: Floats, weights: Floats) -> Floats:
 
 
 def best_cut(affinity: Floats) -> tuple[Booleans, float]:
-    """Of the splits along the Laplacian's second eigenvector, that of least normalised cut: one side, and the cut."""
+    """One side of the best split along the Laplacian's second eigenvector, and its normalised cut."""
     degrees = affinity.sum(axis=1)
     roots = np.sqrt(degrees)
     laplacian = np.eye(len(degrees)) - affinity / np.outer(roots, roots)

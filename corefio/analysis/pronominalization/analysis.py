@@ -87,14 +87,14 @@ class _Corpus:
         )
 
     def folds(self) -> list[Rows]:
-        """Whole documents; of a single one, stretches."""
+        """A fold holds whole documents, or a stretch of the only one."""
         if len(self._texts) == 1:
             return [test for _, test in KFold(_FOLDS).split(self.rows)]
         splits = GroupKFold(min(_FOLDS, len(self._texts))).split(self.rows, groups=self._text_of_row)
         return [test for _, test in splits]
 
     def accuracy(self, folds: Sequence[Rows]) -> Accuracy:
-        """Over all the folds, each predicted by a model of the rest of the corpus."""
+        """The accuracy over all the folds, each predicted by a model of the rest of the corpus."""
         predicted = []
         for fold in folds:
             fits = self.regression.select_forward(self._candidates, np.delete(self.rows, fold))
