@@ -1,19 +1,44 @@
 """Output that appears whole or not at all."""
 
 import gzip
+import io
 import os
+import re
 import shutil
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
-from typing import IO
+from typing import IO, Any
 
 from corefio.errors import CorefioError
 
 StrPath = str | os.PathLike[str]
 STANDARD_STREAM = "-"
+
+
+def is_stream(destination: StrPath) -> bool:
+    """Whether this is `-`, a pipe, a device or an open descriptor such as /dev/stdout, which no file may replace."""
+    if destination == STANDARD_STREAM or _descriptor(destination) is not None:
+        return True
+    with _as_refusal(destination):
+        path = Path(destination)
+        return path.exists() and not (path.is_file() or path.is_dir())
+
+
+@contextmanager
+def whole_stream(file: IO[Any]) -> Iterator[IO[bytes]]:
+    """A stream whose bytes reach an open file, of text or of bytes, only if the block ends well."""
+    with _as_refusal(str(getattr(file, "name", "the open file"))), TemporaryFile() as spool:
+        yield spool
+        spool.seek(0)
+        try:
+            file.write(b"")
+        except TypeError:
+            _copy_as_text(spool, file)
+        else:
+            shutil.copyfileobj(spool, file)
 
 
 @contextmanager
@@ -23,8 +48,7 @@ def whole_file(destination: StrPath) -> Iterator[IO[bytes]]:
     with _as_refusal(destination), ExitStack() as stack:
         if path.is_dir():
             raise CorefioError("this is a folder", "name a file to write", destination)
-        is_stream = destination == STANDARD_STREAM or (path.exists() and not path.is_file())
-        stream = stack.enter_context(_spooled(destination) if is_stream else _replacing(path.resolve()))
+        stream = stack.enter_context(_spooled(destination) if is_stream(destination) else _replacing(_real(path)))
         if path.suffix.lower() == ".gz":
             # No name or time in the header, so that equal content gives equal bytes.
             stream = stack.enter_context(gzip.GzipFile("", "wb", 6, stream, mtime=0))  # type: ignore[arg-type]
@@ -34,8 +58,8 @@ def whole_file(destination: StrPath) -> Iterator[IO[bytes]]:
 @contextmanager
 def whole_folder(destination: StrPath) -> Iterator[Path]:
     """An empty folder whose files join those of `destination` only if the block ends well."""
-    folder = Path(destination).resolve()
     with _as_refusal(destination):
+        folder = _real(Path(destination))
         if folder.exists() and not folder.is_dir():
             raise CorefioError("this is a file, and the output needs a folder", "name a folder", destination)
         with _scratch_near(folder) as scratch:
@@ -58,6 +82,28 @@ def _as_refusal(destination: StrPath) -> Iterator[None]:
     except OSError as error:
         cause = f"cannot write here ({error.strerror or error})"
         raise CorefioError(cause, "free some space or choose another place", destination) from error
+
+
+def _copy_as_text(spool: IO[bytes], file: IO[str]) -> None:
+    with io.TextIOWrapper(spool, "utf-8", newline="") as text:
+        try:
+            shutil.copyfileobj(text, file)
+        except UnicodeError as error:
+            raise CorefioError(f"the output is not text for this file ({error})", 'open it with "wb"') from error
+
+
+def _descriptor(destination: StrPath) -> int | None:
+    """The number of the descriptor that a path such as /dev/stdout or /dev/fd/3 stands for."""
+    path = os.path.normpath(destination)
+    found = re.fullmatch(r"/(?:dev|proc/self)/fd/(\d+)", path)
+    return int(found[1]) if found else {"/dev/stdout": 1, "/dev/stderr": 2}.get(path)
+
+
+def _real(path: Path) -> Path:
+    """The path with its links followed. A loop of links is an OSError."""
+    with suppress(FileNotFoundError):
+        path.stat()
+    return Path(os.path.realpath(path))
 
 
 def _scratch_near(path: Path) -> TemporaryDirectory[str]:
@@ -84,9 +130,13 @@ def _spooled(destination: StrPath) -> Iterator[IO[bytes]]:
         yield spool
         spool.seek(0)
         sys.stdout.flush()
-        sink = (
-            sys.stdout.buffer if destination == STANDARD_STREAM else stack.enter_context(Path(destination).open("wb"))
-        )
+        if destination == STANDARD_STREAM:
+            sink = sys.stdout.buffer
+        elif (descriptor := _descriptor(destination)) is not None:
+            # Opened by its name, a file that the shell appends to would be emptied.
+            sink = stack.enter_context(os.fdopen(os.dup(descriptor), "wb"))
+        else:
+            sink = stack.enter_context(Path(destination).open("wb"))
         shutil.copyfileobj(spool, sink)
         sink.flush()
 

@@ -2,7 +2,7 @@ from typing import Annotated
 
 from typer import Option
 
-from corefio.cli.options import Destination, Reading, Sources, Strict, ToFormat, reads
+from corefio.cli.options import Destination, Reading, Sources, Strict, ToFormat, WriteOption, reads
 from corefio.cli.printing import counted, note, write_documents
 from corefio.errors import CorefioError
 
@@ -13,6 +13,7 @@ def convert(
     sources: Sources,
     destination: Destination,
     to: ToFormat = None,
+    write_option: WriteOption = None,
     strict: Strict = False,
     skip_invalid: Annotated[
         bool, Option("--skip-invalid", help="List the documents that cannot be read, and convert the rest.")
@@ -23,8 +24,6 @@ def convert(
 
     Example: corefio convert corpus/dev -o dev.conll
     """
-    from collections.abc import Iterator
-
     from corefio import Document
 
     skipped = 0
@@ -35,16 +34,16 @@ def convert(
         for problem in error.problems:
             note(str(problem))
 
-    def documents() -> Iterator[Document]:
-        corpus = reading.corpus(sources, skip if skip_invalid else None)
-        document = None
-        for document in corpus.map(Document.without_singletons) if no_singletons else corpus:
-            yield document
-        if skipped and document is None:
-            raise CorefioError(
-                f"left out {counted(skipped, 'document')}, and none is sound", "correct the errors above"
-            )
+    def check_count(written: int) -> None:
+        if skipped and not written:
+            cause = f"left out {counted(skipped, 'document')}, and none is sound"
+            raise CorefioError(cause, "correct the errors above")
 
-    write_documents(documents(), destination, to, strict=strict, doing="Converting")
+    corpus = reading.corpus(sources, skip if skip_invalid else None)
+    if no_singletons:
+        corpus = corpus.transformed(Document.without_singletons)
+    write_documents(
+        corpus, destination, to, strict=strict, write_option=write_option, doing="Converting", check_count=check_count
+    )
     if skip_invalid:
         note(f"Left out {counted(skipped, 'invalid document')}.")

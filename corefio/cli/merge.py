@@ -2,7 +2,7 @@ from typing import Annotated
 
 from typer import Argument
 
-from corefio.cli.options import Destination, Reading, Strict, ToFormat, reads
+from corefio.cli.options import Destination, Reading, Strict, ToFormat, WriteOption, reads
 from corefio.cli.printing import write_documents
 
 
@@ -13,6 +13,7 @@ def merge(
     others: Annotated[list[str], Argument(metavar="OTHER", help="Files or folders with more layers of those texts.")],
     destination: Destination,
     to: ToFormat = None,
+    write_option: WriteOption = None,
     strict: Strict = False,
 ) -> None:
     """Join the layers of one text from several files, such as trees from one and chains from another.
@@ -26,4 +27,4 @@ def merge(
 
     sources = [base, *others]
     merged = corefio.merge(*map(reading.corpus, sources), labels=sources, strict=strict)
-    write_documents(merged, destination, to, strict=strict, doing="Merging")
+    write_documents(merged, destination, to, strict=strict, write_option=write_option, doing="Merging")

@@ -19,6 +19,9 @@ Destination = Annotated[
     Option("-o", "--output", metavar="DEST", help="A file, - for standard output, or a folder/ for a file a document."),
 ]
 ToFormat = Annotated[str | None, Option("--to", metavar="F", help="The output format, where DEST does not tell.")]
+WriteOption = Annotated[
+    list[str] | None, Option(metavar="KEY=VALUE", help="An option of the output format; see: corefio formats")
+]
 Strict = Annotated[bool, Option("--strict", help="Refuse, and write nothing, if anything would be lost.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON in place of tables.")]
 
@@ -55,17 +58,19 @@ class Reading:
         return Corpus(sources, on_invalid=on_invalid, **self.arguments())
 
     def arguments(self) -> dict[str, Any]:
-        """As Corpus takes them."""
+        """The options as Corpus takes them."""
         return {
             "format": self.from_format,
             "encoding": self.encoding,
             "language": self.language,
-            "documents": self._names(),
+            "documents": self._names,
             "options": assignments(self.read_option, "--read-option"),
             "workers": self.workers,
         }
 
+    @functools.cached_property
     def _names(self) -> list[str] | None:
+        """The list is read once, as it may be a pipe."""
         from pathlib import Path
 
         from corefio.formats import Source
@@ -73,8 +78,11 @@ class Reading:
         if self.documents is None:
             return None
         source = Source(Path(self.documents), self.documents)
-        source.piece(source.text()).check_decoded()
-        return [line.strip() for _, line in source.lines()]
+        piece = source.piece(source.text())
+        piece.check_decoded()
+        if not (names := list(filter(None, map(str.strip, piece.text.split("\n"))))):
+            raise CorefioError("the list names no document", "give a name a line, or drop --documents", self.documents)
+        return names
 
 
 def reads(command: Callable[..., None]) -> Callable[..., None]:

@@ -1,9 +1,10 @@
 """Results to stdout; notes, losses and progress to stderr."""
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
+from corefio.cli.options import assignments
 from corefio.errors import one_line
 
 if TYPE_CHECKING:
@@ -73,23 +74,31 @@ def print_losses(losses: Sequence["Loss"], format: str) -> None:
 
 
 def write_documents(
-    documents: Iterable["Document"], destination: str, format: str | None, *, strict: bool = False, doing: str
+    documents: Iterable["Document"],
+    destination: str,
+    format: str | None,
+    *,
+    strict: bool = False,
+    write_option: Iterable[str] | None = None,
+    doing: str,
+    check_count: Callable[[int], object] | None = None,
 ) -> None:
-    """Write with progress, then report the losses and what was written."""
-    from corefio import LossError, write
-    from corefio.formats.io.output import output_format
+    """Write with progress, then report the losses and what was written. `check_count` may refuse at the end."""
+    from corefio.formats.io.output import LossError, Output
 
-    name = output_format(destination, format).name
-    count = 0
+    output = Output(destination, format, assignments(write_option, "--write-option"))
+    name, count = output.format.name, 0
 
-    def counting() -> Iterator["Document"]:
+    def counting(items: Iterable[_Item]) -> Iterator[_Item]:
         nonlocal count
-        for document in progress(documents, doing):
+        for item in progress(items, doing):
             count += 1
-            yield document
+            yield item
+        if check_count:
+            check_count(count)
 
     try:
-        print_losses(write(counting(), destination, name, strict=strict), name)
+        print_losses(output.write(documents, strict=strict, watch=counting), name)
     except LossError as error:
         print_losses(error.losses, name)
         raise

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typer import Exit
 
 from corefio.cli.options import AsJson, Reading, Sources, reads
-from corefio.cli.printing import counted
+from corefio.cli.printing import counted, note
 
 
 @reads
@@ -20,6 +20,8 @@ def validate(reading: Reading, sources: Sources, as_json: AsJson = False) -> Non
     if as_json:
         print(json.dumps(asdict(result), indent=2))
     else:
+        for each in result.files:
+            note(f"{each.file}: read as {each.format}" + (f" ({each.layout})" if each.layout else ""))
         for problem in result.problems:
             print(problem)
         found = f"{counted(errors, 'error')} and {counted(len(result.problems) - errors, 'warning')}"

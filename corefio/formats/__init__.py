@@ -1,23 +1,41 @@
 """Reading and writing corpora, and what the author of a format plug-in imports."""
 
-from corefio.formats.base import FolderWriter, Format, Writer
+from corefio.errors import CorefioError, UsageError, missing_extra, unknown_name, warn
+from corefio.formats.base import FolderWriter, Format, ParallelWriter, Writer
 from corefio.formats.io.corpus import Corpus, read
 from corefio.formats.io.output import LossError, write
 from corefio.formats.losses.account import Aspect, Loss, Losses
+from corefio.formats.losses.inventory import LINK_ASPECTS, describe, describe_link
+from corefio.formats.losses.readback import read_back, report_changes
+from corefio.formats.losses.reduction import crossing, drop, without_wordless_sentences
 from corefio.formats.toolkit.source import Piece, Report, Source
 
 __all__ = [
+    "LINK_ASPECTS",
     "Aspect",
+    "CorefioError",
     "Corpus",
     "FolderWriter",
     "Format",
     "Loss",
     "LossError",
     "Losses",
+    "ParallelWriter",
     "Piece",
     "Report",
     "Source",
+    "UsageError",
     "Writer",
+    "crossing",
+    "describe",
+    "describe_link",
+    "drop",
+    "missing_extra",
     "read",
+    "read_back",
+    "report_changes",
+    "unknown_name",
+    "warn",
+    "without_wordless_sentences",
     "write",
 ]

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from corefio.formats.losses.account import Aspect, Losses
 from corefio.formats.toolkit.source import Piece, Report, Source
@@ -10,19 +11,47 @@ from corefio.model import Document
 
 
 class Writer:
-    """Turns documents into text. One writer serves a whole run, which may be several files.
+    """Turns documents into text, or into bytes. One writer serves a whole run, which may be several files.
 
     Documents arrive fitted to what the format `holds`, and those losses are already counted. The writer adds the
     finer ones: whatever else would not read back as it is.
     """
 
-    def render(self, document: Document, stem: str, losses: Losses) -> str:
+    def render(self, document: Document, stem: str, losses: Losses) -> str | bytes:
         """The document's text. `stem` is the name that a reader of this file gives a nameless first document."""
         raise NotImplementedError
 
-    def finish(self) -> str:
+    def finish(self) -> str | bytes:
         """What ends the current file."""
         return ""
+
+    def companions(self) -> Mapping[str, str | bytes]:
+        """The files, by name, that go beside the output when the run ends. One that is there already is kept."""
+        return {}
+
+
+class ParallelWriter(Writer):
+    """A writer that does its work in the workers, in two steps. One that keeps no state needs only `draft`."""
+
+    def draft(self, document: Document, stem: str, losses: Losses) -> Any:
+        """The document's text, but for what earlier documents decide, such as its corpus-wide ids.
+
+        A worker calls this on its own copy of the writer, so the writer's state is at best a guess.
+        """
+        raise NotImplementedError
+
+    def complete(self, draft: Any) -> str | bytes | None:
+        """The finished text. The main process calls this for each draft in order, so it must be quick.
+
+        None says that the draft rests on a wrong guess: this very writer then drafts the document again.
+        """
+        assert isinstance(draft, str | bytes), "a writer whose drafts are not text must complete them"
+        return draft
+
+    def render(self, document: Document, stem: str, losses: Losses) -> str | bytes:
+        text = self.complete(self.draft(document, stem, losses))
+        assert text is not None, "a writer must accept a draft that it has just made"
+        return text
 
 
 class FolderWriter:
@@ -31,11 +60,11 @@ class FolderWriter:
     def start(self, destination: Path) -> None:
         """A look at the folder as it is before the run, if it exists."""
 
-    def render(self, document: Document, stem: str, losses: Losses) -> Mapping[str, str]:
+    def render(self, document: Document, stem: str, losses: Losses) -> Mapping[str, str | bytes]:
         """The document's files. `stem` is safe as a file name, and is this document's alone."""
         raise NotImplementedError
 
-    def finish(self) -> Mapping[str, str]:
+    def finish(self) -> Mapping[str, str | bytes]:
         """The files that all documents share."""
         return {}
 
@@ -57,12 +86,28 @@ class Format:
     suffixes: tuple[str, ...]
     """In lower case. The first is given to the files that we write."""
     holds: frozenset[Aspect]
+
     recognises: Callable[[str], object] = lambda head: False
     """Whether a file that starts with this text is surely of this format."""
-    split: Callable[[Source], Iterator[Piece]] = _one_piece
-    parse: Callable[[Piece, Report], Document] | None = None
-    writer: Callable[[], Writer | FolderWriter] | None = None
+    recognises_bytes: Callable[[bytes], object] = lambda head: False
+    """The same test for a binary format, on the file's first bytes."""
     companions: tuple[str, ...] = ()
     """Suffixes of files that the reader finds by itself, and so are not reported as passed over."""
+    yields_to: Mapping[str, str] = field(default_factory=dict)
+    """In a folder, a file whose name ends in a key is passed over if its namesake that ends in the value is read."""
+    last_resort: bool = False
+    """Whether a folder's files of this format are read only if it has none of another, as they may be notes."""
+
+    split: Callable[[Source], Iterator[Piece]] = _one_piece
+    parse: Callable[[Piece, Report], Document] | None = None
     options: Mapping[str, str] = field(default_factory=dict)
     """The reader's options, each with what it settles."""
+
+    writer: Callable[..., Writer | FolderWriter] | None = None
+    """Makes the writer of a run. It gets the mapping of write options if the user gave any, and else no argument."""
+    write_options: Mapping[str, str] = field(default_factory=dict)
+    """The writer's options, each with what it settles."""
+    uses: frozenset[Aspect] | None = None
+    """The aspects that the writer looks at, so that a reader need build no others. None stands for all."""
+    one_document_a_file: bool = False
+    """Whether several documents need a folder."""

@@ -76,6 +76,7 @@ FORMAT = Format(
     description="plain text",
     suffixes=(".txt", ".text"),
     holds=frozenset({Aspect.WORDS, Aspect.SPACING, Aspect.TEXT}),
+    last_resort=True,
     parse=parse,
     writer=TextWriter,
     options=tokenizer.OPTIONS,

@@ -2,33 +2,39 @@
 
 import shutil
 import sys
+import warnings
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Generic, TypeVar
+from typing import Generic, Self, TypeVar
 
-from pydantic import ValidationError
-
-from corefio.errors import CorefioError, UsageError, unknown_name, warn
+from corefio.errors import CorefioError, CorefioWarning, UsageError, unknown_name, warn
 from corefio.files import STANDARD_STREAM, StrPath
 from corefio.formats.io.discovery import discover
-from corefio.formats.table import all_formats, format_named
-from corefio.formats.toolkit.source import DEFAULT_ENCODING, Piece, Report, Source
+from corefio.formats.io.parser import Parsed, Parser
+from corefio.formats.io.selection import Selection
+from corefio.formats.losses.account import Aspect, Loss
+from corefio.formats.table import all_formats
+from corefio.formats.toolkit.source import DEFAULT_ENCODING, Piece, Source
 from corefio.model import Document
 from corefio.parallel import Workers
 
-_Result = TypeVar("_Result")
-_NAMES_SHOWN = 5
+_Value = TypeVar("_Value")
+_Item = tuple[str, Piece] | CorefioError
+"""A format's name with a piece to parse, or the error that came in its place."""
 
 
 class Corpus:
     """The documents of some files and folders, read anew on each pass, one in memory at a time.
 
-    `documents` selects by name (or `name_part`). `language` overrides what the files say. `options` go to the reader.
-    Given `on_invalid`, a document that cannot be read is handed to it as an error and left out; otherwise it raises.
+    `documents` selects by name (or `name_part`), with `*` and `?` as wildcards. `language` overrides what the files
+    say. `options` go to the reader. Given `on_invalid`, a document that cannot be read is handed to it as an error and
+    left out; otherwise it raises.
     """
 
     def __init__(
@@ -47,33 +53,36 @@ class Corpus:
         self._format = format
         self._encoding = _checked_encoding(encoding)
         self._options = _checked_options(options or {})
-        self._selection = _Selection(language, None if documents is None else frozenset(documents))
+        self._uses: frozenset[Aspect] | None = None
+        self._parser = Parser(language, None if documents is None else Selection(documents))
         self._on_invalid = on_invalid
         self._workers = workers or Workers()
-        self._spool: TemporaryDirectory[str] | None = None
+        self._pipes = _PipeCopies()
 
     def __iter__(self) -> Iterator[Document]:
         return self.map(_unchanged)
 
-    def map(self, function: Callable[[Document], _Result]) -> Iterator[_Result]:
+    def map(self, function: Callable[[Document], _Value]) -> Iterator[_Value]:
         """`function` of each document, in order. The workers do both the parsing and the function."""
-        return (done.result for done in self._process_all(function))
+        return (result.value for result in results(self, function))
 
-    def _process_all(self, function: Callable[[Document], _Result]) -> Iterator["_Done[_Result]"]:
-        unseen = set(self._selection.names or ())
-        for outcome in self._workers.map(partial(_process, self._selection, function), self._pieces()):
-            if isinstance(outcome, CorefioError):
-                if self._on_invalid is None:
-                    raise outcome
-                self._on_invalid(outcome)
-            elif outcome is not None:
-                unseen -= outcome.names
-                yield outcome
-        if unseen:
-            shown = ", ".join(sorted(unseen)[:_NAMES_SHOWN]) + ", …" * (len(unseen) > _NAMES_SHOWN)
-            warn(f"{len(unseen)} of the selected documents were not found: {shown}", "check their names")
+    def using(self, aspects: Iterable[Aspect]) -> Self:
+        """The same corpus for a job that looks at no other aspects, so that a reader may save the time to build them.
 
-    def _pieces(self) -> Iterator[tuple[str, Piece] | CorefioError]:
+        Words, sentences, zeros, mentions and chains are always read. A transformed corpus is read whole.
+        """
+        narrowed = copy(self)
+        if not self._parser.transforms:
+            narrowed._uses = frozenset(aspects)
+        return narrowed
+
+    def transformed(self, function: Callable[[Document], Document]) -> Self:
+        """The corpus with each document changed by `function`, in the workers. `write` then renders there too."""
+        changed = copy(self)
+        changed._parser = replace(self._parser, transforms=(*self._parser.transforms, function))
+        return changed
+
+    def _items(self) -> Iterator[_Item]:
         for path in self._paths:
             try:
                 files = list(discover(self._source(path), self._format))
@@ -93,23 +102,15 @@ class Corpus:
                     yield error
 
     def _source(self, path: StrPath) -> Source:
-        source = Source(Path(path), str(path), self._encoding, self._options)
-        if path == STANDARD_STREAM:
-            return replace(source, path=self._spooled(None, "stdin"), label="<stdin>")
-        if not source.path.exists():
-            raise CorefioError("there is no such file or folder", "check the path", path)
-        if source.path.is_fifo():
-            return replace(source, path=self._spooled(source.path, source.path.name))
-        return source
-
-    def _spooled(self, pipe: Path | None, name: str) -> Path:
-        """A pipe can be read only once, and telling its format takes a first look."""
-        self._spool = self._spool or TemporaryDirectory(prefix="corefio-")
-        copy = Path(self._spool.name, name)
-        if not copy.exists():
-            with copy.open("wb") as sink, pipe.open("rb") if pipe else sys.stdin.buffer as stream:
-                shutil.copyfileobj(stream, sink)
-        return copy
+        source = Source(Path(path), str(path), self._encoding, self._options, self._uses)
+        try:
+            if path == STANDARD_STREAM:
+                return replace(source, path=self._pipes.copy_of(None), label="<stdin>")
+            if not source.path.exists():
+                raise CorefioError("there is no such file or folder", "check the path", path)
+            return replace(source, path=self._pipes.copy_of(source.path)) if source.path.is_fifo() else source
+        except OSError as error:
+            raise CorefioError(f"cannot read this ({error.strerror})", "check the path", path) from error
 
 
 def read(
@@ -125,23 +126,72 @@ def read(
     return iter(Corpus(sources, format, encoding=encoding, language=language, documents=documents, options=options))
 
 
-def placed(corpus: Corpus, function: Callable[[Document], _Result]) -> Iterator[tuple[str, int, _Result]]:
-    """As `corpus.map`, each result with the file and line at which its document starts."""
-    return ((done.file, done.line, done.result) for done in corpus._process_all(function))
-
-
 @dataclass(frozen=True)
-class _Selection:
-    language: str | None
-    names: frozenset[str] | None
+class Result(Generic[_Value]):
+    """A function's value for one document, with how that was read. `unread` counts the aspects that were left out."""
+
+    format: str
+    layout: str
+    piece: Piece
+    unread: tuple[Loss, ...]
+    value: _Value
+    _parser: Parser
+
+    def document(self) -> Document:
+        """The document, parsed once more in this process."""
+        with warnings.catch_warnings(action="ignore", category=CorefioWarning):
+            parsed = self._parser.parse(self.format, self.piece, _unchanged)
+        assert isinstance(parsed, Parsed), "it was read before"
+        return parsed.value
 
 
-@dataclass(frozen=True)
-class _Done(Generic[_Result]):
-    file: str
-    line: int
-    names: set[str]
-    result: _Result
+def results(
+    corpus: Corpus, function: Callable[[Document], _Value], *, count_unread: bool = False
+) -> Iterator[Result[_Value]]:
+    """The values of `corpus.map`, each with how its document was read."""
+    parser = replace(corpus._parser, counts_unread=count_unread)
+    in_flight: deque[_Item] = deque()
+    matched: set[str] = set()
+    has_errors = False
+
+    def sent() -> Iterator[_Item]:
+        for item in corpus._items():
+            in_flight.append(item)
+            yield item
+
+    for outcome in corpus._workers.map(partial(_process, parser, function), sent()):
+        item = in_flight.popleft()
+        if isinstance(outcome, CorefioError):
+            if corpus._on_invalid is None:
+                raise outcome
+            has_errors = True
+            corpus._on_invalid(outcome)
+        elif outcome is not None and isinstance(item, tuple):
+            matched |= outcome.matched
+            yield Result(item[0], outcome.layout, item[1], outcome.unread, outcome.value, parser)
+    if parser.selection is not None:
+        parser.selection.check(matched, may_be_empty=has_errors)
+
+
+class _PipeCopies:
+    """A pipe can be read only once, and telling its format takes a first look, so it is copied to a file."""
+
+    def __init__(self) -> None:
+        self._copies: dict[Path | None, tuple[TemporaryDirectory[str], Path]] = {}
+
+    def copy_of(self, pipe: Path | None) -> Path:
+        """The copy of a named pipe, or of standard input. It has the pipe's name, which may name its document."""
+        if pipe not in self._copies:
+            try:
+                folder = TemporaryDirectory(prefix="corefio-")
+                path = Path(folder.name, pipe.name if pipe else "stdin")
+                with path.open("wb") as sink, pipe.open("rb") if pipe else sys.stdin.buffer as stream:
+                    shutil.copyfileobj(stream, sink)
+            except OSError as error:
+                cause = f"cannot copy this to a temporary file ({error.strerror})"
+                raise CorefioError(cause, "free some space, or set TMPDIR", pipe or "<stdin>") from error
+            self._copies[pipe] = folder, path
+        return self._copies[pipe][1]
 
 
 def _unchanged(document: Document) -> Document:
@@ -149,39 +199,9 @@ def _unchanged(document: Document) -> Document:
 
 
 def _process(
-    selection: _Selection, function: Callable[[Document], _Result], item: tuple[str, Piece] | CorefioError
-) -> _Done[_Result] | CorefioError | None:
-    """Bad input is returned, since it may be skipped; an error of `function` is raised, since it may not."""
-    if isinstance(item, CorefioError):
-        return item
-    format, piece = item
-    try:
-        document = _parse(format, piece)
-    except CorefioError as error:
-        return error
-    names = {document.name, f"{document.name}_{document.part}", f"{document.name}_{document.part:03}"}
-    if selection.names is not None and selection.names.isdisjoint(names):
-        return None
-    if selection.language:
-        document = document.replace(language=selection.language)
-    return _Done(piece.source.label, piece.line, names, function(document))
-
-
-def _parse(format: str, piece: Piece) -> Document:
-    parse = format_named(format).parse
-    assert parse, "discovery gives only readable formats"
-    piece.check_decoded()
-    report = Report(piece.source.label)
-    try:
-        document = parse(piece, report)
-    except ValidationError as error:
-        report.check()
-        first = error.errors()[0]
-        where = f" at {'.'.join(map(str, first['loc']))}" if first["loc"] else ""
-        cause = f"the document cannot be right{where}: {first['msg'].removeprefix('Value error, ')}"
-        raise report.fatal(piece.line, cause, "correct it in the file") from error
-    report.check()
-    return document
+    parser: Parser, function: Callable[[Document], _Value], item: _Item
+) -> Parsed[_Value] | CorefioError | None:
+    return item if isinstance(item, CorefioError) else parser.parse(*item, function)
 
 
 def _checked_encoding(encoding: str | None) -> str:

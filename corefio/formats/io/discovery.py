@@ -11,9 +11,6 @@ from corefio.formats.table import all_formats, format_named
 from corefio.formats.toolkit.source import Source, plain_name
 
 _BACKUP_ENDINGS = ("~", ".bak", ".orig", ".swp")
-_PLAIN_TEXT = "text"
-# OntoNotes gives a document in several files. Each of these endings yields to the other, if that file is read.
-_FULLER_ENDINGS = {"_skel": "_conll", ".parse": ".coref"}
 
 
 def discover(source: Source, format: str | None) -> Iterator[tuple[Source, Format]]:
@@ -32,13 +29,13 @@ def discover(source: Source, format: str | None) -> Iterator[tuple[Source, Forma
 
 def detect(source: Source) -> Format | None:
     """Content settles it, the name choosing among formats that all recognise it; failing that, the name alone."""
-    head, suffix = source.head(), suffix_of(source.path)
+    head, first_bytes, suffix = source.head(), source.head_bytes(), suffix_of(source.path)
     by_content = by_name = None
     for format in all_formats(first=suffix[1:]):
         if not format.parse:
             continue
         is_named = suffix in format.suffixes
-        if format.recognises(head):
+        if format.recognises_bytes(first_bytes) or format.recognises(head):
             if is_named:
                 return format
             by_content = by_content or format
@@ -54,8 +51,8 @@ def suffix_of(path: Path) -> str:
 def _search(folder: Source, wanted: Format | None) -> Iterator[tuple[Source, Format]]:
     files = [path for path in _walk(folder.path, frozenset()) if path.is_file() or not path.exists()]
     found = _formats_of(files, folder, wanted)
-    found = {path: format for path, format in found.items() if format.name != _PLAIN_TEXT} or found
-    found = {path: format for path, format in found.items() if found.keys().isdisjoint(_fuller_files(path))}
+    found = {path: format for path, format in found.items() if not format.last_resort} or found
+    found = {path: format for path, format in found.items() if found.keys().isdisjoint(_fuller_files(path, format))}
     if not found:
         cause = f"no {wanted.name} file is in this folder" if wanted else "no file of a known format is in this folder"
         raise CorefioError(cause, "check the path, or name the files themselves", folder.label)
@@ -68,8 +65,8 @@ def _search(folder: Source, wanted: Format | None) -> Iterator[tuple[Source, For
         yield folder.beside(path), format
 
 
-def _fuller_files(path: Path) -> Iterator[Path]:
-    for ending, fuller in _FULLER_ENDINGS.items():
+def _fuller_files(path: Path, format: Format) -> Iterator[Path]:
+    for ending, fuller in {"_skel": "_conll", **format.yields_to}.items():
         if path.name.endswith(ending):
             yield path.with_name(path.name.removesuffix(ending) + fuller)
 

@@ -1,24 +1,21 @@
 """From documents to files."""
 
 import os
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from pathlib import Path
+from typing import IO, Any
 
-from corefio.errors import CorefioError, UsageError
-from corefio.files import STANDARD_STREAM, StrPath, whole_file, whole_folder
-from corefio.formats.base import FolderWriter, Format, Writer
+from corefio.errors import CorefioError, UsageError, unknown_name, warn
+from corefio.files import STANDARD_STREAM, StrPath, is_stream, whole_file, whole_folder, whole_stream
+from corefio.formats.base import FolderWriter, Format, ParallelWriter, Writer
 from corefio.formats.io.discovery import suffix_of
+from corefio.formats.io.drafts import Draft, Drafter
+from corefio.formats.io.inputs import Documents, as_documents
+from corefio.formats.io.stems import Stems
 from corefio.formats.losses.account import Loss, Losses
-from corefio.formats.losses.reduction import fit
 from corefio.formats.table import all_formats, format_named
 from corefio.formats.toolkit.source import plain_name, printable
-from corefio.model import Document
-
-_UNSAFE_IN_FILE_NAME = re.compile(r'[\x00-\x1f\x7f/\\:*?"<>|$]|^[.\s-]|[.\s]$')
-_WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
-_LONGEST_STEM_BYTES = 160
 
 
 class LossError(CorefioError):
@@ -28,33 +25,98 @@ class LossError(CorefioError):
 
 
 def write(
-    documents: Document | Iterable[Document], destination: StrPath, format: str | None = None, *, strict: bool = False
+    documents: Documents,
+    destination: StrPath | IO[str] | IO[bytes],
+    format: str | None = None,
+    *,
+    strict: bool = False,
+    options: Mapping[str, str] | None = None,
 ) -> list[Loss]:
-    """Write to a file, `-`, or a folder (a file for each document), and return what the format could not hold.
+    """Write to a file, `-`, an open file, or a folder (a file a document), and return what the format could not hold.
 
-    Output appears whole or not at all. With `strict`, any loss raises LossError and nothing is written.
+    Output appears whole or not at all. With `strict`, any loss raises LossError and nothing is written. `options` go to
+    the writer. Given a Corpus, its workers render the documents too.
     """
-    target = output_format(destination, format)
-    assert target.writer, "output_format gives only writable formats"
-    writer, losses = target.writer(), Losses()
-    fitted = _fitted([documents] if isinstance(documents, Document) else documents, target, losses)
-    with ExitStack() as output:
-        if isinstance(writer, FolderWriter) or _is_folder(destination):
-            if destination == STANDARD_STREAM:
-                raise UsageError(f"{target.name} needs several files", "give -o a folder")
-            folder = output.enter_context(whole_folder(destination))
-            for name, text in _files(fitted, writer, target, losses, Path(destination)):
-                (folder / name).parent.mkdir(parents=True, exist_ok=True)
-                (folder / name).write_bytes(text.encode())
+    return Output(destination, format, options or {}).write(documents, strict=strict)
+
+
+class Output:
+    """One run of a writer. Making it checks the request, before any long work."""
+
+    def __init__(self, destination: StrPath | IO[Any], format: str | None, options: Mapping[str, str]) -> None:
+        if isinstance(destination, str | os.PathLike):
+            self._file, self._destination = None, destination
+        elif hasattr(destination, "write"):
+            name = getattr(destination, "name", None)
+            self._file, self._destination = destination, name if isinstance(name, str) else STANDARD_STREAM
         else:
-            stem = "stdin" if destination == STANDARD_STREAM else printable(plain_name(Path(destination)).stem)
-            stream = output.enter_context(whole_file(destination))
-            for document in fitted:
-                stream.write(writer.render(document, stem, losses).encode())
-            stream.write(writer.finish().encode())
-        if strict:
-            _refuse_losses(losses, target, destination)
-    return list(losses)
+            raise UsageError(f"cannot write to {type(destination).__name__}", "give a path or an open file")
+        self.format = output_format(self._destination, format)
+        self._writer = _writer(self.format, options)
+        self._is_stream = self._file is not None or is_stream(self._destination)
+        self._losses = Losses()
+        if isinstance(self._writer, FolderWriter) and self._is_stream:
+            raise UsageError(f"{self.format.name} needs several files", "give -o a folder")
+
+    def write(
+        self, documents: Documents, *, strict: bool, watch: Callable[[Iterable[Draft]], Iterable[Draft]] = iter
+    ) -> list[Loss]:
+        """Write the documents and return the losses. `watch` sees an item for each pass by, to show progress."""
+        writer, path = self._writer, Path(self._destination)
+        is_folder = not self._is_stream and (isinstance(writer, FolderWriter) or _is_folder(self._destination))
+        stem = "stdin" if self._destination == STANDARD_STREAM else printable(plain_name(path).stem)
+        drafter = Drafter(self.format, writer, None if is_folder else stem)
+        drafts = watch(drafter.drafts(as_documents(documents)))
+        with ExitStack() as stack:
+            if is_folder or isinstance(writer, FolderWriter):
+                staged = stack.enter_context(whole_folder(self._destination))
+                for name, content in self._files(drafter, drafts):
+                    (staged / name).parent.mkdir(parents=True, exist_ok=True)
+                    (staged / name).write_bytes(_encoded(content))
+            else:
+                opened = whole_file(self._destination) if self._file is None else whole_stream(self._file)
+                stack.enter_context(opened).writelines(map(_encoded, self._one_file(writer, drafter, drafts, stem)))
+                for name, content in self._companions(writer, path.parent):
+                    stack.enter_context(whole_file(path.parent / name)).write(content)
+            if strict:
+                _refuse_losses(self._losses, self.format, self._destination)
+        return list(self._losses)
+
+    def _one_file(self, writer: Writer, drafter: Drafter, drafts: Iterable[Draft], stem: str) -> Iterator[str | bytes]:
+        for number, draft in enumerate(drafts):
+            if number and self.format.one_document_a_file:
+                cause = f"a file of {self.format.name} holds one document, and there are more"
+                raise UsageError(cause, "give -o a folder, ending in /", self._destination)
+            yield self._rendered(drafter, draft, stem)
+        yield writer.finish()
+
+    def _files(self, drafter: Drafter, drafts: Iterable[Draft]) -> Iterator[tuple[str, str | bytes]]:
+        writer, stems, folder = self._writer, Stems(), Path(self._destination)
+        if isinstance(writer, FolderWriter):
+            writer.start(folder)
+            for draft in drafts:
+                yield from self._rendered(drafter, draft, stems.take(draft.name)).items()
+            yield from writer.finish().items()
+        else:
+            for draft in drafts:
+                stem = stems.take(draft.name)
+                content = _encoded(self._rendered(drafter, draft, stem))
+                yield stem + self.format.suffixes[0], content + _encoded(writer.finish())
+            yield from self._companions(writer, folder)
+
+    def _rendered(self, drafter: Drafter, draft: Draft, stem: str) -> Any:
+        content = drafter.completed(draft, stem, self._losses)
+        return content if isinstance(self._writer, ParallelWriter) else self._writer.render(content, stem, self._losses)
+
+    def _companions(self, writer: Writer, folder: Path) -> Iterator[tuple[str, bytes]]:
+        """The writer's companions that the folder lacks. One that it has may be what other files there depend on."""
+        for name, content in writer.companions().items():
+            if self._is_stream:
+                warn(f"{name}, which goes with {self.format.name}, is not written", "to get it, write to a file")
+            elif not (folder / name).exists():
+                yield name, _encoded(content)
+            elif (folder / name).read_bytes() != _encoded(content):
+                warn("this is kept, though ours differs", "to get ours, write to another folder", folder / name)
 
 
 def output_format(destination: StrPath, format: str | None) -> Format:
@@ -79,45 +141,19 @@ def _refuse_losses(losses: Losses, target: Format, destination: StrPath) -> None
         raise error
 
 
-def _fitted(documents: Iterable[Document], target: Format, losses: Losses) -> Iterator[Document]:
-    for document in documents:
-        losses.document = document.full_name
-        yield fit(document, target.holds, losses)
+def _writer(format: Format, options: Mapping[str, str]) -> Writer | FolderWriter:
+    assert format.writer, "output_format gives only writable formats"
+    for name in options:
+        if not format.write_options:
+            raise UsageError(f"{format.name} has no write options", f"drop {name}, or name another format with --to")
+        if name not in format.write_options:
+            raise unknown_name(f"write option of {format.name}", name, format.write_options)
+    return format.writer(dict(options)) if options else format.writer()
 
 
 def _is_folder(destination: StrPath) -> bool:
-    return destination != STANDARD_STREAM and (
-        os.fspath(destination).endswith(("/", os.sep)) or Path(destination).is_dir()
-    )
+    return os.fspath(destination).endswith(("/", os.sep)) or os.path.isdir(destination)  # noqa: PTH112
 
 
-def _files(
-    documents: Iterable[Document], writer: Writer | FolderWriter, target: Format, losses: Losses, destination: Path
-) -> Iterator[tuple[str, str]]:
-    stems = _Stems()
-    if isinstance(writer, FolderWriter):
-        writer.start(destination)
-    for document in documents:
-        stem = stems.for_document(document)
-        if isinstance(writer, FolderWriter):
-            yield from writer.render(document, stem, losses).items()
-        else:
-            yield stem + target.suffixes[0], writer.render(document, stem, losses) + writer.finish()
-    if isinstance(writer, FolderWriter):
-        yield from writer.finish().items()
-
-
-class _Stems:
-    """File names that stay in the folder and differ from each other, even where case is ignored."""
-
-    def __init__(self) -> None:
-        self._uses: dict[str, int] = {}
-
-    def for_document(self, document: Document) -> str:
-        short = document.full_name.encode()[:_LONGEST_STEM_BYTES].decode(errors="ignore")
-        stem = first = "_" * bool(_WINDOWS_DEVICE.match(short)) + _UNSAFE_IN_FILE_NAME.sub("_", short)
-        while stem.casefold() in self._uses:
-            self._uses[first.casefold()] += 1
-            stem = f"{first}-{self._uses[first.casefold()]}"
-        self._uses[stem.casefold()] = 1
-        return stem
+def _encoded(content: str | bytes) -> bytes:
+    return content.encode() if isinstance(content, str) else content

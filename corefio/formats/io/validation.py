@@ -8,11 +8,20 @@ from typing import Any
 
 from corefio.errors import CorefioError, CorefioWarning, Problem
 from corefio.files import StrPath
-from corefio.formats.io.corpus import Corpus, placed
+from corefio.formats.io.corpus import Corpus, results
 from corefio.formats.losses.inventory import describe
 from corefio.model import END_CUT, START_CUT, Document, Markable
 
 _Doubt = tuple[str, str]
+
+
+@dataclass(frozen=True)
+class FileFormat:
+    """The format that a file was read as, and the layout where the format has several."""
+
+    file: str
+    format: str
+    layout: str = ""
 
 
 @dataclass(frozen=True)
@@ -22,6 +31,7 @@ class Validation:
     sound: int
     invalid: int
     problems: tuple[Problem, ...]
+    files: tuple[FileFormat, ...] = ()
 
 
 def validate(sources: StrPath | Iterable[StrPath], format: str | None = None, **reading: Any) -> Validation:
@@ -29,12 +39,15 @@ def validate(sources: StrPath | Iterable[StrPath], format: str | None = None, **
     problems: list[Problem] = []
     invalid: list[CorefioError] = []
     first_places: dict[str, str] = {}
+    files: dict[FileFormat, None] = {}
     sound = 0
     with warnings.catch_warnings():
         warnings.simplefilter("always", CorefioWarning)
         warnings.showwarning = lambda message, *_, **__: _keep(message, problems)
         corpus = Corpus(sources, format, on_invalid=invalid.append, **reading)
-        for file, line, (name, doubts) in placed(corpus, _doubts):
+        for result in results(corpus, _doubts):
+            file, line, (name, doubts) = result.piece.source.label, result.piece.line, result.value
+            files[FileFormat(file, result.format, result.layout)] = None
             sound += 1
             if name in first_places:
                 doubts.append((f"the document at {first_places[name]} is also named {name}", "rename one"))
@@ -42,7 +55,7 @@ def validate(sources: StrPath | Iterable[StrPath], format: str | None = None, **
             problems += (Problem(*doubt, file, line, "warning") for doubt in doubts)
     problems += (problem for error in invalid for problem in error.problems)
     problems.sort(key=lambda problem: (problem.file or "", problem.line or 0))
-    return Validation(sound, len(invalid), tuple(problems))
+    return Validation(sound, len(invalid), tuple(problems), tuple(files))
 
 
 def _keep(message: Warning | str, problems: list[Problem]) -> None:

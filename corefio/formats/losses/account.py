@@ -1,6 +1,6 @@
 """What a document can hold, and the account of what a format could not."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -85,6 +85,11 @@ class Losses:
         first = self._by_kind.get(kind) or Loss(kind, 0, example, self.document)
         self._by_kind[kind] = Loss(kind, first.count + count, first.example, first.document)
 
+    def update(self, losses: Iterable[Loss]) -> None:
+        """Add the losses that were counted elsewhere for the current document."""
+        for loss in losses:
+            self.add(loss.kind, loss.example, loss.count)
+
     def __iter__(self) -> Iterator[Loss]:
-        """Those that touch the chains come first."""
+        """The losses, with those that touch the chains first."""
         return (self._by_kind[kind] for kind in Aspect if kind in self._by_kind)

@@ -30,6 +30,7 @@ FORMAT = Format(
         }
     ),
     recognises=starts_with_tree,
+    yields_to={".parse": ".coref"},  # OntoNotes gives a document in several files.
     split=split,
     parse=parse,
     writer=TreebankWriter,

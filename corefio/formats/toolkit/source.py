@@ -2,19 +2,24 @@
 
 import codecs
 import gzip
+import io
 import re
 import zlib
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, cast
 
 from corefio.errors import CorefioError, Problem, warn
+from corefio.formats.losses.account import Aspect, Losses
 from corefio.formats.toolkit.limits import MAX_DOCUMENT_CHARACTERS, MAX_PROBLEMS
 
 DEFAULT_ENCODING = "utf-8-sig"
 _BLOCK = 1 << 18
+_HEAD = 1 << 14
+_GZIP_SIGNATURE = b"\x1f\x8b"
 _UNDECODED = re.compile("\0\0\ufffd(..)")
 _ENCODING_REMEDY = "name the file's encoding with --encoding, such as --encoding latin-1 or --encoding utf-16"
 
@@ -29,12 +34,13 @@ codecs.register_error("corefio.mark", _mark_undecoded)
 
 @dataclass(frozen=True)
 class Source:
-    """An input file. `label` is what messages call it."""
+    """An input file. `label` is what messages call it. `uses` is as for Corpus."""
 
     path: Path
     label: str
     encoding: str = DEFAULT_ENCODING
     options: Mapping[str, str] = field(default_factory=dict)
+    uses: frozenset[Aspect] | None = None
 
     @property
     def stem(self) -> str:
@@ -42,7 +48,33 @@ class Source:
 
     def head(self) -> str:
         """Enough of the start to tell the format by."""
-        return next(self._blocks(None, 1 << 14), "").lstrip("\ufeff")
+        return next(self._blocks(None, _HEAD), "").lstrip("\ufeff")
+
+    def head_bytes(self) -> bytes:
+        """Enough of the start to tell a binary format by."""
+        with self.open() as stream:
+            return stream.read(_HEAD)
+
+    def data(self) -> bytes:
+        """The whole file as bytes, for a format that names its own encoding, as XML does."""
+        with self.open() as stream:
+            data = stream.read(MAX_DOCUMENT_CHARACTERS + 1)
+        if len(data) > MAX_DOCUMENT_CHARACTERS:
+            cause = f"the file is longer than the limit of {MAX_DOCUMENT_CHARACTERS:,} bytes"
+            raise CorefioError(cause, "divide it into several documents", self.label, 1)
+        return data
+
+    @contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
+        """The file as a stream of bytes that can seek. Gzip is unpacked, whatever the file's name."""
+        try:
+            with self.path.open("rb") as file:
+                is_packed = self.path.suffix.lower() == ".gz" or file.peek(2).startswith(_GZIP_SIGNATURE)
+                yield cast(IO[bytes], gzip.GzipFile(fileobj=file)) if is_packed else file
+        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+            raise CorefioError(f"the gzip data is damaged ({error})", "get the file again", self.label) from error
+        except OSError as error:
+            raise CorefioError(f"cannot read this ({error.strerror or error})", "check the path", self.label) from error
 
     def text(self, *, newline: str | None = None) -> str:
         """The whole file. Line ends become LF unless `newline` is ""."""
@@ -71,45 +103,45 @@ class Source:
         """Each line that is not blank, with its number."""
         return ((number, text) for number, text in self.sections(re.compile("^", re.MULTILINE)) if text.strip())
 
-    def piece(self, text: str, line: int = 1, number: int = 1, context: str = "") -> "Piece":
-        return Piece(self, text, line, number, context)
+    def piece(self, text: str, line: int = 1, number: int = 1, context: str = "", *, data: bytes = b"") -> "Piece":
+        return Piece(self, text, line, number, context, data)
 
     def beside(self, path: Path) -> "Source":
         """Another file of the same document."""
-        return Source(path, str(path), self.encoding, self.options)
+        return replace(self, path=path, label=str(path))
 
     def _blocks(self, newline: str | None, size: int) -> Iterator[str]:
         """Whole lines, many at a time."""
         try:
-            with self._open(newline) as stream:
+            with self.open() as file, io.TextIOWrapper(file, self.encoding, "corefio.mark", newline) as stream:
                 while block := stream.read(size):
                     yield block + stream.readline(MAX_DOCUMENT_CHARACTERS)
         except UnicodeError as error:
             raise CorefioError(f"the file is not {self.encoding} ({error})", _ENCODING_REMEDY, self.label, 1) from error
-        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-            raise CorefioError(f"the gzip data is damaged ({error})", "get the file again", self.label) from error
-        except OSError as error:
-            raise CorefioError(f"cannot read this ({error.strerror})", "check the path", self.label) from error
-
-    def _open(self, newline: str | None) -> IO[str]:
-        opener = gzip.open if self.path.suffix.lower() == ".gz" else open
-        return opener(self.path, "rt", encoding=self.encoding, errors="corefio.mark", newline=newline)
 
 
 @dataclass(frozen=True)
 class Piece:
-    """The text of the `number`th document of a file, from `line` on. `context` is what `split` hands to `parse`."""
+    """The text of the `number`th document of a file, from `line` on.
+
+    `context` is whatever else `split` hands to `parse`. A binary format has `data` in place of `text`.
+    """
 
     source: Source
     text: str
     line: int = 1
     number: int = 1
     context: str = ""
+    data: bytes = b""
 
     @property
     def default_name(self) -> str:
-        """For a document to which the file gives no name."""
+        """The name of a document to which the file gives none."""
         return self.source.stem if self.number == 1 else f"{self.source.stem}-{self.number}"
+
+    def wants(self, aspect: Aspect) -> bool:
+        """Whether the job uses this aspect. A parser may leave out one that it does not: see `Report.unread`."""
+        return self.source.uses is None or aspect in self.source.uses
 
     def line_at(self, offset: int) -> int:
         return self.line + self.text.count("\n", 0, offset)
@@ -124,10 +156,17 @@ class Piece:
 
 
 class Report:
-    """The faults of one document. A parser goes on after an error where it can, so that one run shows them all."""
+    """The faults of one document. A parser goes on after an error where it can, so that one run shows them all.
 
-    def __init__(self, file: str) -> None:
+    A parser of several layouts sets `layout` to the one that it took the document for, which `validate` prints.
+    If it leaves out an aspect that the job does not use, it counts in `unread` what a writer would have counted as
+    lost. That is None where nothing is written.
+    """
+
+    def __init__(self, file: str, unread: Losses | None = None) -> None:
         self.file = file
+        self.layout = ""
+        self.unread = unread
         self._errors: list[Problem] = []
 
     def warn(self, line: int | None, cause: str, remedy: str, *, file: str | None = None) -> None:

@@ -1,0 +1,61 @@
+"""The part of writing that is done where a document is read, which may be in a worker."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from corefio.formats.base import FolderWriter, Format, ParallelWriter, Writer
+from corefio.formats.io.corpus import Corpus, Result, results
+from corefio.formats.io.stems import safe_stem
+from corefio.formats.losses.account import Aspect, Loss, Losses
+from corefio.formats.losses.reduction import fit
+from corefio.model import Document
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A document on its way out. `content` is a ParallelWriter's draft, or else the document fitted to the format."""
+
+    name: str
+    stem: str
+    content: Any
+    losses: tuple[Loss, ...]
+    origin: "Document | Result[Any] | None" = None
+
+
+class Drafter:
+    """Makes drafts for one writer. `stem` is that of the output file, or None if each document gets its own."""
+
+    def __init__(self, format: Format, writer: Writer | FolderWriter, stem: str | None) -> None:
+        self._holds: frozenset[Aspect] = format.holds
+        self._uses = format.uses
+        self._writer = writer if isinstance(writer, ParallelWriter) else None
+        self._stem = stem
+
+    def drafts(self, documents: Iterable[Document]) -> Iterator[Draft]:
+        if not isinstance(documents, Corpus):
+            return (replace(self._draft(document), origin=document) for document in documents)
+        corpus = documents if self._uses is None else documents.using(self._uses)
+        return (replace(each.value, origin=each) for each in results(corpus, self._draft, count_unread=True))
+
+    def completed(self, draft: Draft, stem: str, losses: Losses) -> Any:
+        """A ParallelWriter's text for the document, or else the fitted document. Its losses so far are counted."""
+        losses.document = draft.name
+        origin = draft.origin
+        if isinstance(origin, Result):
+            losses.update(origin.unread)
+        if self._writer is None:
+            content = draft.content
+        elif stem != draft.stem or (content := self._writer.complete(draft.content)) is None:
+            document = origin.document() if isinstance(origin, Result) else origin
+            assert document is not None, "`drafts` gives each its origin"
+            return self._writer.render(fit(document, self._holds, losses), stem, losses)
+        losses.update(draft.losses)
+        return content
+
+    def _draft(self, document: Document) -> Draft:
+        losses = Losses()
+        stem = safe_stem(document.full_name) if self._stem is None else self._stem
+        fitted = fit(document, self._holds, losses)
+        content = self._writer.draft(fitted, stem, losses) if self._writer else fitted
+        return Draft(document.full_name, stem, content, tuple(losses))
