@@ -17,6 +17,11 @@ class Writer:
     finer ones: whatever else would not read back as it is.
     """
 
+    holds: frozenset[Aspect] | None = None
+    """What the format holds with this writer's options, where that differs from what it declares."""
+    suffix: str | None = None
+    """The suffix of the files in a folder, where this writer's options call for another than the format's first."""
+
     def render(self, document: Document, stem: str, losses: Losses) -> str | bytes:
         """The document's text. `stem` is the name that a reader of this file gives a nameless first document."""
         raise NotImplementedError
@@ -107,6 +112,8 @@ class Format:
     """Makes the writer of a run. It gets the mapping of write options if the user gave any, and else no argument."""
     write_options: Mapping[str, str] = field(default_factory=dict)
     """The writer's options, each with what it settles."""
+    suffix_options: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    """The write options that a suffix of the destination implies."""
     uses: frozenset[Aspect] | None = None
     """The aspects that the writer looks at, so that a reader need build no others. None stands for all."""
     one_document_a_file: bool = False

@@ -56,7 +56,7 @@ class Corpus:
         self._uses: frozenset[Aspect] | None = None
         self._parser = Parser(language, None if documents is None else Selection(documents))
         self._on_invalid = on_invalid
-        self._workers = workers or Workers()
+        self.workers = workers or Workers()
         self._pipes = _PipeCopies()
 
     def __iter__(self) -> Iterator[Document]:
@@ -126,6 +126,11 @@ def read(
     return iter(Corpus(sources, format, encoding=encoding, language=language, documents=documents, options=options))
 
 
+def placed(corpus: Corpus, function: Callable[[Document], _Value]) -> Iterator[tuple[str, int, _Value]]:
+    """The values of `corpus.map`, each with the file and line at which its document starts."""
+    return ((each.piece.source.label, each.piece.line, each.value) for each in results(corpus, function))
+
+
 @dataclass(frozen=True)
 class Result(Generic[_Value]):
     """A function's value for one document, with how that was read. `unread` counts the aspects that were left out."""
@@ -159,7 +164,7 @@ def results(
             in_flight.append(item)
             yield item
 
-    for outcome in corpus._workers.map(partial(_process, parser, function), sent()):
+    for outcome in corpus.workers.map(partial(_process, parser, function), sent()):
         item = in_flight.popleft()
         if isinstance(outcome, CorefioError):
             if corpus._on_invalid is None:

@@ -7,7 +7,7 @@ from typing import Any
 from corefio.formats.base import FolderWriter, Format, ParallelWriter, Writer
 from corefio.formats.io.corpus import Corpus, Result, results
 from corefio.formats.io.stems import safe_stem
-from corefio.formats.losses.account import Aspect, Loss, Losses
+from corefio.formats.losses.account import Loss, Losses
 from corefio.formats.losses.reduction import fit
 from corefio.model import Document
 
@@ -27,8 +27,9 @@ class Drafter:
     """Makes drafts for one writer. `stem` is that of the output file, or None if each document gets its own."""
 
     def __init__(self, format: Format, writer: Writer | FolderWriter, stem: str | None) -> None:
-        self._holds: frozenset[Aspect] = format.holds
-        self._uses = format.uses
+        own_holds = writer.holds if isinstance(writer, Writer) else None
+        self._holds = format.holds if own_holds is None else own_holds
+        self._uses = None if format.uses is None else format.uses | self._holds
         self._writer = writer if isinstance(writer, ParallelWriter) else None
         self._stem = stem
 

@@ -52,7 +52,8 @@ class Output:
         else:
             raise UsageError(f"cannot write to {type(destination).__name__}", "give a path or an open file")
         self.format = output_format(self._destination, format)
-        self._writer = _writer(self.format, options)
+        implied = self.format.suffix_options.get(suffix_of(Path(self._destination)), {})
+        self._writer = _writer(self.format, {**implied, **options})
         self._is_stream = self._file is not None or is_stream(self._destination)
         self._losses = Losses()
         if isinstance(self._writer, FolderWriter) and self._is_stream:
@@ -101,7 +102,7 @@ class Output:
             for draft in drafts:
                 stem = stems.take(draft.name)
                 content = _encoded(self._rendered(drafter, draft, stem))
-                yield stem + self.format.suffixes[0], content + _encoded(writer.finish())
+                yield stem + (writer.suffix or self.format.suffixes[0]), content + _encoded(writer.finish())
             yield from self._companions(writer, folder)
 
     def _rendered(self, drafter: Drafter, draft: Draft, stem: str) -> Any:

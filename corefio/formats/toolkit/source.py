@@ -103,7 +103,7 @@ class Source:
         """Each line that is not blank, with its number."""
         return ((number, text) for number, text in self.sections(re.compile("^", re.MULTILINE)) if text.strip())
 
-    def piece(self, text: str, line: int = 1, number: int = 1, context: str = "", *, data: bytes = b"") -> "Piece":
+    def piece(self, text: str, line: int = 1, number: int = 1, context: str = "", *, data: Any = None) -> "Piece":
         return Piece(self, text, line, number, context, data)
 
     def beside(self, path: Path) -> "Source":
@@ -124,7 +124,8 @@ class Source:
 class Piece:
     """The text of the `number`th document of a file, from `line` on.
 
-    `context` is whatever else `split` hands to `parse`. A binary format has `data` in place of `text`.
+    `context` is whatever else `split` hands to `parse`. A binary format has `data` in place of `text`: bytes, or
+    anything that can be pickled.
     """
 
     source: Source
@@ -132,7 +133,7 @@ class Piece:
     line: int = 1
     number: int = 1
     context: str = ""
-    data: bytes = b""
+    data: Any = None
 
     @property
     def default_name(self) -> str:
