@@ -10,7 +10,8 @@ from corefio.formats.toolkit.json_objects import json_object, one_a_line
 from corefio.formats.toolkit.source import Piece, Report
 from corefio.model import Document
 
-VERSION = 1
+VERSION = 2
+"""Version 2 added templates. A document of version 1 is one that has none."""
 _VERSION_KEY = "format_version"
 
 
@@ -34,7 +35,7 @@ class _JsonWriter(Writer):
 def schema() -> str:
     """The text of schemas/document.schema.json."""
     described: dict[str, Any] = Document.model_json_schema()
-    described["properties"] = {_VERSION_KEY: {"const": VERSION}, **described["properties"]}
+    described["properties"] = {_VERSION_KEY: {"enum": list(range(1, VERSION + 1))}, **described["properties"]}
     described["required"].insert(0, _VERSION_KEY)
     return json.dumps({"$schema": "https://json-schema.org/draft/2020-12/schema", **described}, indent=2) + "\n"
 

@@ -13,6 +13,7 @@ from corefio.model.coreference import (
 from corefio.model.document import Document
 from corefio.model.layers import ARGUMENTS, NAMED_ENTITIES, Annotation, Markup
 from corefio.model.span import Span, joined, spans_of
+from corefio.model.templates import Filler, Phrase, Template
 from corefio.model.tokens import ROOT, MultiwordToken, Sentence, Token, Tokens, Zero
 from corefio.model.trees import Node, Tree
 
@@ -26,14 +27,17 @@ __all__ = [
     "Annotation",
     "Chain",
     "Document",
+    "Filler",
     "Link",
     "LinkKind",
     "Markable",
     "Markup",
     "MultiwordToken",
     "Node",
+    "Phrase",
     "Sentence",
     "Span",
+    "Template",
     "Token",
     "Tokens",
     "Tree",

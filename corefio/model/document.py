@@ -11,6 +11,7 @@ from corefio.model import validation
 from corefio.model.coreference import Chain, Link, Markable
 from corefio.model.layers import Annotation, Markup
 from corefio.model.span import Span
+from corefio.model.templates import Template, check_templates
 from corefio.model.tokens import MultiwordToken, Sentence, Tokens, Zero
 from corefio.model.trees import Tree
 
@@ -40,6 +41,7 @@ class Document(BaseModel):
     chains: tuple[Chain, ...] = ()
     links: tuple[Link, ...] = ()
     layers: Mapping[str, tuple[Annotation, ...]] = Field(default_factory=dict)
+    templates: tuple[Template, ...] = ()
     metadata: Mapping[str, JsonValue] = Field(default_factory=dict)
     conventions: Mapping[str, str] = Field(default_factory=dict)
 
@@ -55,10 +57,13 @@ class Document(BaseModel):
         validation.check_markables(self.markables, len(self.tokens), len(self.zeros))
         validation.check_chains_and_links(self.markables, self.chains, self.links)
         validation.check_layers(self.layers, len(self.tokens))
+        check_templates(self.templates, self.text)
         return self
 
     def replace(self, **changes: Any) -> Self:
-        """A copy with these fields changed, validated anew."""
+        """A copy with these fields changed, validated anew. Templates keep as bare strings what a new text lacks."""
+        if "text" in changes and "templates" not in changes:
+            changes["templates"] = [template.for_text(changes["text"]) for template in self.templates]
         return type(self)(**{**{name: getattr(self, name) for name in type(self).model_fields}, **changes})
 
     def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:

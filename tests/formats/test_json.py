@@ -23,21 +23,28 @@ def test_what_we_write_follows_the_schema(tmp_path):
     assert not validator.is_valid({"format_version": 1, "name": "a", "markables": [{"id": "m"}]})
 
 
-def test_version_1_opens_whole(fixtures):
-    """The file has every field of that version, and must never be edited."""
-    path = fixtures / "stored" / "documents-v1.json"
+@pytest.mark.parametrize("version", [1, 2])
+def test_each_version_opens_whole(fixtures, version):
+    """The files have every field of their version, and must never be edited."""
+    path = fixtures / "stored" / f"documents-v{version}.json"
     documents = read_quietly(path)
     stored = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
     assert [
-        {"format_version": 1, **each.model_dump(mode="json", exclude_defaults=True)} for each in documents
+        {"format_version": version, **each.model_dump(mode="json", exclude_defaults=True)} for each in documents
     ] == stored
     assert chain_texts(documents[0]) == [["Ana", ""], ["de puerto"]]
+
+
+def test_version_2_has_templates(fixtures):
+    sale, report = read_quietly(fixtures / "stored" / "documents-v2.json")[-1].templates
+    assert str(sale) == "sale (Seller: Ida / She; Goods: a boat; State: DONE)"
+    assert (sale.trigger.offsets, report.roles["Topic"][0].template) == (((4, 8),), sale.id)
 
 
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ('{"format_version": 2, "name": "a"}', "format version is 2"),
+        ('{"format_version": 3, "name": "a"}', "format version is 3"),
         ('{"name": "a"}', "no format_version"),
         ('{"format_version": 1, "name": "a", "chain": []}', "at chain"),
         ('{"format_version": 1, "name": "a", "chains": [{"id": "e", "members": ["m"]}]}', "unknown markable m"),

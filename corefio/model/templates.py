@@ -1,0 +1,108 @@
+"""Templates: the events that a text reports, and the entities that fill their roles."""
+
+import dataclasses
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, Self
+
+from pydantic.dataclasses import dataclass
+
+from corefio.model.record import RECORD
+
+
+@dataclass(frozen=True, slots=True, config=RECORD)
+class Phrase:
+    """A mention in a template: a stretch of the document's text or, with no `offsets`, a bare string.
+
+    `offsets` count characters, the end exclusive, so they outlast a change of words or chains. A phrase with gaps has
+    a pair for each piece, and its `text` is the pieces joined by a space.
+    """
+
+    text: str
+    offsets: tuple[tuple[int, int], ...] = ()
+
+    @classmethod
+    def at(cls, text: str, *offsets: tuple[int, int]) -> Self:
+        """The phrase that stands at these offsets of `text`."""
+        return cls(" ".join(text[start:end] for start, end in offsets), offsets)
+
+    def fits(self, text: str | None) -> bool:
+        """Whether the phrase is a bare string, or stands in `text` where its offsets say."""
+        if not self.offsets:
+            return True
+        is_inside = all(0 <= start < end <= len(text or "") for start, end in self.offsets)
+        return is_inside and self == self.at(text or "", *self.offsets)
+
+
+@dataclass(frozen=True, slots=True, config=RECORD)
+class Filler:
+    """An entity in a role. Its `mentions` are alternatives: any one of them names it.
+
+    `tied_to` has the strings of another fill that this one describes, as MUC-4's `DEATH: "MAYOR"` does. Where the role
+    is filled by another template, `template` is its id.
+    """
+
+    mentions: tuple[Phrase, ...]
+    optional: bool = False
+    tied_to: tuple[str, ...] = ()
+    template: str = ""
+
+    @property
+    def strings(self) -> list[str]:
+        return [mention.text for mention in self.mentions]
+
+
+@dataclass(frozen=True, slots=True, config=RECORD)
+class Template:
+    """An event of some `type`, with the entities in each of its roles. `trigger` is the words that report it."""
+
+    type: str
+    roles: Mapping[str, tuple[Filler, ...]] = dataclasses.field(default_factory=dict, hash=False)
+    optional: bool = False
+    id: str = ""
+    trigger: Phrase | None = None
+    attributes: Mapping[str, str] = dataclasses.field(default_factory=dict, hash=False)
+
+    def replace(self, **changes: Any) -> Self:
+        return dataclasses.replace(self, **changes)
+
+    def fills(self) -> Iterator[tuple[str, Filler]]:
+        """Each entity, with the name of its role."""
+        return ((role, filler) for role, fillers in self.roles.items() for filler in fillers)
+
+    def phrases(self) -> Iterator[Phrase]:
+        """The trigger and every mention."""
+        yield from [self.trigger] if self.trigger else []
+        yield from (mention for _, filler in self.fills() for mention in filler.mentions)
+
+    def with_phrases(self, change: Callable[[Phrase], Phrase]) -> Self:
+        """A copy with `change` applied to the trigger and to every mention."""
+        roles = {
+            role: [dataclasses.replace(filler, mentions=tuple(map(change, filler.mentions))) for filler in fillers]
+            for role, fillers in self.roles.items()
+        }
+        return self.replace(roles=roles, trigger=self.trigger and change(self.trigger))
+
+    def for_text(self, text: str | None) -> Self:
+        """A copy in which the phrases that do not stand in `text` are bare strings."""
+        return self.with_phrases(lambda phrase: phrase if phrase.fits(text) else Phrase(phrase.text))
+
+    def __str__(self) -> str:
+        fills = "; ".join(f"{role}: {' / '.join(filler.strings)}" for role, filler in self.fills())
+        return f"{self.type} ({fills})" if fills else self.type
+
+
+def check_templates(templates: Sequence[Template], text: str | None) -> None:
+    """Raises ValueError for templates that cannot be true of this text."""
+    ids = [template.id for template in templates if template.id]
+    known = {"", *ids}
+    if len(known) <= len(ids):
+        raise ValueError("two templates have the same id")
+    for template in templates:
+        for role, filler in template.fills():
+            if not filler.mentions:
+                raise ValueError(f"an entity in the role {role} has no mentions")
+            if filler.template not in known:
+                raise ValueError(f"the role {role} names the unknown template {filler.template}")
+        for phrase in template.phrases():
+            if not phrase.fits(text):
+                raise ValueError(f"the text does not have {phrase.text!r} at the offsets {phrase.offsets}")
