@@ -7,11 +7,15 @@ _LOOKS_ESCAPED = re.compile(r"_(?=x[0-9a-f])")
 
 
 def hex_escaped(text: str, unsafe: re.Pattern[str]) -> str:
-    """`unsafe` matches one character at a time, and never `_`, a digit or a lower-case ASCII letter."""
+    """The text with each match of `unsafe` escaped.
+
+    That must match one character at a time, and never `_`, a digit or a lower-case ASCII letter.
+    """
     return unsafe.sub(_spelled, _LOOKS_ESCAPED.sub(_spelled, text))
 
 
 def hex_unescaped(text: str) -> str:
+    """The text that `hex_escaped` was given."""
     return _ESCAPE.sub(lambda found: chr(int(found[1], 16)), text)
 
 

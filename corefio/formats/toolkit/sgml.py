@@ -12,8 +12,10 @@ from corefio.formats.toolkit.escapes import hex_escaped, hex_unescaped
 from corefio.formats.toolkit.limits import MAX_NESTING
 from corefio.formats.toolkit.source import Report
 
+__all__ = ["Element", "Scan", "decode", "escape", "start_tag", "tags_by_token"]
+
 WORD = "W"
-"""Our one addition to both formats: an element around a word that a reader would not otherwise find as it is."""
+"""The one element that we add to both formats, around a word that a reader would not otherwise find as it is."""
 
 # A quoted value stops at whatever could start a tag, so that an unclosed quote costs one short scan.
 _QUOTED = r"""  "(?:[^"<]++|<(?![A-Za-z/]))*+"  |  '(?:[^'<]++|<(?![A-Za-z/]))*+'  """
@@ -38,7 +40,7 @@ _ESCAPES = {character: f"&{name};" for name, character in _BUILT_IN.items()}
 
 
 def decode(text: str) -> str:
-    """Known entities become their characters. Unknown ones, such as `&MD;`, stay."""
+    """The text with known entities as their characters. Unknown ones, such as `&MD;`, stay."""
     return ENTITY.sub(_character, text) if "&" in text else text
 
 
@@ -51,10 +53,12 @@ def _character(entity: re.Match[str]) -> str:
 
 
 def escape(text: str, unsafe: re.Pattern[str] = UNSAFE) -> str:
+    """The text with an entity for each character that could be taken for markup."""
     return unsafe.sub(lambda found: _ESCAPES.get(found[0]) or f"&#{ord(found[0])};", text)
 
 
 def escape_value(text: str) -> str:
+    """The text as it may stand between the double quotes of an attribute."""
     return escape(text, _UNSAFE_IN_VALUE)
 
 
@@ -63,6 +67,7 @@ class Spelled(str):
 
 
 def start_tag(name: str, attributes: Mapping[str, str]) -> str:
+    """A start tag with these attributes, whose values are escaped."""
     values = "".join(
         f' {key}="{value if isinstance(value, Spelled) else escape_value(value)}"' for key, value in attributes.items()
     )
@@ -80,6 +85,7 @@ def to_sgml_names(attributes: Mapping[str, str], reserved: Collection[str]) -> d
 
 
 def from_sgml_names(attributes: Mapping[str, str]) -> dict[str, str]:
+    """The attributes under the names that `to_sgml_names` was given."""
     return dict(zip(map(_model_name, attributes), attributes.values(), strict=True))
 
 
@@ -117,20 +123,22 @@ class Scan:
             raise report.fatal(self.line(len(self.tags) - 1), "this comment never ends", "close it with -->")
 
     def line(self, tag: int) -> int:
+        """The line of the file on which this tag starts."""
         return self._lines[4 * tag + 1]
 
     def line_in_text(self, number: int, offset: int) -> int:
+        """The line of the file on which this character of `texts[number]` stands."""
         return self._lines[4 * number] + self.texts[number].count("\n", 0, offset)
 
     def attributes(self, tag: int) -> dict[str, str]:
-        """By their names in upper case."""
+        """The tag's attributes by their names in upper case, with entities decoded."""
         parts = self.bodies[tag].split('"')
         if len(parts) % 2 and (names := _tidy_names(*parts[::2])) and "&" not in self.bodies[tag]:
             return dict(zip(names, parts[1::2], strict=True))
         return {name: decode(value) for name, value in self.spelled_attributes(tag).items()}
 
     def spelled_attributes(self, tag: int) -> dict[str, str]:
-        """The same, with entities as they are written."""
+        """The tag's attributes by their names in upper case, with entities as they are written."""
         attributes: dict[str, str] = {}
         for name, value, junk in _ATTRIBUTE.findall(self.bodies[tag]):
             if junk or name.upper() in attributes:
@@ -164,7 +172,7 @@ class Scan:
         return sorted(pairs)
 
     def report_broken_tags(self, names: Iterable[str]) -> None:
-        """What starts like a tag that matters, but is none, must not pass for words."""
+        """Report as an error any text that starts like a tag of these names, so that it cannot pass for words."""
         if "<" not in "".join(self.texts):
             return
         broken = re.compile(rf"<\s*+/?\s*+(?:{'|'.join(names)})\b", re.IGNORECASE)
@@ -181,7 +189,7 @@ class Scan:
 
 
 class Element(NamedTuple):
-    """To be written around the tokens from `start` to `end`."""
+    """An element that is to be written around the tokens from `start` to `end`."""
 
     start: int
     end: int
@@ -190,7 +198,7 @@ class Element(NamedTuple):
 
 
 def tags_by_token(elements: Iterable[Element]) -> tuple[dict[int, str], dict[int, str]]:
-    """What stands before and after each token. Of elements on the same tokens, the first is outermost."""
+    """The tags that stand before and after each token. Of elements on the same tokens, the first is outermost."""
     before: dict[int, str] = {}
     after: dict[int, str] = {}
     for start, end, name, attributes in sorted(elements, key=lambda element: (element.start, -element.end)):

@@ -17,6 +17,7 @@ _ENTITY_REMEDY = "entities are never expanded, so write the character itself, or
 
 
 def read_bytes(path: Path) -> bytes:
+    """The whole file, unless it is longer than a document may be."""
     try:
         with path.open("rb", buffering=0) as file:
             if os.fstat(file.fileno()).st_size > MAX_DOCUMENT_CHARACTERS:
@@ -27,8 +28,11 @@ def read_bytes(path: Path) -> bytes:
         raise CorefioError(f"cannot read this ({error.strerror})", "check the path", path) from error
 
 
-def parse_xml(data: bytes, path: Path, *, keep_layout: bool = False) -> Element:
-    """The root element. Without `keep_layout` there are no comments, so every child is an element."""
+def parse_xml(data: bytes, path: Path | str, *, keep_layout: bool = False) -> Element:
+    """The root element of the file that messages call `path`.
+
+    Without `keep_layout` there are no comments, so every child is an element.
+    """
     if not data or data.isspace():
         raise CorefioError("the file is empty", "get it again, or remove it", path, 1)
     parser = etree.XMLParser(
@@ -55,14 +59,16 @@ def parse_xml(data: bytes, path: Path, *, keep_layout: bool = False) -> Element:
 
 
 def local_name(element: Element) -> str:
+    """The element's name in lower case, less its namespace."""
     return str(element.tag).rpartition("}")[2].lower()
 
 
 def text_of(element: Element | None) -> str:
+    """The element's own text, stripped. A missing element has none."""
     return (element.text or "").strip() if element is not None else ""
 
 
-def _refusal(error: etree.XMLSyntaxError, path: Path) -> CorefioError:
+def _refusal(error: etree.XMLSyntaxError, path: Path | str) -> CorefioError:
     message = _PLACE_IN_MESSAGE.sub("", error.msg or "").strip()
     if "encoding" in message.lower() or "UTF-8" in message:
         remedy = 'name its encoding in the first line, as in <?xml version="1.0" encoding="ISO-8859-1"?>'

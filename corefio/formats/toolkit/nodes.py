@@ -1,0 +1,67 @@
+"""Words and zeros in one sequence, as the formats that give a zero a row or a token of its own count them."""
+
+from collections.abc import Iterable, Sequence
+from operator import itemgetter
+
+from corefio.model import Markable, Span, Zero, joined, spans_of
+
+Pieces = Sequence[tuple[int, int]]
+"""Unbroken runs of nodes, each with its end exclusive."""
+
+
+class Nodes:
+    """A document's words and zeros, numbered together from 0.
+
+    `of_word[word]` and `of_zero[zero]` give the node. `word_at[node]` is the word there, or else `~zero`.
+    """
+
+    def __init__(self, word_count: int, zeros: Sequence[Zero]) -> None:
+        self.of_zero = [zero.position + place for place, zero in enumerate(zeros)]
+        self.word_at: Sequence[int] = range(word_count)
+        self.of_word: Sequence[int] = range(word_count)
+        if zeros:
+            word_at: list[int] = []
+            of_word: list[int] = []
+            for place, position in enumerate([*(zero.position for zero in zeros), word_count]):
+                word_at += (*range(len(of_word), position), ~place)
+                of_word += range(len(of_word) + place, position + place)
+            self.word_at, self.of_word = word_at[:-1], of_word
+
+    def __len__(self) -> int:
+        return len(self.word_at)
+
+    def interleaved(self, of_words: Sequence[str], of_zeros: Iterable[str]) -> list[str]:
+        """One column of cells from the words' and the zeros'."""
+        cells = [*of_words, *reversed(list(of_zeros))]
+        return [cells[word] for word in self.word_at] if self.of_zero else cells
+
+    def merged(self, of_words: list[tuple[int, str]], of_zeros: list[tuple[int, str]]) -> list[tuple[int, str]]:
+        """Items that are numbered by word and by zero, as one list numbered by node."""
+        if not self.of_zero:
+            return of_words
+        items = [(self.of_word[word], item) for word, item in of_words]
+        return sorted(items + [(self.of_zero[zero], item) for zero, item in of_zeros], key=itemgetter(0))
+
+    def members(self, pieces: Pieces) -> tuple[tuple[Span, ...], tuple[int, ...]]:
+        """The spans and the zeros of the markable that covers these nodes."""
+        word_at = self.word_at
+        if len(pieces) == 1:
+            start, end = pieces[0]
+            first, last = word_at[start], word_at[end - 1]
+            if first >= 0 and last - first == end - 1 - start:
+                return (Span(first, last + 1),), ()
+        inside = [word for start, end in joined(pieces) for word in word_at[start:end]]
+        return spans_of(word for word in inside if word >= 0), tuple(~word for word in inside if word < 0)
+
+    def pieces(self, markables: Sequence[Markable]) -> list[Pieces]:
+        """Each markable's unbroken runs of nodes. A zero that it passes over and does not include is a gap."""
+        return list(map(self._pieces, markables)) if self.of_zero else [markable.spans for markable in markables]
+
+    def _pieces(self, markable: Markable) -> Pieces:
+        spans, of_word = markable.spans, self.of_word
+        if len(spans) == 1 and not markable.zeros:
+            start, end = spans[0]
+            if of_word[end - 1] - of_word[start] == end - 1 - start:
+                return ((of_word[start], of_word[end - 1] + 1),)
+        nodes = [*map(of_word.__getitem__, markable.words), *map(self.of_zero.__getitem__, markable.zeros)]
+        return joined((node, node + 1) for node in nodes)

@@ -1,0 +1,86 @@
+"""Offsets into a text: from UTF-16 units to characters, and from characters to words."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Mapping, Sequence
+
+from corefio.model import END_CUT, START_CUT, Markable, Span, joined
+
+Stretch = tuple[int, int]
+"""Character offsets into a text, the end exclusive."""
+
+_TWO_UNITS = re.compile("[\U00010000-\U0010ffff]")
+_CUT = re.compile("[0-9]{1,9}")
+
+
+class Utf16Offsets:
+    """Converts between a text's characters and the UTF-16 units that Java and JavaScript count.
+
+    An emoji is one character and two units. The object is false for a text in which the two counts never differ.
+    """
+
+    def __init__(self, text: str) -> None:
+        self._characters = [] if text.isascii() else [found.start() for found in _TWO_UNITS.finditer(text)]
+        self._units = [character + count for count, character in enumerate(self._characters)]
+
+    def __bool__(self) -> bool:
+        return bool(self._characters)
+
+    def to_characters(self, units: Iterable[int]) -> list[int]:
+        """These offsets in characters. One that falls between a character's two units goes to its start."""
+        return [unit - bisect_left(self._units, unit) for unit in units] if self else list(units)
+
+    def to_units(self, characters: Iterable[int]) -> list[int]:
+        """These offsets in UTF-16 units."""
+        return [at + bisect_left(self._characters, at) for at in characters] if self else list(characters)
+
+
+class WordOffsets:
+    """Converts between characters and words, given where each word starts and ends. The words must be in order."""
+
+    def __init__(self, starts: Sequence[int], ends: Sequence[int]) -> None:
+        self.starts, self.ends = starts, ends
+
+    def span(self, start: int, end: int) -> Span | None:
+        """The words that these characters touch, if any. An empty stretch takes the word in or beside which it lies."""
+        first = bisect_right(self.ends, start)
+        if start != end:
+            after = bisect_left(self.starts, end)
+            return Span(first, after) if first < after and start < end else None
+        if first < len(self.starts) and self.starts[first] <= start:
+            return Span(first, first + 1)
+        return Span(first - 1, first) if first and self.ends[first - 1] == start else None
+
+    def markable(
+        self, id: str, stretches: Sequence[Stretch], attributes: Mapping[str, str] | None = None
+    ) -> Markable | None:
+        """The mention on these characters, or None if they touch no word.
+
+        One that starts or ends inside a word takes the whole word, and its attributes START_CUT and END_CUT say how
+        many characters lie outside it.
+        """
+        if len(stretches) == 1:
+            (start, end), span = stretches[0], self.span(*stretches[0])
+            spans = (span,) if span else ()
+        else:
+            spans = joined(span for stretch in stretches if (span := self.span(*stretch)))
+            start, end = min(stretches, default=(0, 0))[0], max((end for _, end in stretches), default=0)
+        if not spans:
+            return None
+        attributes = dict(attributes or {})
+        if start > self.starts[spans[0][0]]:
+            attributes[START_CUT] = str(start - self.starts[spans[0][0]])
+        if end < self.ends[spans[-1][1] - 1]:
+            attributes[END_CUT] = str(self.ends[spans[-1][1] - 1] - end)
+        return Markable(id, spans, attributes=attributes)
+
+    def stretch(self, markable: Markable) -> Stretch:
+        """The characters from the mention's first word to its last, less its cuts if they leave part of each."""
+        first, last = markable.spans[0][0], markable.spans[-1][1] - 1
+        start, end = self.starts[first], self.ends[last]
+        if START_CUT not in markable.attributes and END_CUT not in markable.attributes:
+            return start, end
+        cuts = (markable.attributes.get(name, "") for name in (START_CUT, END_CUT))
+        before, after = (int(cut) if _CUT.fullmatch(cut) else 0 for cut in cuts)
+        is_sound = self.span(start + before, end - after) == (first, last + 1)
+        return (start + before, end - after) if is_sound else (start, end)
