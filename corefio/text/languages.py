@@ -43,6 +43,8 @@ def guess_language(text: str) -> str | None:
         codes = _languages_by_word().get(word) or _languages_by_word().get(word.rstrip("'"), [])
         for code in codes:
             evidence[code] += count / len(codes)
+    # English is full of other languages' names, such as "van der Berg", so a near thing goes to it.
+    evidence["en"] *= 1.5
     best = max(evidence, key=evidence.__getitem__)
     return best if evidence[best] >= max(_LEAST_EVIDENCE, _LEAST_SHARE * len(words)) else None
 

@@ -37,7 +37,7 @@ _SENTENCE_END = re.compile(
 )
 _LINE_BREAK = re.compile(rf"(?:{LINE_END.pattern})\s*+")
 _FINISHED_LINE = re.compile(rf"[{_STOPS}。！？:{_CLOSERS}][ \t]*+(?:{LINE_END.pattern}|\Z)")
-_LABEL_OR_BULLET = re.compile(r"[^\W\d_a-z][\w.-]{0,20}(?: [^\W_a-z][\w.-]{0,20}){0,2}:\s|[•*] ")
+_LABEL_OR_BULLET = re.compile(r"[^\W\d_a-z][\w.-]{0,20}(?: [^\W_a-z][\w.-]{0,20}){0,2}:\s|[•*] |\[\d+:\d\d")
 _NARROWEST_WRAP, _WIDEST_WRAP = 60, 130
 """In characters: the widths to which people wrap text."""
 _ENGLISH_OPENING_WORD = re.compile("The|An?|This|That|These|Its?|Her?|She|They|We|I|But|However|In|There|His")
