@@ -17,6 +17,7 @@ _BUILT_IN = {
     "jsonlines": "corefio.formats.jsonlines:FORMAT",
     "ontonotes": "corefio.formats.ontonotes:FORMAT",
     "muc": "corefio.formats.muc:FORMAT",
+    "gap": "corefio.formats.gap:FORMAT",
     "ptb": "corefio.formats.ptb:FORMAT",
     "mmax": "corefio.formats.mmax:FORMAT",
     "brat": "corefio.formats.brat:FORMAT",
