@@ -4,9 +4,9 @@ import json
 import re
 from typing import Any
 
-from corefio.formats.base import Format, Writer
+from corefio.formats.base import Format, ParallelWriter
 from corefio.formats.losses.account import Aspect, Losses
-from corefio.formats.toolkit.json_objects import json_object, one_a_line
+from corefio.formats.toolkit.json_objects import json_object, split_json
 from corefio.formats.toolkit.source import Piece, Report
 from corefio.model import Document
 
@@ -27,8 +27,8 @@ def _parse(piece: Piece, report: Report) -> Document:
     return Document.model_validate(fields)
 
 
-class _JsonWriter(Writer):
-    def render(self, document: Document, stem: str, losses: Losses) -> str:
+class _JsonWriter(ParallelWriter):
+    def draft(self, document: Document, stem: str, losses: Losses) -> str:
         return f'{{"{_VERSION_KEY}":{VERSION},{document.model_dump_json(exclude_defaults=True)[1:]}\n'
 
 
@@ -46,7 +46,7 @@ FORMAT = Format(
     suffixes=(".json",),
     holds=frozenset(Aspect),
     recognises=re.compile(rf'\s*\{{.*?"{_VERSION_KEY}"\s*:', re.DOTALL).match,
-    split=one_a_line,
+    split=split_json,
     parse=_parse,
     writer=_JsonWriter,
 )

@@ -19,12 +19,13 @@ from corefio.model.trees import Tree
 class Document(BaseModel):
     """One text and its annotation. It is immutable: `replace` and `with_chains` give a new one.
 
-    Sentences cover the words without gap or overlap; given none, the words are one sentence. `trees` is empty, or has
-    an entry for each sentence. `metadata` is content that a source held. `conventions` only records how a source
-    spelled things, so that its own format can spell them so again; keys start with the format's name.
+    Sentences cover the words without gap or overlap; given none, the words are one sentence. A `text` that is given
+    no words gets them as in `from_text`. `trees` is empty, or has an entry for each sentence. `metadata` is content
+    that a source held. `conventions` only records how a source spelled things, so that its own format can spell them
+    so again; keys start with the format's name.
     """
 
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True, ser_json_inf_nan="constants")
 
     name: str = Field(min_length=1)
     part: int = Field(default=0, ge=0)
@@ -47,6 +48,10 @@ class Document(BaseModel):
 
     @model_validator(mode="after")
     def _can_be_true(self) -> Self:
+        if self.text and not self.text.isspace() and not (self.tokens or self.sentences):
+            found = Document.from_text(self.text, language=self.language)
+            conventions = {**found.conventions, **self.conventions}
+            self.__dict__.update(tokens=found.tokens, sentences=found.sentences, conventions=conventions)
         if not self.sentences and self.tokens:
             self.__dict__["sentences"] = (Sentence(0, len(self.tokens)),)
         if not any(self.trees):
@@ -59,6 +64,12 @@ class Document(BaseModel):
         validation.check_layers(self.layers, len(self.tokens))
         check_templates(self.templates, self.text)
         return self
+
+    @classmethod
+    def from_text(cls, text: str, name: str = "text", *, language: str | None = None) -> "Document":
+        """A plain text with the words and sentences that our rules find in it."""
+        document: Document = _imported("corefio.text.plain_text:document_from_text")(text, name, language=language)
+        return document
 
     def replace(self, **changes: Any) -> Self:
         """A copy with these fields changed, validated anew. Templates keep as bare strings what a new text lacks."""
@@ -156,10 +167,7 @@ class Document(BaseModel):
         return bisect_right(self._sentence_ends, word)
 
     def _repr_html_(self) -> str:
-        # By name, as name tables do it: the view is built on the model, which must not import it.
-        from pkgutil import resolve_name
-
-        html: str = resolve_name("corefio.analysis.view.page:notebook_html")(self)
+        html: str = _imported("corefio.analysis.view.page:notebook_html")(self)
         return html
 
     def __repr__(self) -> str:
@@ -178,6 +186,13 @@ class Document(BaseModel):
     @cached_property
     def _sentence_ends(self) -> list[int]:
         return [sentence.end for sentence in self.sentences]
+
+
+def _imported(name: str) -> Any:
+    """A function of a module that is built on the model, and that the model therefore must not import as it loads."""
+    from pkgutil import resolve_name
+
+    return resolve_name(name)
 
 
 def _as_markable(member: Markable | tuple[int, int]) -> Markable:

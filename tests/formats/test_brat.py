@@ -2,7 +2,7 @@ import pytest
 
 import corefio
 from corefio.formats import Aspect
-from corefio.model import Document, LinkKind, Markable, Sentence, Span, Tokens
+from corefio.model import Document, Filler, LinkKind, Markable, Phrase, Sentence, Span, Template, Tokens
 from tests.support.facts import Facts
 from tests.support.outcomes import errors, links, quietly, sentences, with_warnings
 from tests.support.reading import chain_texts, saved
@@ -167,3 +167,72 @@ def test_litbank_has_the_chains_of_its_conll_files(corpora):
     assert len(standoff) == 10
     assert [sentences(each) for each in standoff] == [sentences(each) for each in columns]
     assert [Facts(each).chains() for each in standoff] == [Facts(each).chains() for each in columns]
+
+
+EVENTS = (
+    f"{MENTIONS}T5\tSale 6 10\tsold\nT6\tKeeping 27 31\tkept\n*\tCoreference T1 T3\n"
+    "E1\tSale:T5 Seller:T1 Goods:T2 Goods2:T4\nE2\tKeeping:T6 After:E1\nA1\tDoubted E1\n"
+)
+
+
+def test_events_are_templates(read):
+    (document,) = quietly(read(EVENTS))
+    sale, keeping = document.templates
+    assert str(sale) == "Sale (Seller: Åsa; Goods: a van; Goods: its)"
+    assert (sale.trigger, sale.attributes) == (Phrase("sold", ((6, 10),)), {"Doubted": ""})
+    assert sale.roles["Goods"][0].mentions == (Phrase("a van", ((11, 12), (18, 21))),)
+    assert keeping.roles == {"After": (Filler((sale.trigger,), template="E1"),)}
+    assert document.markable("T5").attributes["event"] == "Sale Seller:T1 Goods:T2 Goods2:T4"
+
+
+@pytest.mark.parametrize("keeps_markables", [True, False])
+def test_events_outlast_a_change_of_chains(read, tmp_path, keeps_markables):
+    (document,) = read(EVENTS)
+    changed = document.with_chains([[each] for each in document.markables] if keeps_markables else [[(0, 1), (9, 10)]])
+    (back,), losses = round_trip(changed, "brat", tmp_path)
+    assert (back.templates, chain_texts(back), losses) == (document.templates, chain_texts(changed), {})
+    configuration = (tmp_path / "brat/annotation.conf").read_text()
+    assert "[events]\nKeeping\tAfter*:<ENTITY>|<EVENT>\nSale\tGoods*:<ENTITY>|<EVENT>, Seller*:" in configuration
+
+
+def test_events_that_were_stored_as_attributes_are_written_as_events(read, tmp_path):
+    (document,) = read(EVENTS)
+    stored = document.replace(templates=())
+    assert round_trip(stored, "brat", tmp_path) == ([document], {})
+    (back,), losses = round_trip(stored.with_chains([each] for each in stored.markables), "brat", tmp_path)
+    assert (back.templates, losses) == (document.templates, {})
+
+
+def test_an_attribute_whose_ids_have_changed_is_a_loss(read, tmp_path):
+    (document,) = read(EVENTS)
+    stale = document.replace(templates=(), conventions={}).with_chains([each] for each in document.markables)
+    assert list(round_trip(stale, "brat", tmp_path)[1]) == [Aspect.TEMPLATES]
+
+
+def test_a_template_needs_no_trigger_and_an_entity_may_have_several_mentions(tmp_path):
+    seller = Filler([Phrase.at(TEXT, (0, 3)), Phrase.at(TEXT, (23, 26))])
+    sale = Template("cash sale", {"Seller": [seller, Filler([Phrase.at(TEXT, (32, 35))])]}, id="E1")
+    with_bare_string = sale.replace(roles={**sale.roles, "State": [Filler([Phrase("DONE")])]})
+    (back,), losses = round_trip(Document(name="story", text=TEXT, templates=[with_bare_string]), "brat", tmp_path)
+    assert (back.templates, back.markables) == ((sale,), ())
+    assert [(each.kind, each.example) for each in losses.values()] == [
+        (Aspect.TEMPLATE_DETAILS, "the bare string DONE")
+    ]
+
+
+def test_an_argument_that_names_nothing_is_warned_of(read):
+    (document,), (problem,) = with_warnings(read(f"{MENTIONS}E1\tSale:T1 Goods:T9 Seller:T3\n"))
+    assert (str(*document.templates), problem.line) == ("Sale (Seller: She)", 5)
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_offsets_in_utf_16_units_are_read_with_a_warning(read, line_end):
+    annotations = "T1\tPerson 0 3\tÅsa\nT2\tPerson 24 27\tShe\n*\tCoref T1 T2\n"
+    (document,), (problem,) = with_warnings(read(annotations, TEXT.replace("\n", line_end)))
+    assert (chain_texts(document), problem.line, "UTF-16" in problem.cause) == ([["Åsa", "She"]], 2, True)
+
+
+@pytest.mark.parametrize("names", [("a.ANN", "a.txt"), ("a.ann", "a.Txt"), ("A.ANN", "a.txt")])
+def test_the_text_is_found_in_any_case(tmp_path, names):
+    saved(tmp_path, names[1], TEXT)
+    assert chain_texts(*quietly(corefio.read(saved(tmp_path, names[0], MENTIONS)))) == APART

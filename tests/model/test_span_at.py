@@ -26,3 +26,10 @@ def test_characters_that_touch_no_word_are_refused(characters, cause):
 def test_a_document_without_a_text_has_no_character_offsets():
     with pytest.raises(ValueError, match="no text"):
         Document(name="words", tokens=Tokens(form=("Ida",))).span_at(0, 3)
+
+
+def test_a_text_that_is_given_no_words_gets_them():
+    document = Document(name="text", text="Ida left. She ran.")
+    assert (document.tokens.form, len(document.sentences)) == (("Ida", "left", ".", "She", "ran", "."), 2)
+    assert document == Document.from_text("Ida left. She ran.")
+    assert document.span_at(10, 13) == Span(3, 4)

@@ -25,6 +25,7 @@ FORMAT = Format(
             Aspect.GAPS,
             Aspect.ATTRIBUTES,
             *LINK_ASPECTS.values(),
+            Aspect.TEMPLATES,
             Aspect.DOCUMENTS,
             Aspect.WORDS,
             Aspect.SPACING,

@@ -9,32 +9,45 @@ _ANY_PAIR = "Arg1:<ENTITY>, Arg2:<ENTITY>"
 
 
 class Configuration:
-    """The types and attributes that a folder's files use."""
+    """The types, roles and attributes that a folder's files use."""
 
     def __init__(self) -> None:
         self._types: dict[str, set[str]] = {"T": {PLAIN_TYPE}, "R": set(), "*": {SET_TYPE}}
+        self._roles: dict[str, set[str]] = {}
         self._values: dict[str, set[str]] = {}
+        self._targets: dict[str, set[str]] = {}
 
     def add(self, annotations: str) -> None:
+        """Take note of what this .ann file uses."""
         for line in annotations.split("\n"):
             match line.split(maxsplit=3):
                 case [id, type, *_] if id[0] in self._types:
                     self._types[id[0]].add(type)
-                case [id, name, _, *value] if id[0] in "AM":
+                case [id, _, *_] if id[0] == "E":
+                    type, *roles = (part.partition(":")[0] for part in line.split()[1:])
+                    unnumbered = (plain if (plain := role.rstrip("0123456789")) in roles else role for role in roles)
+                    self._roles.setdefault(type, set()).update(unnumbered)
+                case [id, name, target, *value] if id[0] in "AM":
                     self._values.setdefault(name, set()).update(value)
+                    self._targets.setdefault(name, set()).add("<EVENT>" if target[0] == "E" else "<ENTITY>")
 
     def text(self) -> str:
         lines = [
             "[entities]",
-            *sorted(self._types["T"]),
+            *sorted(self._types["T"].difference(self._roles)),
             "\n[relations]",
             f"<OVERLAP>\t{_ANY_PAIR}, <OVL-TYPE>:<ANY>",
             *(f"{type}\t{_ANY_PAIR}" for type in sorted(self._types["R"])),
             *(f"{type}\t{_ANY_PAIR}, <REL-TYPE>:symmetric-transitive" for type in sorted(self._types["*"])),
             "\n[events]",
+            *(
+                f"{type}\t{', '.join(f'{role}*:<ENTITY>|<EVENT>' for role in sorted(roles))}".rstrip()
+                for type, roles in sorted(self._roles.items())
+            ),
             "\n[attributes]",
             *(
-                f"{name}\tArg:<ENTITY>" + f", Value:{'|'.join(sorted(values))}" * bool(values)
+                f"{name}\tArg:{'|'.join(sorted(self._targets[name]))}"
+                + f", Value:{'|'.join(sorted(values))}" * bool(values)
                 for name, values in sorted(self._values.items())
             ),
         ]

@@ -43,8 +43,18 @@ class Relation(NamedTuple):
     is_set: bool
 
 
+class Event(NamedTuple):
+    """An E line. Each of its `arguments` is a role, and the id of what fills it."""
+
+    line: int
+    id: str
+    type: str
+    trigger: str
+    arguments: list[tuple[str, str]]
+
+
 class Remark(NamedTuple):
-    """What an A, M, N, E or # line says about `target`."""
+    """What an A, M, N or # line says about `target`."""
 
     line: int
     target: str
@@ -53,11 +63,15 @@ class Remark(NamedTuple):
 
 
 class Lines:
-    """`stands_for` leads from an event to its trigger, and from a relation to its first argument."""
+    """The lines of a file by their kind.
+
+    `stands_for` leads from an event's id to its trigger's, and from a relation's to its first argument's.
+    """
 
     def __init__(self, text: str, report: Report) -> None:
         self.bounds: list[Bound] = []
         self.relations: list[Relation] = []
+        self.events: list[Event] = []
         self.remarks: list[Remark] = []
         self.stands_for: dict[str, str] = {}
         self.malformed: list[str] = []
@@ -96,7 +110,8 @@ class Lines:
                 self.relations.append(Relation(line, type, fields[0].split(), is_set=True))
             case "E":
                 self.stands_for[id] = fields[0]
-                self.remarks.append(Remark(line, id, "event", " ".join([type, *fields[1].split()])))
+                arguments = [each.partition(":")[::2] for each in fields[1].split()]
+                self.events.append(Event(line, id, type, fields[0], arguments))
             case "#":
                 self.remarks.append(Remark(line, fields[0], NOTE if type == NOTE_TYPE else type, fields[1]))
             case _:

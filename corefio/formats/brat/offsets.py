@@ -1,29 +1,47 @@
 """Checking the offsets of T lines against the text."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import chain
 
 from corefio.formats.brat.lines import Bound
+from corefio.formats.toolkit.offsets import Utf16Offsets
 from corefio.formats.toolkit.source import Report
 from corefio.text.tokenizer import squeezed
 
 
-def annotated_text(text: str, bounds: Sequence[Bound], report: Report) -> str:
-    """The text as it was when it was annotated, if saving it again has only changed its line ends or its BOM."""
+def as_annotated(text: str, bounds: list[Bound], report: Report) -> tuple[str, list[Bound]]:
+    """The text as it was when it was annotated, and the T lines with their offsets in its characters.
+
+    Saving the text again may have changed its line ends or its BOM, and some tools count in UTF-16 units.
+    """
     misfits = (bound for bound in bounds if not _fits(bound, text))
     if (first := next(misfits, None)) is None:
-        return text
-    for earlier, how in _earlier_forms(text):
-        if all(_fits(bound, earlier) for bound in bounds):
+        return text, bounds
+    for earlier, moved, how in _other_counts(text, bounds):
+        if all(_fits(bound, earlier) for bound in moved):
             report.warn(first.line, f"the offsets count {how}, unlike the text file", "the text is read that way")
-            return earlier
+            return earlier, moved
     for bound in chain([first], misfits):
         if _is_inside(bound, text):
             cause = f"{bound.id} quotes {bound.quoted[:60]!r}, but the text there is {_marked(bound, text)[:60]!r}"
         else:
             cause = f"the offsets of {bound.id} run backwards or past the text's {len(text):,} characters"
         report.error(bound.line, cause, "correct the offsets, or restore the text that was annotated")
-    return text
+    return text, bounds
+
+
+def _other_counts(text: str, bounds: list[Bound]) -> Iterator[tuple[str, list[Bound], str]]:
+    """Each other way in which the offsets may have been counted: its text, its T lines, and its description."""
+    forms = list(_earlier_forms(text))
+    yield from ((earlier, bounds, how) for earlier, how in forms)
+    for earlier, how in [(text, ""), *forms]:
+        if units := Utf16Offsets(earlier):
+            moved = [_in_characters(bound, units) for bound in bounds]
+            yield earlier, moved, "an emoji as two UTF-16 units" + f", and {how}" * bool(how)
+
+
+def _in_characters(bound: Bound, units: Utf16Offsets) -> Bound:
+    return bound._replace(stretches=tuple((start, end) for start, end in map(units.to_characters, bound.stretches)))
 
 
 def _earlier_forms(text: str) -> Iterator[tuple[str, str]]:

@@ -7,17 +7,20 @@ from itertools import pairwise
 from pathlib import Path
 
 from corefio.errors import CorefioError
+from corefio.formats.brat.events import FILL_TYPE, TRIGGER, only_in_templates, templates_of
 from corefio.formats.brat.lines import Bound, Lines, Relation
-from corefio.formats.brat.offsets import annotated_text
+from corefio.formats.brat.offsets import as_annotated
 from corefio.formats.brat.relations import IDENTITY_OPTION, meaning
 from corefio.formats.toolkit.escapes import hex_unescaped
 from corefio.formats.toolkit.source import Piece, Report, Source, plain_name
 from corefio.model import Chain, Document, Link, LinkKind, Markable, Span, connected_groups, joined
-from corefio.text.tokenizer import GUESSED, Words, segment
+from corefio.text.tokenizer import GUESSED, TokenizedText, segment
 
 SOURCE = "brat.source"
 """Convention: the .ann file itself, to be written again for as long as it says what the document does."""
 TYPE = "type"
+EVENT = "event"
+"""Attribute of a trigger: its event as the file writes it. The document's templates say the same, without ids."""
 PLAIN_TYPE = "Markable"
 NAMES_A_CHAIN = re.compile(r".+-\d+")
 
@@ -25,8 +28,7 @@ NAMES_A_CHAIN = re.compile(r".+-\d+")
 def split(source: Source) -> Iterator[Piece]:
     """One piece, whose context is the text. Its line ends stay as they are, since offsets count them."""
     path = plain_name(source.path)
-    names = (path.stem + suffix for suffix in (".txt", ".TXT", ".txt.gz"))
-    found = next(filter(Path.is_file, map(path.with_name, names)), None)
+    found = next(filter(Path.is_file, _text_files(path)), None)
     if found is None or found == source.path:
         cause = f"its text, {path.stem}.txt, is not beside it"
         raise CorefioError(cause, "keep each .ann file with the .txt of its name", source.label, 1)
@@ -36,12 +38,20 @@ def split(source: Source) -> Iterator[Piece]:
     yield source.piece(source.text(), context=text)
 
 
+def _text_files(path: Path) -> Iterator[Path]:
+    """Where the text of this .ann file may be: under its exact name, or else under that name in another case."""
+    names = [path.stem + ".txt", path.stem + ".txt.gz"]
+    yield from map(path.with_name, names)
+    folded = {name.casefold() for name in names}
+    yield from sorted(each for each in path.parent.iterdir() if each.name.casefold() in folded)
+
+
 def parse(piece: Piece, report: Report) -> Document:
     lines = Lines(piece.text, report)
-    text = annotated_text(piece.context, lines.bounds, report)
+    text, lines.bounds = as_annotated(piece.context, lines.bounds, report)
     edges = (edge for bound in lines.bounds for stretch in bound.stretches for edge in stretch)
     words, sentences = segment(text, edges, piece.source.options)
-    graph = _Graph(lines, words, piece.source.options, report)
+    coreference = _Coreference(lines, words, piece.source.options, report)
     report.check()
     return Document(
         name=piece.default_name,
@@ -49,28 +59,34 @@ def parse(piece: Piece, report: Report) -> Document:
         tokens=words.tokens(),
         sentences=sentences,
         text=text,
-        markables=tuple(graph.markables),
-        chains=tuple(graph.chains()),
-        links=tuple(graph.links),
+        markables=tuple(coreference.markables),
+        chains=tuple(coreference.chains()),
+        links=tuple(coreference.links),
+        templates=tuple(templates_of(lines, text, report)),
         conventions={**GUESSED, SOURCE: piece.text},
     )
 
 
-class _Graph:
-    """The markables and what joins them."""
+class _Coreference:
+    """The markables of a file, and the chains and links that join them."""
 
-    def __init__(self, lines: Lines, words: Words, options: Mapping[str, str], report: Report) -> None:
+    def __init__(self, lines: Lines, words: TokenizedText, options: Mapping[str, str], report: Report) -> None:
         self.links: list[Link] = []
         self._report, self._options, self._left_out = report, options, set(lines.malformed)
+        unmarked = only_in_templates(lines)
+        self._left_out |= unmarked
         self._identical: list[tuple[str, str]] = []
-        self._chain_names, doubles = _named_chains(lines.bounds)
-        self._stands_for = lines.stands_for | doubles
-        bounds = [bound for bound in lines.bounds if bound.id not in doubles]
+        self._chain_names, second_lines = _named_chains(lines.bounds)
+        self._stands_for = lines.stands_for | second_lines
+        bounds = [bound for bound in lines.bounds if bound.id not in second_lines and bound.id not in unmarked]
         placed = [(spans, bound) for bound in bounds if (spans := self._spans(bound, words))]
         placed.sort(key=lambda each: (each[0][0].start, -each[0][-1].end))
         self._attributes = {bound.id: self._type(bound) for _, bound in placed}
-        for line, target, name, value in lines.remarks:
-            if id := self._markable(target, line):
+        events = (
+            (each.line, each.id, EVENT, " ".join([each.type, *map(":".join, each.arguments)])) for each in lines.events
+        )
+        for line, target, name, value in sorted([*lines.remarks, *events]):
+            if (id := self._markable(target, line)) and name != TRIGGER:
                 self._attributes[id].setdefault(name, []).append(value)
         for relation in lines.relations:
             self._relate(relation)
@@ -89,7 +105,7 @@ class _Graph:
         for number, group in enumerate(connected_groups(self._attributes, [*self._identical, *named]), 1):
             yield Chain(names.get(group[0], f"e{number}"), tuple(group))
 
-    def _spans(self, bound: Bound, words: Words) -> tuple[Span, ...]:
+    def _spans(self, bound: Bound, words: TokenizedText) -> tuple[Span, ...]:
         found = ((bisect_left(words.starts, start), bisect_right(words.ends, end)) for start, end in bound.stretches)
         if not (spans := joined(span for span in found if span[0] < span[1])):
             if all(start <= end <= len(words.text) for start, end in bound.stretches):
@@ -98,12 +114,13 @@ class _Graph:
         return spans
 
     def _type(self, bound: Bound) -> dict[str, list[str]]:
-        says_nothing = bound.type in (PLAIN_TYPE, self._chain_names.get(bound.id))
+        says_nothing = bound.type in (PLAIN_TYPE, FILL_TYPE, self._chain_names.get(bound.id))
         return {} if says_nothing else {TYPE: [hex_unescaped(bound.type)]}
 
     def _markable(self, id: str, line: int) -> str | None:
-        """At most: from a relation to an event, to its trigger, to the line that this doubles."""
+        """The id of the markable that this id stands for, if there is one."""
         found = id
+        # The longest way is from a relation to an event, to its trigger, to the first T line on the same span.
         for _ in range(3):
             found = self._stands_for.get(found, found)
         if found in self._attributes:
@@ -134,16 +151,16 @@ class _Graph:
 
 
 def _named_chains(bounds: Sequence[Bound]) -> tuple[dict[str, str], dict[str, str]]:
-    """LitBank's layout, where a second line on a mention's span has its chain's name as type, such as `Ida-3`.
+    """The chain's name by the id of each mention, and the mention's id by the id of each second line.
 
-    Gives the chain's name by the id of each mention, and the mention by the id of each second line.
+    This is LitBank's layout, where a second line on a mention's span has its chain's name as type, such as `Ida-3`.
     """
     waiting: dict[tuple[tuple[int, int], ...], list[str]] = {}
     for bound in reversed(bounds):
         if not NAMES_A_CHAIN.fullmatch(bound.type):
             waiting.setdefault(bound.stretches, []).append(bound.id)
     naming = [bound for bound in bounds if NAMES_A_CHAIN.fullmatch(bound.type)]
-    doubles = {bound.id: waiting[bound.stretches].pop() for bound in naming if waiting.get(bound.stretches)}
-    if 2 * len(doubles) <= len(naming):
+    second_lines = {bound.id: waiting[bound.stretches].pop() for bound in naming if waiting.get(bound.stretches)}
+    if 2 * len(second_lines) <= len(naming):
         return {}, {}
-    return {doubles.get(bound.id, bound.id): bound.type for bound in naming}, doubles
+    return {second_lines.get(bound.id, bound.id): bound.type for bound in naming}, second_lines

@@ -3,29 +3,31 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from itertools import count
 from pathlib import Path
 
 from corefio.errors import CorefioError
 from corefio.formats.base import FolderWriter
 from corefio.formats.brat.configuration import FILE_NAME, Configuration
-from corefio.formats.brat.lines import NOTE, NOTE_TYPE
-from corefio.formats.brat.names import as_name, as_value
-from corefio.formats.brat.reader import NAMES_A_CHAIN, PLAIN_TYPE, SOURCE, TYPE, parse
+from corefio.formats.brat.events import FILL_TYPE, write_events
+from corefio.formats.brat.names import as_name
+from corefio.formats.brat.reader import EVENT, NAMES_A_CHAIN, PLAIN_TYPE, SOURCE, TYPE, parse
 from corefio.formats.brat.relations import SET_TYPE, type_of
+from corefio.formats.brat.written_lines import WrittenLines
 from corefio.formats.losses.account import Aspect, Losses
 from corefio.formats.losses.inventory import LINK_ASPECTS
 from corefio.formats.losses.readback import read_back, report_changes
 from corefio.formats.losses.reduction import drop
 from corefio.formats.toolkit.layout import plain_page
 from corefio.model import Document, LinkKind, Markable, connected_groups
-from corefio.text.tokenizer import Words
+from corefio.text.tokenizer import TokenizedText
 
 _CHECKED = (Aspect.TOKENIZATION, Aspect.SENTENCES, Aspect.SPACING, Aspect.ATTRIBUTES, *LINK_ASPECTS.values())
-_WITHIN_A_LINE = re.compile(r"\S(?:[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]*\S)?")
+_ARGUMENT_ID = re.compile(r":([TE]\d+)\b")
 
 
 class BratWriter(FolderWriter):
+    """Writes a document that has not changed since it was read as its own lines, which keeps their ids and order."""
+
     def __init__(self) -> None:
         self._configuration = Configuration()
         self._is_configured = False
@@ -39,7 +41,14 @@ class BratWriter(FolderWriter):
         blank = [markable for markable in document.markables if not document.text_of(markable).strip()]
         document = drop(document, blank, Aspect.MENTIONS, losses)
         page = plain_page(document, losses)
-        lines, after = _own_lines(document, page.text) or _made_lines(document, page)
+        lines, after = _source_lines(document, page.text) or ("", None)
+        if after and not document.templates and any(EVENT in each.attributes for each in document.markables):
+            # The document was stored as version 1 of json, which has events only as attributes.
+            document = document.replace(templates=[each.for_text(document.text) for each in after.templates])
+        if not (after and _is_unchanged(document, after)):
+            document = _without_event_attributes(document) if document.templates else document
+            lines = _made_lines(document, page, losses)
+            after = read_back(document, lines, parse, page.text)
         report_changes(document, after, _CHECKED, losses)
         self._configuration.add(lines)
         return {f"{stem}.txt": page.text, f"{stem}.ann": lines}
@@ -48,43 +57,53 @@ class BratWriter(FolderWriter):
         return {} if self._is_configured else {FILE_NAME: self._configuration.text()}
 
 
-def _own_lines(document: Document, text: str) -> tuple[str, Document] | None:
-    """The file that the document came from, which keeps its ids, events and notes, unless the document has changed."""
+def _source_lines(document: Document, text: str) -> tuple[str, Document] | None:
+    """The .ann file that the document came from, if that still fits the text, and what it reads as."""
     if lines := document.conventions.get(SOURCE):
         with suppress(CorefioError):
-            after = read_back(document, lines, parse, text)
-            if all(getattr(after, name) == getattr(document, name) for name in ("markables", "chains", "links")):
-                return lines, after
+            return lines, read_back(document, lines, parse, text)
     return None
 
 
-def _made_lines(document: Document, page: Words) -> tuple[str, Document]:
-    markables = sorted(document.markables, key=document.text_order)
-    ids = {markable.id: f"T{number}" for number, markable in enumerate(markables, 1)}
-    numbers = count(1)
-    mentions = (line for each in markables for line in _mention(each, ids[each.id], page, numbers))
-    lines = "".join(f"{line}\n" for line in (*mentions, *_relations(document, ids)))
-    return lines, read_back(document, lines, parse, page.text)
+def _is_unchanged(document: Document, source: Document) -> bool:
+    fields = ("markables", "chains", "links", "templates")
+    return all(getattr(source, name) == getattr(document, name) for name in fields)
 
 
-def _mention(markable: Markable, id: str, page: Words, numbers: Iterator[int]) -> Iterator[str]:
-    """brat keeps a stretch within a line, so a mention is cut at line ends."""
-    pieces = [
-        piece
-        for start, end in markable.spans
-        for piece in _WITHIN_A_LINE.finditer(page.text, page.starts[start], page.ends[end - 1])
-    ]
+def _without_event_attributes(document: Document) -> Document:
+    """The document less what its templates say again. The attribute `event` holds the ids of another file."""
+    of_events = {item for template in document.templates for item in template.attributes.items()}
+    markables = list(document.markables)
+    for place, markable in enumerate(markables):
+        if EVENT in markable.attributes:
+            kept = (item for item in markable.attributes.items() if item[0] != EVENT and item not in of_events)
+            markables[place] = markable.replace(attributes=dict(kept))
+    return document.replace(markables=markables)
+
+
+def _made_lines(document: Document, page: TokenizedText, losses: Losses) -> str:
+    lines = WrittenLines(page.text)
+    ids = {each.id: _add_markable(each, page, lines) for each in sorted(document.markables, key=document.text_order)}
+    for line in _relations(document, ids):
+        lines.add(line)
+    write_events([template.for_text(page.text) for template in document.templates], lines, losses)
+    for markable in document.markables:
+        event = markable.attributes.get(EVENT, "")
+        if any(ids.get(id) != id for id in _ARGUMENT_ID.findall(event)):
+            losses.add(Aspect.TEMPLATES, f"{event}, whose ids have changed")
+    return str(lines)
+
+
+def _add_markable(markable: Markable, page: TokenizedText, lines: WrittenLines) -> str:
+    """Add the markable's T line and its attributes, and return its id."""
+    pieces = lines.pieces((page.starts[start], page.ends[end - 1]) for start, end in markable.spans)
     attributes = dict(markable.attributes)
     type = attributes.get(TYPE, "")
-    is_usable = type not in ("", PLAIN_TYPE) and not NAMES_A_CHAIN.fullmatch(as_name(type))
-    offsets = ";".join(f"{piece.start()} {piece.end()}" for piece in pieces)
-    quoted = " ".join(piece[0] for piece in pieces)
-    yield f"{id}\t{as_name(attributes.pop(TYPE)) if is_usable else PLAIN_TYPE} {offsets}\t{quoted}"
+    is_usable = type not in ("", PLAIN_TYPE, FILL_TYPE) and not NAMES_A_CHAIN.fullmatch(as_name(type))
+    id = lines.add_mention(as_name(attributes.pop(TYPE)) if is_usable else PLAIN_TYPE, pieces)
     for name, value in attributes.items():
-        if name == NOTE and value.isprintable() and value == value.strip():
-            yield f"#{next(numbers)}\t{NOTE_TYPE} {id}\t{value}"
-        elif name:
-            yield f"A{next(numbers)}\t{as_name(name)} {id} {as_value(value)}".rstrip()
+        lines.add_attribute(id, name, value)
+    return id
 
 
 def _relations(document: Document, ids: Mapping[str, str]) -> Iterator[str]:

@@ -28,6 +28,8 @@ class Aspect(StrEnum):
     APPOSITION = "apposition links"
     PREDICATION = "predication links"
     OTHER_LINKS = "other links"
+    TEMPLATES = "templates"
+    TEMPLATE_DETAILS = "details of templates"
     DOCUMENTS = "document boundaries"
     NAME = "document names"
     LANGUAGE = "language"

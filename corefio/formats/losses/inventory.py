@@ -109,6 +109,7 @@ INVENTORY: dict[Aspect, Callable[[Document], Iterable[str]]] = {
     Aspect.OPTIONAL_STATUS: _markables(lambda markable: markable.optional),
     Aspect.ATTRIBUTES: _attributes,
     **{aspect: partial(_links, kind) for kind, aspect in LINK_ASPECTS.items()},
+    Aspect.TEMPLATES: lambda document: map(str, document.templates),
     Aspect.LANGUAGE: lambda document: [document.language] if document.language else [],
     Aspect.SPACING: _spacing,
     Aspect.TEXT: _layout,

@@ -34,6 +34,8 @@ def _writer() -> FolderWriter:
 
 _LACKS = {
     Aspect.ZERO_MENTIONS,
+    Aspect.TEMPLATES,
+    Aspect.TEMPLATE_DETAILS,
     Aspect.TEXT,
     Aspect.MARKUP,
     Aspect.MULTIWORD_TOKENS,

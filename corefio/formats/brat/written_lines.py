@@ -1,0 +1,65 @@
+"""The lines of an .ann file as they are written, with their ids."""
+
+import re
+from collections.abc import Iterable
+from itertools import count
+
+from corefio.formats.brat.lines import NOTE, NOTE_TYPE
+from corefio.formats.brat.names import as_name, as_value
+
+_Pieces = tuple[tuple[int, int], ...]
+_WITHIN_A_LINE = re.compile(r"\S(?:[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]*\S)?")
+
+
+class WrittenLines:
+    """An .ann file that grows a line at a time, for this text."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._lines: list[str] = []
+        self._bound_numbers, self._remark_numbers = count(1), count(1)
+        self._mentions: dict[tuple[_Pieces, str], str] = {}
+        self._first_bounds: dict[_Pieces, str] = {}
+
+    def __str__(self) -> str:
+        return "".join(f"{line}\n" for line in self._lines)
+
+    def pieces(self, stretches: Iterable[tuple[int, int]]) -> _Pieces:
+        """These stretches of characters cut at line ends, as brat needs, and less the white space at their edges."""
+        return tuple(piece.span() for each in stretches for piece in _WITHIN_A_LINE.finditer(self._text, *each))
+
+    def first_word(self) -> _Pieces:
+        return (found.span(),) if (found := re.search(r"\S+", self._text)) else ()
+
+    def add(self, line: str) -> None:
+        self._lines.append(line)
+
+    def add_bound(self, type: str, pieces: _Pieces) -> str:
+        """Add a T line, and return its id."""
+        id = f"T{next(self._bound_numbers)}"
+        offsets = ";".join(f"{start} {end}" for start, end in pieces)
+        self.add(f"{id}\t{type} {offsets}\t{' '.join(self._text[start:end] for start, end in pieces)}")
+        return id
+
+    def add_mention(self, type: str, pieces: _Pieces) -> str:
+        """Add the T line of a markable, and return its id."""
+        id = self.add_bound(type, pieces)
+        self._mentions.setdefault((pieces, type), id)
+        self._first_bounds.setdefault(pieces, id)
+        return id
+
+    def mention_at(self, pieces: _Pieces, type: str) -> str | None:
+        """The id of the markable of this type on these characters, if there is one."""
+        return self._mentions.get((pieces, type))
+
+    def bound_at(self, pieces: _Pieces, type: str) -> str:
+        """The id of a markable on these characters or, failing that, of a T line of this type, which may be new."""
+        if pieces not in self._first_bounds:
+            self._first_bounds[pieces] = self.add_bound(type, pieces)
+        return self._first_bounds[pieces]
+
+    def add_attribute(self, id: str, name: str, value: str) -> None:
+        if name == NOTE and value.isprintable() and value == value.strip():
+            self.add(f"#{next(self._remark_numbers)}\t{NOTE_TYPE} {id}\t{value}")
+        elif name:
+            self.add(f"A{next(self._remark_numbers)}\t{as_name(name)} {id} {as_value(value)}".rstrip())

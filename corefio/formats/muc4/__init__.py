@@ -1,0 +1,29 @@
+"""The texts and answer keys of MUC-3 and MUC-4, as NIST gives them out."""
+
+from corefio.formats.base import Format
+from corefio.formats.losses.account import Aspect
+from corefio.formats.muc4.reader import SLOTS_OPTION, is_key, is_text, parse, split
+
+__all__ = ["FORMAT"]
+
+FORMAT = Format(
+    name="muc4",
+    description="MUC-3 and MUC-4's own texts and keys",
+    suffixes=(".muc4",),
+    holds=frozenset(
+        {
+            Aspect.TEMPLATES,
+            Aspect.TEMPLATE_DETAILS,
+            Aspect.DOCUMENTS,
+            Aspect.NAME,
+            Aspect.WORDS,
+            Aspect.SPACING,
+            Aspect.TEXT,
+            Aspect.METADATA,
+        }
+    ),
+    recognises=lambda head: is_text(head) or is_key(head),
+    split=split,
+    parse=parse,
+    options={SLOTS_OPTION: "`all`, or `published` for the five slots of the published scores, under their names"},
+)
