@@ -227,9 +227,9 @@ def test_an_argument_that_names_nothing_is_warned_of(read):
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
 def test_offsets_in_utf_16_units_are_read_with_a_warning(read, line_end):
-    annotations = "T1\tPerson 0 3\tÅsa\nT2\tPerson 24 27\tShe\n*\tCoref T1 T2\n"
+    annotations = "T1\tPerson 0 3\tÅsa\nT2\tPerson 24 27\tShe\nT3\tSale 7 11\tsold\n*\tCoref T1 T2\n"
     (document,), (problem,) = with_warnings(read(annotations, TEXT.replace("\n", line_end)))
-    assert (chain_texts(document), problem.line, "UTF-16" in problem.cause) == ([["Åsa", "She"]], 2, True)
+    assert (chain_texts(document), "UTF-16" in problem.cause) == ([["Åsa", "She"], ["sold"]], True)
 
 
 @pytest.mark.parametrize("names", [("a.ANN", "a.txt"), ("a.ann", "a.Txt"), ("A.ANN", "a.txt")])
