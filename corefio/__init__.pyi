@@ -21,11 +21,14 @@ from .formats.io.validation import validate as validate
 from .model import Annotation as Annotation
 from .model import Chain as Chain
 from .model import Document as Document
+from .model import Filler as Filler
 from .model import Link as Link
 from .model import LinkKind as LinkKind
 from .model import Markable as Markable
+from .model import Phrase as Phrase
 from .model import Sentence as Sentence
 from .model import Span as Span
+from .model import Template as Template
 from .model import Token as Token
 from .model import Tokens as Tokens
 from .model import Tree as Tree

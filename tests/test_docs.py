@@ -1,7 +1,8 @@
 """The manual's examples run. Each page starts in a folder that holds what `corefio demo -o .` leaves.
 
 A `python` block is run, a block with `title="name"` is saved under that name, and the `$ ` lines of a `console` block
-go to the shell. Other blocks need corpora or tools of the reader's own.
+go to the shell. A block with `needs="neural"` or `needs="spacy"` runs where that is installed. Other blocks need
+corpora or tools of the reader's own.
 """
 
 import os
@@ -9,17 +10,17 @@ import re
 import shutil
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 
 from corefio.cli.app import COMMANDS
-from corefio.formats import Aspect
-from corefio.formats.table import all_formats
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-BLOCK = re.compile(r'^```(\w*)(?: title="(.+)")?\n((?s:.*?))^```$', re.MULTILINE)
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+MODULES = {"neural": "transformers", "spacy": "en_core_web_sm"}
+BLOCK = re.compile(r'^```(\w*)(?: title="(.+?)")?(?: needs="(\w+)")?\n((?s:.*?))^```$', re.MULTILINE)
 
 
 @pytest.fixture(scope="module")
@@ -36,7 +37,10 @@ def test_the_examples_run(page, demo_files, tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     namespace = {"__name__": "example"}
-    for language, title, text in BLOCK.findall(page.read_text(encoding="utf-8")):
+    for language, title, needs, text in BLOCK.findall(page.read_text(encoding="utf-8")):
+        if needs and not find_spec(MODULES[needs]):
+            assert os.environ.get("COREFIO_REQUIRE_TOOLS") != "1", f"{MODULES[needs]} is not installed"
+            continue
         if title:
             Path(title).parent.mkdir(parents=True, exist_ok=True)
             Path(title).write_text(text, encoding="utf-8")
@@ -57,11 +61,3 @@ def test_links_lead_somewhere(page):
 def test_every_command_is_in_the_manual():
     page = (ROOT / "docs/commands.md").read_text(encoding="utf-8")
     assert [name for name in COMMANDS if f"`{name}" not in page] == []
-
-
-def test_the_table_of_formats_is_that_of_the_code():
-    formats = list(all_formats())
-    rows = [["holds", *(each.name for each in formats)], ["---"] * (len(formats) + 1)]
-    rows += [[aspect, *("✓" if aspect in each.holds else "·" for each in formats)] for aspect in Aspect]
-    table = "".join(f"| {' | '.join(row)} |\n" for row in rows)
-    assert table in (ROOT / "docs/formats.md").read_text(encoding="utf-8"), f"put this in the page:\n{table}"

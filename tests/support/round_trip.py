@@ -2,7 +2,19 @@ import warnings
 
 import corefio
 
-READ_AND_WRITTEN = ["brat", "conll", "conllu", "json", "jsonlines", "mmax", "muc", "ontonotes", "ptb", "text"]
+READ_AND_WRITTEN = [
+    "brat",
+    "conll",
+    "conllu",
+    "json",
+    "jsonlines",
+    "mmax",
+    "muc",
+    "ontonotes",
+    "ptb",
+    "templates",
+    "text",
+]
 _IN_FOLDERS = {"brat", "mmax", "text"}
 
 
