@@ -6,8 +6,9 @@ import os
 import re
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import IO, Any
@@ -16,6 +17,9 @@ from corefio.errors import CorefioError
 
 StrPath = str | os.PathLike[str]
 STANDARD_STREAM = "-"
+
+_Versions = dict[Path, tuple[int, int]]
+"""Files, each with its inode and the time of its last change."""
 
 
 def is_stream(destination: StrPath) -> bool:
@@ -59,18 +63,28 @@ def whole_file(destination: StrPath) -> Iterator[IO[bytes]]:
 def whole_folder(destination: StrPath) -> Iterator[Path]:
     """An empty folder whose files join those of `destination` only if the block ends well."""
     with _as_refusal(destination):
-        folder = _real(Path(destination))
-        if folder.exists() and not folder.is_dir():
-            raise CorefioError("this is a file, and the output needs a folder", "name a folder", destination)
-        with _scratch_near(folder) as scratch:
-            staged = Path(scratch, "new")
-            staged.mkdir()
+        folder = _real_folder(destination)
+        with _joining(folder, _versions(folder)) as staged:
             yield staged
-            if folder.exists():
-                _move_into(staged, folder, Path(scratch))
-            else:
-                folder.parent.mkdir(parents=True, exist_ok=True)
-                staged.rename(folder)
+
+
+@contextmanager
+def whole_files(destination: StrPath) -> Iterator[Callable[[str, bytes], None]]:
+    """A function that takes files by their path within a folder, where they appear only if the block ends well.
+
+    Until then they lie in one file with no name, so that even a killed process leaves nothing behind.
+    """
+    with _as_refusal(destination):
+        folder = _real_folder(destination)
+        before = _versions(folder)
+        sizes: list[tuple[str, int]] = []
+        with TemporaryFile(dir=_nearest_folder(folder)) as spool:
+            yield lambda name, content: sizes.append((name, spool.write(content)))
+            spool.seek(0)
+            with _joining(folder, before) as staged:
+                for name, size in sizes:
+                    (staged / name).parent.mkdir(parents=True, exist_ok=True)
+                    (staged / name).write_bytes(spool.read(size))
 
 
 @contextmanager
@@ -106,21 +120,43 @@ def _real(path: Path) -> Path:
     return Path(os.path.realpath(path))
 
 
+def _real_folder(destination: StrPath) -> Path:
+    folder = _real(Path(destination))
+    if folder.exists() and not folder.is_dir():
+        raise CorefioError("this is a file, and the output needs a folder", "name a folder", destination)
+    return folder
+
+
+def _nearest_folder(path: Path) -> Path:
+    return next(up for up in (path, *path.parents) if up.is_dir())
+
+
 def _scratch_near(path: Path) -> TemporaryDirectory[str]:
     """A hidden folder on the same file system, where a rename is atomic."""
-    return TemporaryDirectory(prefix=".corefio-", dir=next(up for up in (path, *path.parents) if up.is_dir()))
+    return TemporaryDirectory(prefix=".corefio-", dir=_nearest_folder(path))
+
+
+def _refuse_read_only(path: Path) -> None:
+    """A rename would replace a file whatever its permissions."""
+    if path.exists() and not os.access(path, os.W_OK):
+        raise CorefioError("this file is read-only", "make it writable, or write elsewhere", path)
 
 
 @contextmanager
 def _replacing(path: Path) -> Iterator[IO[bytes]]:
-    with _scratch_near(path) as scratch:
-        staged = Path(scratch, "new")
-        with staged.open("wb") as stream:
-            yield stream
-        if path.exists():
-            shutil.copymode(path, staged)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        staged.replace(path)
+    """The bytes wait in a file with no name, so that even a killed process leaves nothing behind."""
+    _refuse_read_only(path)
+    with TemporaryFile(dir=_nearest_folder(path)) as spool:
+        yield spool
+        spool.seek(0)
+        with _scratch_near(path) as scratch:
+            staged = Path(scratch, "new")
+            with staged.open("wb") as stream:
+                shutil.copyfileobj(spool, stream)
+            if path.exists():
+                shutil.copymode(path, staged)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            staged.replace(path)
 
 
 @contextmanager
@@ -141,6 +177,50 @@ def _spooled(destination: StrPath) -> Iterator[IO[bytes]]:
         sink.flush()
 
 
+@contextmanager
+def _joining(folder: Path, before: _Versions) -> Iterator[Path]:
+    """A folder to fill, whose files then join `folder`, unless another run has changed one of them since `before`."""
+    with _scratch_near(folder) as scratch:
+        staged = Path(scratch, "new")
+        staged.mkdir()
+        yield staged
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with _locked(folder.parent):
+            if not folder.exists():
+                staged.rename(folder)
+                return
+            for path, version in _versions(folder).items():
+                ours = staged / path.relative_to(folder)
+                if version != before.get(path) and ours.is_file() and ours.read_bytes() != path.read_bytes():
+                    cause = "another program wrote this while we were at work, so nothing was written"
+                    raise CorefioError(cause, "run the command again", path)
+            _move_into(staged, folder, Path(scratch))
+
+
+def _versions(folder: Path) -> _Versions:
+    """The files that a project's documents may share: those of the folder, and of the folders in it."""
+    versions = {}
+    for path in chain(folder.glob("*"), folder.glob("*/*")):
+        with suppress(OSError):
+            status = path.stat()
+            versions[path] = status.st_ino, status.st_mtime_ns
+    return versions
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    """One run at a time moves its files, where the system can lock a folder."""
+    with ExitStack() as stack:
+        with suppress(ImportError, OSError):
+            import fcntl
+
+            descriptor = os.open(folder, os.O_RDONLY)
+            stack.callback(os.close, descriptor)
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+            stack.callback(fcntl.flock, descriptor, fcntl.LOCK_UN)
+        yield
+
+
 def _move_into(staged: Path, folder: Path, attic: Path) -> None:
     """Move every staged file to its place; on any failure, put back what was there."""
     with ExitStack() as undo:
@@ -154,6 +234,7 @@ def _move_into(staged: Path, folder: Path, attic: Path) -> None:
                     undo.callback(target.rmdir)
                 continue
             if target.exists():
+                _refuse_read_only(target)
                 shutil.copymode(target, source)
                 undo.callback(_put_back, attic / str(number), target)
                 target.rename(attic / str(number))

@@ -1,12 +1,14 @@
 """How a command's process behaves: problems on one line each, exit codes, signals and closed pipes."""
 
+import errno
 import gc
+import io
 import os
 import signal
 import sys
 import warnings
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NoReturn
 
 from corefio.errors import CorefioError, CorefioWarning, UsageError
 
@@ -18,7 +20,13 @@ def run(command: Callable[[], object]) -> None:
     # Documents are many small objects with no cycles, so frequent collection finds nothing and costs a fifth of a run.
     gc.set_threshold(200_000, 20, 100)
     # As an exception, so that half-written output is cleared away as on Ctrl-C.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    for stop in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
+        if signal.getsignal(stop) != signal.SIG_IGN:  # as under nohup
+            signal.signal(stop, lambda number, _: sys.exit(128 + number))
+    # UTF-8 like the corpora that we print, since a legacy encoding has no letters for most of their text.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     with warnings.catch_warnings():
         warnings.simplefilter("always", CorefioWarning)
         warnings.showwarning = _warning_printer()
@@ -29,15 +37,31 @@ def run(command: Callable[[], object]) -> None:
                 gc.freeze()  # Spares the collection at exit, which takes a tenth of a short run.
                 sys.stdout.flush()
         except CorefioError as error:
-            print(error, file=sys.stderr)
-            sys.exit(2 if isinstance(error, UsageError) else 1)
+            _fail(error)
         except BrokenPipeError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            _drop_pending_output()
             sys.exit(_CLOSED_PIPE)
+        except OSError as error:
+            _drop_pending_output()
+            is_full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+            remedy = "free some space for the output and in TMPDIR" if is_full else "check the path and its permissions"
+            _fail(CorefioError(f"the system refused ({error.strerror or error})", remedy, error.filename))
+        except MemoryError:
+            _fail(CorefioError("there is not enough memory", "use fewer --jobs, or divide the longest documents"))
+
+
+def _fail(error: CorefioError) -> NoReturn:
+    print(error, file=sys.stderr)
+    sys.exit(2 if isinstance(error, UsageError) else 1)
+
+
+def _drop_pending_output() -> None:
+    """Python would try once more to write it, at exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _warning_printer() -> Callable[..., None]:
-    """Ours as plain lines; one with no place, which each document would repeat, only once."""
+    """Our warnings are plain lines. One with no place, which each document would repeat, is shown once."""
     shown: set[str] = set()
     show_other = warnings.showwarning
 

@@ -96,6 +96,8 @@ class Format:
     """Whether a file that starts with this text is surely of this format."""
     recognises_bytes: Callable[[bytes], object] = lambda head: False
     """The same test for a binary format, on the file's first bytes."""
+    stands_in: Callable[[str], object] = lambda head: False
+    """Whether such a file can be read when it is named, or when no file that the format recognises is near it."""
     companions: tuple[str, ...] = ()
     """Suffixes of files that the reader finds by itself, and so are not reported as passed over."""
     yields_to: Mapping[str, str] = field(default_factory=dict)

@@ -10,6 +10,7 @@ from corefio.formats.toolkit.layout import plain_page
 from corefio.formats.toolkit.source import Piece, Report
 from corefio.model import Document, Sentence, Tokens
 from corefio.text import tokenizer
+from corefio.text.plain_text import document_from_text
 
 __all__ = ["FORMAT"]
 
@@ -17,15 +18,9 @@ _CARRIAGE_RETURN = re.compile(r"\r\n?")
 
 
 def parse(piece: Piece, report: Report) -> Document:
-    words, sentences = tokenizer.segment(piece.text, (), piece.source.options)
-    return Document(
-        name=piece.default_name,
-        name_is_stem=True,
-        tokens=words.tokens(),
-        sentences=sentences,
-        text=piece.text,
-        conventions=tokenizer.GUESSED,
-    )
+    source = piece.source
+    document = document_from_text(piece.text, piece.default_name, language=source.language, options=source.options)
+    return document.replace(name_is_stem=True)
 
 
 class TextWriter(Writer):

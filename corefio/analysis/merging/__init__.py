@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice, tee
 
 from corefio.analysis.merging.alignment import Alignment
-from corefio.analysis.merging.dividing import divided, named_after, runs_on
 from corefio.analysis.merging.frame import finer_frame, framing_side
 from corefio.analysis.merging.layers import with_layers
 from corefio.analysis.merging.omissions import Omissions
+from corefio.analysis.merging.parts import divided, named_after, runs_on
 from corefio.errors import CorefioError, UsageError, warn
 from corefio.model import Document
 from corefio.scoring.pairing import Documents, each_document, groups

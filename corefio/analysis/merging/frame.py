@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 
 from corefio.model import Document
-from corefio.text.tokenizer import GUESSED, Words, sentences_at
+from corefio.text.tokenizer import GUESSED, TokenizedText, sentences_at
 
 _PARSED, _TAGGED, _BARE = range(3)
 
@@ -27,7 +27,7 @@ def finer_frame(frame: Document, documents: Sequence[Document]) -> Document | No
     is_guessed = GUESSED.items() <= frame.conventions.items() and _rank(frame) == _BARE
     if not (is_guessed and frame.text and frame.tokens.start):
         return None
-    words = Words(frame.text, list(frame.tokens.start), list(frame.tokens.end or ()))
+    words = TokenizedText(frame.text, list(frame.tokens.start), list(frame.tokens.end or ()))
     for other in documents:
         if other.text == frame.text and other is not frame:
             words.cut([*(other.tokens.start or ()), *(other.tokens.end or ())])

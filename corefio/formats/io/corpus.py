@@ -102,7 +102,7 @@ class Corpus:
                     yield error
 
     def _source(self, path: StrPath) -> Source:
-        source = Source(Path(path), str(path), self._encoding, self._options, self._uses)
+        source = Source(Path(path), str(path), self._encoding, self._options, self._uses, self._parser.language)
         try:
             if path == STANDARD_STREAM:
                 return replace(source, path=self._pipes.copy_of(None), label="<stdin>")

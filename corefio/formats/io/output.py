@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from corefio.errors import CorefioError, UsageError, unknown_name, warn
-from corefio.files import STANDARD_STREAM, StrPath, is_stream, whole_file, whole_folder, whole_stream
+from corefio.files import STANDARD_STREAM, StrPath, is_stream, whole_file, whole_files, whole_stream
 from corefio.formats.base import FolderWriter, Format, ParallelWriter, Writer
 from corefio.formats.io.discovery import suffix_of
 from corefio.formats.io.drafts import Draft, Drafter
@@ -70,10 +70,9 @@ class Output:
         drafts = watch(drafter.drafts(as_documents(documents)))
         with ExitStack() as stack:
             if is_folder or isinstance(writer, FolderWriter):
-                staged = stack.enter_context(whole_folder(self._destination))
+                add = stack.enter_context(whole_files(self._destination))
                 for name, content in self._files(drafter, drafts):
-                    (staged / name).parent.mkdir(parents=True, exist_ok=True)
-                    (staged / name).write_bytes(_encoded(content))
+                    add(name, _encoded(content))
             else:
                 opened = whole_file(self._destination) if self._file is None else whole_stream(self._file)
                 stack.enter_context(opened).writelines(map(_encoded, self._one_file(writer, drafter, drafts, stem)))

@@ -7,6 +7,7 @@ from typing import Generic, TypeVar
 from pydantic import ValidationError
 
 from corefio.errors import CorefioError
+from corefio.formats.io.plausibility import warn_if_implausible
 from corefio.formats.io.selection import Selection
 from corefio.formats.losses.account import Loss, Losses
 from corefio.formats.table import format_named
@@ -50,6 +51,7 @@ class Parser:
         matched = set() if self.selection is None else self.selection.matching(document)
         if self.selection is not None and not matched:
             return None
+        warn_if_implausible(document, piece, report)
         if self.language:
             document = document.replace(language=self.language)
         for transform in self.transforms:

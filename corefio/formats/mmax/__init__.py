@@ -11,8 +11,7 @@ from corefio.model import Document
 __all__ = ["FORMAT"]
 
 
-def _is_project_file(head: str) -> bool:
-    return bool(re.match(r"(?:\s++|<[?!][^>]*+>)*+<mmax_project\b", head))
+_PROLOG = r"(?:\s++|<!--.*?-->|<[?!][^>]*+>)*+"
 
 
 def _split(source: Source) -> Iterator[Piece]:
@@ -21,13 +20,13 @@ def _split(source: Source) -> Iterator[Piece]:
 
 
 def _parse(piece: Piece, report: Report) -> Document:
-    from corefio.formats.mmax.reader import parse
+    from corefio.formats.mmax.reader.document import parse
 
     return parse(piece, report)
 
 
 def _writer() -> FolderWriter:
-    from corefio.formats.mmax.writer import ProjectWriter
+    from corefio.formats.mmax.writer.project import ProjectWriter
 
     return ProjectWriter()
 
@@ -50,7 +49,9 @@ FORMAT = Format(
     description="MMAX2 projects; MMAX 1 is read too",
     suffixes=(".mmax", ".anno"),
     holds=frozenset(Aspect) - _LACKS,
-    recognises=_is_project_file,
+    recognises=re.compile(rf"{_PROLOG}<mmax_project\b", re.DOTALL).match,
+    # Some corpora come without project files.
+    stands_in=re.compile(rf"{_PROLOG}<words\b[^>]*+>{_PROLOG}<word\s", re.DOTALL).match,
     split=_split,
     parse=_parse,
     writer=_writer,

@@ -6,7 +6,7 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError
 
-from corefio.formats.mmax.schemes import Kind
+from corefio.formats.mmax.files.schemes import Kind
 from corefio.model import Document, LinkKind
 
 VOCABULARY = "mmax.vocabulary"

@@ -4,8 +4,9 @@ import re
 
 from corefio.formats.base import Format
 from corefio.formats.losses.account import Aspect
-from corefio.formats.muc.reader import parse, split
+from corefio.formats.muc.reader import parse
 from corefio.formats.muc.writer import MucWriter
+from corefio.formats.toolkit.sgml_documents import split
 
 __all__ = ["FORMAT"]
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from corefio.formats.muc import minimal
 from corefio.formats.toolkit.sgml import Scan, escape_value, from_sgml_names
-from corefio.model import Chain, Link, LinkKind, Markable, Span, connected_groups, unchecked
-from corefio.text.tokenizer import Words, squeezed
+from corefio.model import Chain, Link, LinkKind, Markable, Span, connected_groups
+from corefio.text.tokenizer import TokenizedText, squeezed
 
 KEPT_IDS = "muc.ids"
 """Convention: the ids are a MUC file's own, though they are not numbers."""
@@ -19,7 +19,7 @@ class Mentions:
     A MIN, STATUS or TYPE that the model has no field for stays as an attribute of that name, in upper case.
     """
 
-    def __init__(self, scan: Scan, positions: Sequence[int], words: Words, forms: Sequence[str]) -> None:
+    def __init__(self, scan: Scan, positions: Sequence[int], words: TokenizedText, forms: Sequence[str]) -> None:
         self.conventions: dict[str, str] = {}
         self._scan, self._words, self._forms = scan, words, forms
         self._tags: dict[str, int] = {}
@@ -27,15 +27,9 @@ class Mentions:
         rows = [
             row for start, end in scan.elements("COREF") if (row := self._row(start, positions[start], positions[end]))
         ]
-        ids, starts, ends, least, optional, attributes = zip(*rows, strict=True) if rows else [()] * 6
-        self.markables = unchecked.records(
-            Markable,
-            len(ids),
-            id=ids,
-            spans=zip(unchecked.spans(starts, ends)),
-            minimal=least,
-            optional=optional,
-            attributes=attributes,
+        self.markables = tuple(
+            Markable(id, (Span(start, end),), minimal=least, optional=optional, attributes=attributes)
+            for id, start, end, least, optional, attributes in rows
         )
         if not all(map(str.isdigit, self._tags)):
             self.conventions[KEPT_IDS] = "kept"
@@ -54,7 +48,7 @@ class Mentions:
             pointers = [pointer for pointer in pointers if kept.issuperset(pointer)]
         ids = map("e{}".format, range(1, len(groups) + 1))
         return (
-            unchecked.records(Chain, len(groups), id=ids, members=map(tuple, groups)),
+            tuple(map(Chain, ids, map(tuple, groups))),
             tuple(Link(LinkKind.ANTECEDENT, source, target) for source, target in pointers),
         )
 

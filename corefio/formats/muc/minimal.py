@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 
 from corefio.model import Span
-from corefio.text.tokenizer import Words, squeezed
+from corefio.text.tokenizer import TokenizedText, squeezed
 
 MAX_ALTERNATIVES = 100
 """Each costs a search of the mention."""
@@ -13,7 +13,7 @@ MAX_ALTERNATIVES = 100
 Minimal = tuple[tuple[Span, ...], ...]
 
 
-def spelled(minimal: Minimal, words: Words) -> str:
+def spelled(minimal: Minimal, words: TokenizedText) -> str:
     """MIN has no gaps, so an alternative with one is given from its first word to its last."""
     texts = (words.text[words.starts[spans[0].start] : words.ends[spans[-1].end - 1]] for spans in minimal)
     return "|".join(" ".join(text.split()) for text in texts)

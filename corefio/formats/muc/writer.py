@@ -6,19 +6,20 @@ from collections.abc import Iterator, Sequence
 from math import inf
 from operator import itemgetter
 
-from corefio.formats.base import Writer
+from corefio.formats.base import ParallelWriter
 from corefio.formats.losses.account import Aspect, Losses
 from corefio.formats.losses.readback import read_back, report_changes
 from corefio.formats.losses.reduction import crossing, drop
 from corefio.formats.muc import frame, minimal, spellings
-from corefio.formats.muc.entities import entity_elements
 from corefio.formats.muc.mentions import KEPT_IDS, MIN_SPELLING
 from corefio.formats.muc.pointers import pointers
-from corefio.formats.muc.reader import ANNOTATION_TAGS, DOC_END, DOC_START, parse
+from corefio.formats.muc.reader import ANNOTATION_TAGS, parse
+from corefio.formats.toolkit.enamex import entity_elements
 from corefio.formats.toolkit.layout import made_text, own_text
 from corefio.formats.toolkit.sgml import TAG, WORD, Element, Spelled, decode, escape, tags_by_token, to_sgml_names
+from corefio.formats.toolkit.sgml_documents import DOC_END, DOC_START
 from corefio.model import NAMED_ENTITIES, Document, Markup
-from corefio.text.tokenizer import Words, sentences_at, squeezed
+from corefio.text.tokenizer import TokenizedText, sentences_at, squeezed
 
 _RESERVED = ("ID", "TYPE", "REF", "MIN", "STATUS", "STAT")
 _BREAKS_A_VALUE = re.compile(r'["<\0\r]')
@@ -33,8 +34,8 @@ _CHECKED = (
 )
 
 
-class MucWriter(Writer):
-    def render(self, document: Document, stem: str, losses: Losses) -> str:
+class MucWriter(ParallelWriter):
+    def draft(self, document: Document, stem: str, losses: Losses) -> str:
         crossed = crossing(markable.spans[0] for markable in document.markables)
         document = drop(document, [document.markables[place] for place in crossed], Aspect.CROSSING_MENTIONS, losses)
         page = own_text(document, losses)
@@ -55,7 +56,7 @@ class MucWriter(Writer):
         return body + "\n"
 
 
-def _made_text(document: Document) -> Words:
+def _made_text(document: Document) -> TokenizedText:
     """Tags part the sentences, so no line need end where no space was."""
     spaces = document.tokens.space_after
     lines = [each.end for each in document.sentences if not spaces or spaces[each.end - 1]]
@@ -84,7 +85,7 @@ def _writable(document: Document) -> list[Markup]:
     return markup
 
 
-def _mentions(document: Document, page: Words) -> Iterator[Element]:
+def _mentions(document: Document, page: TokenizedText) -> Iterator[Element]:
     markables = sorted(document.markables, key=document.text_order)
     ids = {markable.id: markable.id for markable in markables}
     if not all(id.isdigit() or (KEPT_IDS in document.conventions and id and id == id.strip()) for id in ids):
@@ -115,9 +116,9 @@ def _as_written(least: str, written: str | None) -> str:
     return decode(written) if _BREAKS_A_VALUE.search(written) else Spelled(written)
 
 
-def _marked_words(page: Words, markup: Sequence[Markup], elements: Sequence[Element]) -> list[Element]:
+def _marked_words(page: TokenizedText, markup: Sequence[Markup], elements: Sequence[Element]) -> list[Element]:
     """An element around each word that the tokeniser would not find."""
-    guess = Words.of(page.text)
+    guess = TokenizedText.of(page.text)
     edges = (edge for each in elements for edge in (page.starts[each.start], page.ends[each.end - 1]))
     guess.cut_at_annotation([*edges, *(item.offset for item in markup)])
     found = set(zip(guess.starts, guess.ends, strict=True))
@@ -129,7 +130,7 @@ def _marked_words(page: Words, markup: Sequence[Markup], elements: Sequence[Elem
     return [Element(word, word + 1, WORD, {}) for word, span in missed.items() if word in marks or span not in found]
 
 
-def _body(document: Document, page: Words, markup: Sequence[Markup], elements: Sequence[Element]) -> str:
+def _body(document: Document, page: TokenizedText, markup: Sequence[Markup], elements: Sequence[Element]) -> str:
     before, after = tags_by_token(elements)
     # Each is an offset, a rank among those at that offset, what to write, and how many characters it stands for.
     insertions: list[tuple[int, float, str, int]] = [

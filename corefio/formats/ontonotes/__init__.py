@@ -1,4 +1,7 @@
-"""OntoNotes' `.coref` files: tokenised text with traces, a sentence a line, in which ID names the chain."""
+"""OntoNotes' `.coref` files: tokenised text with traces, a sentence a line, in which ID names the chain.
+
+The `.name` files beside them are read too, with their ENAMEX elements as named entities.
+"""
 
 import re
 
@@ -10,9 +13,11 @@ from corefio.formats.ontonotes.writer import OntoNotesWriter
 
 __all__ = ["FORMAT"]
 
+_START = r"\s*+(?:<[?!][^<>]*+>\s*+)*+<DOC\s++DOCNO\s*+="
+
 FORMAT = Format(
     name="ontonotes",
-    description="OntoNotes .coref SGML",
+    description="OntoNotes .coref SGML; .name is read too",
     suffixes=(".coref",),
     holds=frozenset(
         {
@@ -31,10 +36,10 @@ FORMAT = Format(
             Aspect.TRACES,
         }
     ),
-    # The .name files beside them have the same DOC, but neither parts nor mentions.
-    recognises=re.compile(
-        r"\s*+(?:<[?!][^<>]*+>\s*+)*+<DOC\s++DOCNO\s*+=.*?<(?:TEXT|COREF)\b", re.IGNORECASE | re.DOTALL
-    ).match,
+    recognises=re.compile(rf"{_START}.*?<(?:TEXT|COREF)\b", re.IGNORECASE | re.DOTALL).match,
+    # A .name file has the same DOC, but neither parts nor mentions.
+    stands_in=re.compile(_START, re.IGNORECASE).match,
+    yields_to={".name": ".parse"},
     split=split,
     parse=parse,
     writer=OntoNotesWriter,

@@ -3,34 +3,51 @@
 import json
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 
 from corefio.errors import CorefioError
 from corefio.formats.ontonotes.leaves import count_doubtful, verdicts_of_trees
 from corefio.formats.toolkit.sgml import TAG
+from corefio.formats.toolkit.sgml_documents import DOC_END, DOC_START, pass_over
 from corefio.formats.toolkit.source import Piece, Source, plain_name
 
 _START = re.compile(r"<(?:DOC|TEXT)(?=[\s>])", re.IGNORECASE)
-_DOC_TAG = re.compile(r"<DOC[\s>]", re.IGNORECASE)
-_DOC_END = re.compile(r"</DOC\s*+>", re.IGNORECASE)
 
 
 def split(source: Source) -> Iterator[Piece]:
     """A piece for each TEXT, or DOC with none. Its context has the DOC tag, and the trees' verdicts on `0` and `*`."""
     are_traces = _from_trees(source)
     doc_tag, number = "", 0
-    for line, text in source.sections(_START):
-        if _DOC_TAG.match(text):
+    preamble, sections = _sections(source)
+    pass_over(source.piece(preamble), 0)
+    for line, text in sections:
+        if DOC_START.match(text):
             if not (found := TAG.match(text)):
                 raise CorefioError("this DOC tag is broken", "check its quotes and its >", source.label, line)
             doc_tag = found[0]
             source.piece(doc_tag, line).check_decoded()
-        if text[:5].upper() == "<TEXT" or TAG.sub("", text).strip():
+        inside = within_doc(text)
+        if text[:5].upper() == "<TEXT" or TAG.sub("", inside).strip():
             number += 1
-            flags = list(islice(are_traces, count_doubtful(text))) if are_traces else None
+            flags = list(islice(are_traces, count_doubtful(inside))) if are_traces else None
             yield source.piece(text, line, number, json.dumps([doc_tag, flags]))
-        if _DOC_END.search(text):
+        else:
+            pass_over(source.piece(text, line), len(inside))
+        if DOC_END.search(text):
             doc_tag = ""
+
+
+def within_doc(text: str) -> str:
+    """A section less what follows the end of its DOC."""
+    return text[: end.end()] if (end := DOC_END.search(text)) else text
+
+
+def _sections(source: Source) -> tuple[str, Iterator[tuple[int, str]]]:
+    """What stands before the first DOC or TEXT, and the sections from there on. A file with neither is one section."""
+    sections = source.sections(_START)
+    first = list(islice(sections, 2))
+    preamble = first.pop(0)[1] if len(first) == 2 and not _START.match(first[0][1]) else ""
+    return preamble, chain(first, sections)
 
 
 def _from_trees(source: Source) -> Iterator[bool] | None:
@@ -39,4 +56,5 @@ def _from_trees(source: Source) -> Iterator[bool] | None:
     if path == source.path or not path.is_file():
         return None
     flags = verdicts_of_trees(source.beside(path).text())
-    return iter(flags) if len(flags) == sum(count_doubtful(text) for _, text in source.sections(_START)) else None
+    doubtful = sum(count_doubtful(within_doc(text)) for _, text in _sections(source)[1])
+    return iter(flags) if len(flags) == doubtful else None

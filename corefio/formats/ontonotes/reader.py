@@ -5,44 +5,60 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 
-from corefio.formats.ontonotes import leaves, naming
+from corefio.formats.ontonotes import docno, leaves
 from corefio.formats.ontonotes.mentions import Mentions
+from corefio.formats.ontonotes.parts import within_doc
+from corefio.formats.toolkit.enamex import read_entities
 from corefio.formats.toolkit.sgml import WORD, Scan, decode
+from corefio.formats.toolkit.sgml_documents import pass_over
 from corefio.formats.toolkit.source import Piece, Report
-from corefio.model import Document, Sentence, Span, Tokens, Zero
+from corefio.model import NAMED_ENTITIES, Document, Sentence, Span, Tokens, Zero
 
 TRACE_TYPE = "TRACE"
 
-_KNOWN_TAGS = frozenset({""} | {slash + name for name in ("DOC", "TEXT", "COREF", WORD) for slash in ("", "/")})
+_KNOWN_TAGS = frozenset(
+    {""} | {slash + name for name in ("DOC", "TEXT", "COREF", "ENAMEX", WORD) for slash in ("", "/")}
+)
 
 
 def parse(piece: Piece, report: Report) -> Document:
     doc_tag, are_traces = json.loads(piece.context)
-    scan = Scan(piece.text, piece.line, report)
-    scan.report_broken_tags(("COREF", "TEXT"))
+    text = within_doc(piece.text)
+    pass_over(piece, len(text))
+    scan = Scan(text, piece.line, report)
+    scan.report_broken_tags(("COREF", "TEXT", "ENAMEX"))
     _warn_of_odd_tags(scan)
-    page = _Page(scan, are_traces)
-    mentions = Mentions(scan, page.extent)
-    docno = Scan(doc_tag, piece.line, report).attributes(0).get("DOCNO", "") if doc_tag else ""
-    name, tail, language = naming.name_tail_and_language(docno)
+    if are_traces is None and _is_file_of_names(piece, scan):
+        are_traces = [False] * leaves.count_doubtful(text)
+    found = _Leaves(scan, are_traces)
+    entities = read_entities(scan, found.words_before_tags()) if "ENAMEX" in scan.names else []
+    mentions = Mentions(scan, found.extent)
+    stated = Scan(doc_tag, piece.line, report).attributes(0).get("DOCNO", "") if doc_tag else ""
+    name, tail, language = docno.name_tail_and_language(stated)
     part = _part(scan)
     report.check()
-    forms, spellings = page.words_and_spellings()
-    conventions = {naming.TAIL: tail, leaves.SPELLINGS: " ".join(spellings), **mentions.apposition_ids}
-    conventions[leaves.BARE_NULLS] = "bare" * page.has_bare_nulls()
+    forms, spellings = found.words_and_spellings()
+    conventions = {docno.TAIL: tail, leaves.SPELLINGS: " ".join(spellings), **mentions.apposition_ids}
+    conventions[leaves.BARE_NULLS] = "bare" * found.has_bare_nulls()
     return Document(
         name=name or piece.default_name,
         part=part,
         name_is_stem=not name,
         language=language,
         tokens=Tokens(form=forms),
-        sentences=tuple(page.sentences()),
-        zeros=tuple(page.zeros()),
+        sentences=tuple(found.sentences()),
+        zeros=tuple(found.zeros()),
         markables=tuple(mentions.markables),
         chains=tuple(mentions.chains()),
         links=tuple(mentions.links),
+        layers={NAMED_ENTITIES: tuple(entities)} if entities else {},
         conventions={key: value for key, value in conventions.items() if value},
     )
+
+
+def _is_file_of_names(piece: Piece, scan: Scan) -> bool:
+    """A .name file has no traces, so a `0` in it is a number."""
+    return "COREF" not in scan.names and ("ENAMEX" in scan.names or piece.source.suffix == ".name")
 
 
 def _part(scan: Scan) -> int:
@@ -64,7 +80,7 @@ def _warn_of_odd_tags(scan: Scan) -> None:
         scan.report.warn(scan.line(tag), f"{scan.tags[tag][:60]} and other unknown tags are passed over", remedy)
 
 
-class _Page:
+class _Leaves:
     """The leaves of a part, words and traces alike, as they are spelled. `_before` counts those before each tag."""
 
     def __init__(self, scan: Scan, are_traces: Sequence[bool] | None) -> None:
@@ -98,6 +114,9 @@ class _Page:
             forms[leaf] = decode(self._leaves[leaf])
         between_traces = pairwise((-1, *self._traces, len(forms)))
         return tuple(form for start, end in between_traces for form in forms[start + 1 : end]), sorted(unusual)
+
+    def words_before_tags(self) -> list[int]:
+        return [leaf - bisect_left(self._traces, leaf) for leaf in self._before]
 
     def has_bare_nulls(self) -> bool:
         return any(self._leaves[leaf] == leaves.NULL and leaf not in self._exact for leaf in self._traces)

@@ -11,7 +11,7 @@ from corefio.formats.losses.account import Aspect, Losses
 from corefio.formats.losses.inventory import describe
 from corefio.formats.losses.readback import read_back, report_changes
 from corefio.formats.losses.reduction import crossing, drop
-from corefio.formats.ontonotes import leaves, naming
+from corefio.formats.ontonotes import docno, leaves
 from corefio.formats.ontonotes.mentions import APPOSITION, APPOSITION_ID, ATTRIBUTE, CARRIER, HEAD, IDENTITY, characters
 from corefio.formats.ontonotes.reader import TRACE_TYPE, parse
 from corefio.formats.toolkit.sgml import WORD, Element, escape_value, start_tag, tags_by_token, to_sgml_names
@@ -27,7 +27,7 @@ class OntoNotesWriter(Writer):
         self._open_tag = ""
 
     def render(self, document: Document, stem: str, losses: Losses) -> str:
-        doc_tag = start_tag("DOC", {"DOCNO": naming.docno(document)})
+        doc_tag = start_tag("DOC", {"DOCNO": docno.docno_of(document)})
         page = _Leaves(document)
         crossed = crossing(map(page.range_of, document.markables))
         document = drop(document, [document.markables[place] for place in crossed], Aspect.CROSSING_MENTIONS, losses)
@@ -149,7 +149,7 @@ def _elements(document: Document, page: _Leaves) -> Iterator[Element]:
 
 def _chain_ids(document: Document) -> dict[str, str]:
     """A file's own are kept. Others become numbers, as most programs expect."""
-    is_own = naming.TAIL in document.conventions
+    is_own = docno.TAIL in document.conventions
     keeps_ids = all(
         chain.id.isdecimal() or (is_own and chain.id == chain.id.strip() != "") for chain in document.chains
     )

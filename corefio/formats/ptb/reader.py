@@ -21,7 +21,7 @@ from corefio.formats.ptb.marks import (
     split_label,
 )
 from corefio.formats.toolkit.source import Piece, Report, Source
-from corefio.model import Chain, Document, Markable, Sentence, Tree, Zero, joined, unchecked
+from corefio.model import Chain, Document, Markable, Sentence, Tokens, Tree, Zero, joined
 from corefio.text.treebank_escapes import escape, unescape
 
 _DOCUMENT_START = re.compile(rf"^[\ufeff \t(]*\([^\s()]*-{Key.DOC}:", re.MULTILINE)
@@ -146,18 +146,15 @@ class _Reading:
         shapes = [] if self._made_up.get(0) == ABSENT and len(self._forest.shapes) == 1 else self._forest.shapes
         is_word = [tag != TRACE_TAG for tag in self._forest.tags]
         sentences, zeros = self._sentences_and_zeros(shapes)
-        trees = unchecked.records(Tree, len(shapes), brackets=shapes)
         markables, chains = self._coreference()
         return Document(
             name=self._name or self._piece.default_name,
             name_is_stem=not self._name,
             part=self._part,
-            tokens=unchecked.tokens(
-                form=tuple(compress(self._forms, is_word)), xpos=tuple(compress(self._tags, is_word))
-            ),
+            tokens=Tokens(form=tuple(compress(self._forms, is_word)), xpos=tuple(compress(self._tags, is_word))),
             sentences=sentences,
             zeros=zeros,
-            trees=tuple(None if number in self._made_up else tree for number, tree in enumerate(trees)),
+            trees=tuple(None if number in self._made_up else Tree(shape) for number, shape in enumerate(shapes)),
             markables=markables,
             chains=chains,
             conventions=self._conventions(),

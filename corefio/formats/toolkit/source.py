@@ -34,17 +34,24 @@ codecs.register_error("corefio.mark", _mark_undecoded)
 
 @dataclass(frozen=True)
 class Source:
-    """An input file. `label` is what messages call it. `uses` is as for Corpus."""
+    """An input file. `label` is what messages call it. `uses` are the aspects that the job needs, if not all."""
 
     path: Path
     label: str
     encoding: str = DEFAULT_ENCODING
     options: Mapping[str, str] = field(default_factory=dict)
     uses: frozenset[Aspect] | None = None
+    language: str | None = None
+    """The language that the user named, for a reader that has to find the words."""
 
     @property
     def stem(self) -> str:
         return printable(plain_name(self.path).stem)
+
+    @property
+    def suffix(self) -> str:
+        """The file's suffix in lower case, less any .gz."""
+        return plain_name(self.path).suffix.lower()
 
     def head(self) -> str:
         """Enough of the start to tell the format by."""
@@ -113,9 +120,15 @@ class Source:
     def _blocks(self, newline: str | None, size: int) -> Iterator[str]:
         """Whole lines, many at a time."""
         try:
-            with self.open() as file, io.TextIOWrapper(file, self.encoding, "corefio.mark", newline) as stream:
-                while block := stream.read(size):
-                    yield block + stream.readline(MAX_DOCUMENT_CHARACTERS)
+            with self.open() as file, io.TextIOWrapper(file, self.encoding, "corefio.mark", "") as stream:
+                # A codec that is told the byte order, as utf-16-le is, leaves the byte order mark in the text.
+                block = stream.read(size).removeprefix("" if self.encoding == DEFAULT_ENCODING else "\ufeff")
+                while block:
+                    block += stream.readline(MAX_DOCUMENT_CHARACTERS)
+                    if block.endswith("\r"):
+                        block += stream.readline(MAX_DOCUMENT_CHARACTERS)
+                    yield _with_plain_line_ends(block) if newline is None and "\r" in block else block
+                    block = stream.read(size)
         except UnicodeError as error:
             raise CorefioError(f"the file is not {self.encoding} ({error})", _ENCODING_REMEDY, self.label, 1) from error
 
@@ -168,9 +181,11 @@ class Report:
         self.file = file
         self.layout = ""
         self.unread = unread
+        self.has_warned = False
         self._errors: list[Problem] = []
 
     def warn(self, line: int | None, cause: str, remedy: str, *, file: str | None = None) -> None:
+        self.has_warned = True
         warn(cause, remedy, file or self.file, line)
 
     def error(self, line: int | None, cause: str, remedy: str, *, file: str | None = None) -> None:
@@ -186,6 +201,11 @@ class Report:
         """Raise the errors so far, if any."""
         if self._errors:
             raise CorefioError.of(sorted(self._errors, key=lambda problem: (problem.file or "", problem.line or 0)))
+
+
+def _with_plain_line_ends(text: str) -> str:
+    """CR CR LF is one line end too: it comes of writing CRLF through Windows' text mode."""
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def plain_name(path: Path) -> Path:

@@ -7,13 +7,13 @@ from urllib.parse import quote
 from corefio.formats.base import FolderWriter
 from corefio.formats.losses.account import Aspect, Losses
 from corefio.formats.losses.reduction import without_wordless_sentences
-from corefio.formats.mmax import settings
-from corefio.formats.mmax.escapes import as_content, as_name, as_value
-from corefio.formats.mmax.naming import vocabulary_for
-from corefio.formats.mmax.rows import Row, Rows
-from corefio.formats.mmax.schemes import Kind
-from corefio.formats.mmax.shared_files import SharedFiles
+from corefio.formats.mmax.files import settings
+from corefio.formats.mmax.files.escapes import as_content, as_name, as_value
+from corefio.formats.mmax.files.schemes import Kind
 from corefio.formats.mmax.vocabulary import HEADER, LEVEL, Header, Vocabulary
+from corefio.formats.mmax.writer.names import vocabulary_for
+from corefio.formats.mmax.writer.rows import Row, Rows
+from corefio.formats.mmax.writer.shared_files import SharedFiles
 from corefio.formats.toolkit.xml import DECLARATION
 from corefio.model import Document
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from corefio.formats.mmax.project import Level, Project
-from corefio.formats.mmax.schemes import Kind
+from corefio.formats.mmax.files.schemes import Kind
+from corefio.formats.mmax.reader.project import Level, Project
 from corefio.formats.mmax.vocabulary import (
     NO_VALUE,
     SENTENCE_LEVEL,
@@ -73,7 +73,7 @@ class _Relation(NamedTuple):
         return self.is_named_as_chains or bool(_COREFERENCE_LEVEL.search(self.level))
 
     def likelihood(self) -> tuple[bool, ...]:
-        """Of holding the chains. Sets come before pointers, which beside them may be bridging."""
+        """How likely it is to hold the chains. Sets come before pointers, which beside them may be bridging."""
         is_named, is_set = self.is_named_as_chains, self.kind == Kind.SET
         on_named_level = bool(_COREFERENCE_LEVEL.search(self.level))
         is_in_use = self.is_used and (is_named or is_set)
@@ -84,10 +84,10 @@ def vocabulary_of(project: Project, options: Mapping[str, str], report: Report) 
     """What our header says, unless an option overrules it; else the best reading of the project."""
     if project.header and options.keys().isdisjoint((LEVELS_OPTION, CHAINS_OPTION, SENTENCES_OPTION)):
         return project.header.vocabulary or Vocabulary()
-    return _Guess(project, options, report).vocabulary()
+    return _Inference(project, options, report).vocabulary()
 
 
-class _Guess:
+class _Inference:
     def __init__(self, project: Project, options: Mapping[str, str], report: Report) -> None:
         self._project, self._levels, self._options, self._report = project, project.levels, options, report
         self._relations = [relation for level in self._levels.values() for relation in _relations(level)]

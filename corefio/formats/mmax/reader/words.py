@@ -7,7 +7,7 @@ from pathlib import Path
 
 from lxml import etree
 
-from corefio.formats.mmax.escapes import restored
+from corefio.formats.mmax.files.escapes import restored
 from corefio.formats.toolkit.source import Report
 from corefio.formats.toolkit.xml import Element, local_name
 from corefio.model import Span, joined
@@ -79,7 +79,7 @@ class Words:
         first, _, last = text.partition("..")
         start, end = self.places.get(first), self.places.get(last or first)
         if start is not None and end is not None and start <= end:
-            return (tuple.__new__(Span, (start, end + 1)),)
+            return (Span(start, end + 1),)
         if not text.strip(", "):
             raise SpanError("has no span")
         return joined(self._pieces(text))

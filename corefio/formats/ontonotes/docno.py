@@ -16,7 +16,7 @@ def name_tail_and_language(docno: str) -> tuple[str, str, str | None]:
     return (found[1], found[2], _LANGUAGES.get(found[3], found[3]) or None) if found else (docno, "", None)
 
 
-def docno(document: Document) -> str:
+def docno_of(document: Document) -> str:
     """The shortest that gives the name and, if any does, the language."""
     wanted = document.name, document.language or None
     for tail in (document.conventions.get(TAIL, ""), f"@0000@unknown@unknown@{document.language or ''}@on"):

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from lxml import etree
 
-from corefio.formats.mmax.escapes import as_name, legal
-from corefio.formats.mmax.ids import free_ids
+from corefio.formats.mmax.files.escapes import as_name, legal
+from corefio.formats.mmax.files.ids import free_ids
 from corefio.formats.toolkit.xml import Element, parse_xml, read_bytes
 
 OUR_ID_PREFIX = "corefio"

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import count, repeat
 
-from corefio.formats.mmax.ids import free_ids
-from corefio.formats.mmax.project import Level, Project
+from corefio.formats.mmax.files.ids import free_ids
+from corefio.formats.mmax.reader.project import Level, Project
+from corefio.formats.mmax.reader.words import SpanError, Spans
 from corefio.formats.mmax.vocabulary import (
     HEAD,
     LEVEL,
@@ -17,9 +18,8 @@ from corefio.formats.mmax.vocabulary import (
     Vocabulary,
     pointer_targets,
 )
-from corefio.formats.mmax.words import SpanError, Spans
 from corefio.formats.toolkit.source import Report
-from corefio.model import Chain, Link, LinkKind, Markable, connected_groups, joined, unchecked
+from corefio.model import Chain, Link, LinkKind, Markable, connected_groups, joined
 
 
 class Mentions:
@@ -52,7 +52,7 @@ class Mentions:
         others = connected_groups(rest, self._joins) if self._joins else [[id] for id in rest]
         names = (name for number in count(1) if (name := f"e{number}") not in self._sets)
         groups = self._sets | dict(zip(names, others, strict=False))
-        return unchecked.records(Chain, len(groups), id=groups, members=map(tuple, groups.values()))
+        return tuple(Chain(id, tuple(members)) for id, members in groups.items())
 
     def _distinct_ids(self, level: Level) -> list[str]:
         prefix = "" if level.name == self._vocabulary.mention_levels[0] else f"{level.name}:"
@@ -106,13 +106,22 @@ class Mentions:
         if level.name != self._vocabulary.mention_levels[0]:
             for attributes in rows:
                 attributes[LEVEL] = level.name
-        takers = {"head": (HEAD, self._head), "minimal": (MINIMAL, self._minimal), "optional": (OPTIONAL, _optional)}
-        fields = {
-            field: map(take, rows, repeat(name(attribute)), spans)
-            for field, (attribute, take) in takers.items()
-            if name(attribute) in level.names
-        }
-        return unchecked.records(Markable, len(rows), id=self._ids[level.name], spans=spans, attributes=rows, **fields)
+        head, minimal, optional = name(HEAD), name(MINIMAL), name(OPTIONAL)
+        # Each field takes its attribute out of the row, so the row comes last.
+        return tuple(
+            Markable(
+                id,
+                own,
+                (),
+                self._head(row, head, own),
+                None,
+                self._minimal(row, minimal, own),
+                _optional(row, optional),
+                row,
+            )
+            for id, own, row in zip(self._ids[level.name], spans, rows, strict=True)
+            if own
+        )
 
     def _refuse_span(self, level: Level, place: int, error: SpanError) -> None:
         cause = f"{level.ids[place] or 'a markable'} {error}"
@@ -127,7 +136,7 @@ class Mentions:
         return head
 
     def _minimal(self, attributes: dict[str, str], name: str, spans: Spans) -> tuple[Spans, ...]:
-        """So do minimal spans."""
+        """Minimal spans that are not inside the markable stay an attribute."""
         if name not in attributes:
             return ()
         try:
@@ -147,7 +156,7 @@ class Mentions:
                     self._report.warn(level.line(place), cause, "give each an id of its own", file=str(level.path))
 
 
-def _optional(attributes: dict[str, str], name: str, spans: Spans) -> bool:
+def _optional(attributes: dict[str, str], name: str) -> bool:
     return attributes.get(name) == YES and bool(attributes.pop(name))
 
 

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from itertools import compress, pairwise
-from operator import attrgetter, itemgetter
+from itertools import pairwise
+from operator import attrgetter
 from typing import Any
 
-from corefio.formats.mmax.guessing import vocabulary_of
-from corefio.formats.mmax.mentions import Mentions
-from corefio.formats.mmax.project import Level, load
+from corefio.formats.mmax.reader.inference import vocabulary_of
+from corefio.formats.mmax.reader.mentions import Mentions
+from corefio.formats.mmax.reader.project import Level, load
+from corefio.formats.mmax.reader.words import SpanError, Words
 from corefio.formats.mmax.sentences import sentence_bounds
 from corefio.formats.mmax.vocabulary import (
     GOVERNOR,
@@ -26,9 +27,8 @@ from corefio.formats.mmax.vocabulary import (
     Vocabulary,
     free_name,
 )
-from corefio.formats.mmax.words import SpanError, Words
 from corefio.formats.toolkit.source import Piece, Report
-from corefio.model import ROOT, Annotation, Document, Sentence, Span, unchecked
+from corefio.model import ROOT, Annotation, Document, Sentence, Span, Tokens
 
 # Token columns that corpora keep on a level: the level's name, and the attributes that may hold the cell.
 _COLUMNS_ON_LEVELS = {
@@ -36,11 +36,13 @@ _COLUMNS_ON_LEVELS = {
     "xpos": (re.compile("pos", re.IGNORECASE), ("tag", "pos")),
     "lemma": (re.compile("lemmas?", re.IGNORECASE), ("tag", "lemma")),
 }
+_SENTENCE_ID = re.compile(r"alpsent|(sent|sentence|satz)[_-]?(id|no|nr|num|number)?|s[_-]?id", re.IGNORECASE)
 
 
 def parse(piece: Piece, report: Report) -> Document:
     project = load(piece.source.path, report)
     vocabulary = vocabulary_of(project, piece.source.options, report)
+    report.layout = f"mentions on {', '.join(vocabulary.mention_levels)}, chains by {vocabulary.chains}"
     mentions = Mentions(project, vocabulary, report)
     layers = {
         name: _annotations(level, vocabulary.name(LABEL), project.words, report)
@@ -59,23 +61,20 @@ def parse(piece: Piece, report: Report) -> Document:
     if leftovers := _word_annotations(project.words, vocabulary):
         layers[free_name(WORD_LAYER, layers)] = leftovers
     header = project.header or Header(version=1)
-    text = Document(
+    return Document(
         name=header.name or project.stem,
         name_is_stem=not header.name,
         part=header.part,
         language=header.language,
-        tokens=unchecked.tokens(form=project.words.forms, **columns),
-        sentences=unchecked.records(
-            Sentence, len(bounds), start=map(itemgetter(0), bounds), end=map(itemgetter(1), bounds)
-        ),
+        tokens=Tokens(form=project.words.forms, **columns),
+        sentences=tuple(Sentence(start, end) for start, end in bounds),
+        markables=tuple(mentions.markables),
+        chains=mentions.chains(),
+        links=tuple(mentions.links),
+        layers=layers,
         metadata=header.metadata,
         conventions={**_conventions(project.words, units, vocabulary), **project.settings},
     )
-    # Spans and pointers were checked as they were read, and validating them again would be slow.
-    fields: dict[str, Any] = dict(text)
-    fields.update(markables=tuple(mentions.markables), chains=mentions.chains(), links=tuple(mentions.links))
-    fields.update(layers=layers)
-    return Document.model_construct(**fields)
 
 
 def _annotations(level: Level, label: str, words: Words, report: Report) -> tuple[Annotation, ...]:
@@ -87,14 +86,14 @@ def _annotations(level: Level, label: str, words: Words, report: Report) -> tupl
 
     spans, rows = words.all_spans(level.spans, leave_out), level.attributes
     labels = [attributes.pop(label) if attributes.get(label) else "" for attributes in rows]
-    annotations = unchecked.records(Annotation, len(rows), spans=spans, label=labels, id=level.ids, attributes=rows)
-    return tuple(compress(annotations, spans))
+    return tuple(Annotation(*fields) for fields in zip(spans, labels, level.ids, rows, strict=True) if fields[0])
 
 
 def _sentences_on_words(words: Words) -> list[tuple[Span]]:
     """Without a level of sentences, the Polish corpus flags each one's last word, and COREA numbers them on words."""
     flagged = [end for end, flag in enumerate(words.column("lastinsent"), 1) if flag == "true"]
-    numbered = [end for end, (one, other) in enumerate(pairwise(words.column("alpsent")), 1) if one != other]
+    ids = next((words.column(name) for name in sorted(words.names) if _SENTENCE_ID.fullmatch(name)), ())
+    numbered = [end for end, (one, other) in enumerate(pairwise(ids), 1) if one != other]
     return [(Span(start, end),) for start, end in pairwise((0, *(flagged or numbered)))]
 
 

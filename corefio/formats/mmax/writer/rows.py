@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise, repeat
 
-from corefio.formats.mmax.ids import free_ids
-from corefio.formats.mmax.naming import pointers_for, word_attributes
+from corefio.formats.mmax.files.ids import free_ids
 from corefio.formats.mmax.vocabulary import (
     EMPTY,
     GOVERNOR,
@@ -24,6 +23,7 @@ from corefio.formats.mmax.vocabulary import (
     YES,
     Vocabulary,
 )
+from corefio.formats.mmax.writer.names import pointers_for, word_attributes
 from corefio.model import ROOT, Annotation, Document, Markable, Span
 
 Row = tuple[str, str, dict[str, str]]

@@ -10,12 +10,13 @@ from pathlib import Path, PurePosixPath
 from lxml import etree
 
 from corefio.errors import CorefioError
-from corefio.formats.mmax import dtds, settings
-from corefio.formats.mmax.common_paths import COMMON_PATHS, OUR_STYLESHEET, CommonPaths, Listing, common_paths_in
-from corefio.formats.mmax.escapes import as_name, legal, restored
-from corefio.formats.mmax.locating import PROJECT_SUFFIXES, existing
-from corefio.formats.mmax.project import project_root
-from corefio.formats.mmax.schemes import OUR_ID_PREFIX, Kind, Needs, add_attributes
+from corefio.formats.mmax.files import settings
+from corefio.formats.mmax.files.common_paths import COMMON_PATHS, OUR_STYLESHEET, CommonPaths, Listing, common_paths_in
+from corefio.formats.mmax.files.escapes import as_name, legal, restored
+from corefio.formats.mmax.files.paths import PROJECT_SUFFIXES, existing
+from corefio.formats.mmax.files.schemes import OUR_ID_PREFIX, Kind, Needs, add_attributes
+from corefio.formats.mmax.reader.project import project_root
+from corefio.formats.mmax.writer import dtds
 from corefio.formats.toolkit.xml import DECLARATION, Element, local_name, parse_xml, read_bytes, text_of
 
 _NEW_COMMON_PATHS = f"""<common_paths>

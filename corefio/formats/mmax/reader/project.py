@@ -12,7 +12,7 @@ from lxml import etree
 from pydantic import ValidationError
 
 from corefio.errors import CorefioError
-from corefio.formats.mmax.common_paths import (
+from corefio.formats.mmax.files.common_paths import (
     COMMON_PATHS,
     CommonPaths,
     Listing,
@@ -20,12 +20,12 @@ from corefio.formats.mmax.common_paths import (
     read_common_paths,
     with_slashes,
 )
-from corefio.formats.mmax.escapes import has_escape, legal, restored
-from corefio.formats.mmax.locating import existing, files_named_after, find_file
-from corefio.formats.mmax.schemes import Declared, read_scheme
-from corefio.formats.mmax.settings import read_settings
+from corefio.formats.mmax.files.escapes import has_escape, legal, restored
+from corefio.formats.mmax.files.paths import existing, files_named_after, find_file
+from corefio.formats.mmax.files.schemes import Declared, read_scheme
+from corefio.formats.mmax.files.settings import read_settings
+from corefio.formats.mmax.reader.words import Words
 from corefio.formats.mmax.vocabulary import HEADER, LEVEL, Header
-from corefio.formats.mmax.words import Words
 from corefio.formats.toolkit.source import Report, printable
 from corefio.formats.toolkit.xml import Element, local_name, parse_xml, read_bytes, text_of
 
@@ -53,7 +53,7 @@ class Level:
 
     @cached_property
     def names(self) -> list[str]:
-        """Of the attributes that occur."""
+        """The names of the attributes that occur."""
         return sorted(set().union(*self.attributes))
 
     @cached_property

@@ -1,0 +1,49 @@
+"""The DOC elements of a file, and the text outside them."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+
+from corefio.errors import CorefioError, warn
+from corefio.formats.toolkit.sgml import TAG
+from corefio.formats.toolkit.source import Piece, Report, Source
+
+DOC_START = re.compile(r"<DOC(?=[\s>])", re.IGNORECASE)
+DOC_END = re.compile(r"</DOC\s*+>", re.IGNORECASE)
+
+_HAS_MENTIONS = re.compile(r"<COREF\b", re.IGNORECASE)
+
+
+def split(source: Source) -> Iterator[Piece]:
+    """A piece for each DOC. A file with no DOC is one document."""
+    sections = source.sections(DOC_START)
+    first = list(islice(sections, 2))
+    if first and not DOC_START.match(first[0][1]):
+        if len(first) == 1 and first[0][1].strip():
+            yield source.piece(first[0][1])
+            return
+        pass_over(source.piece(first.pop(0)[1]), 0)
+    for number, (line, text) in enumerate(chain(first, sections), 1):
+        yield source.piece(text, line, number)
+
+
+def document_source(piece: Piece, report: Report) -> str:
+    """The piece up to the end of its DOC."""
+    if end := DOC_END.search(piece.text):
+        pass_over(piece, end.end())
+        return piece.text[: end.end()]
+    if DOC_START.match(piece.text):
+        report.warn(piece.line, "this DOC has no </DOC>", "check that the file is not cut short")
+    return piece.text
+
+
+def pass_over(piece: Piece, start: int) -> None:
+    """What stands outside every DOC belongs to no document."""
+    # Files that were joined leave their byte order marks between the documents.
+    outside = piece.text[start:].replace("\ufeff", " ")
+    if found := _HAS_MENTIONS.search(outside):
+        line = piece.line_at(start + found.start())
+        raise CorefioError("this COREF is outside every DOC", "put <DOC> before its text", piece.source.label, line)
+    if TAG.sub("", outside).strip():
+        line = piece.line_at(len(piece.text) - len(outside.lstrip()))
+        warn("text outside every DOC is passed over", "to read it, move it into one", piece.source.label, line)
