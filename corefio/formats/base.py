@@ -1,6 +1,6 @@
 """The one signature through which every format meets the model."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -100,6 +100,8 @@ class Format:
     """Whether such a file can be read when it is named, or when no file that the format recognises is near it."""
     companions: tuple[str, ...] = ()
     """Suffixes of files that the reader finds by itself, and so are not reported as passed over."""
+    takes_in: Callable[[Source], Iterable[Path]] = lambda source: ()
+    """The other files of this format that reading this one takes in. A run that has both reads them only once."""
     yields_to: Mapping[str, str] = field(default_factory=dict)
     """In a folder, a file whose name ends in a key is passed over if its namesake that ends in the value is read."""
     last_resort: bool = False

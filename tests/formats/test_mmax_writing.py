@@ -8,7 +8,7 @@ import pytest
 from lxml import etree
 
 import corefio
-from corefio.formats.mmax import dtds
+from corefio.formats.mmax.writer import dtds
 from corefio.model import Annotation, Chain, Document, Link, LinkKind, Markable, Span, Tokens
 from tests.support.generated import AWKWARD, generated
 from tests.support.mmax_projects import CHAINS, SENTENCES, chain_texts, in_sets, pointing, project, saved, words_file

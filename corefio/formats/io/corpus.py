@@ -15,7 +15,8 @@ from typing import Generic, Self, TypeVar
 
 from corefio.errors import CorefioError, CorefioWarning, UsageError, unknown_name, warn
 from corefio.files import STANDARD_STREAM, StrPath
-from corefio.formats.io.discovery import discover
+from corefio.formats.base import Format
+from corefio.formats.io.discovery import discover, taken_in
 from corefio.formats.io.parser import Parsed, Parser
 from corefio.formats.io.selection import Selection
 from corefio.formats.losses.account import Aspect, Loss
@@ -83,23 +84,22 @@ class Corpus:
         return changed
 
     def _items(self) -> Iterator[_Item]:
+        files = list(self._files())
+        needless = taken_in(each for each in files if isinstance(each, tuple))
+        for each in files:
+            if isinstance(each, CorefioError):
+                yield each
+            elif each[0].path not in needless:
+                yield from _pieces(*each)
+
+    def _files(self) -> Iterator[tuple[Source, Format] | CorefioError]:
         for path in self._paths:
             try:
-                files = list(discover(self._source(path), self._format))
+                yield from list(discover(self._source(path), self._format))
             except UsageError:
                 raise
             except CorefioError as error:
                 yield error
-                continue
-            for source, format in files:
-                try:
-                    count = 0
-                    for count, piece in enumerate(format.split(source), 1):  # noqa: B007
-                        yield format.name, piece
-                    if not count:
-                        warn("the file holds no document", "check that it is the right one", source.label, 1)
-                except CorefioError as error:
-                    yield error
 
     def _source(self, path: StrPath) -> Source:
         source = Source(Path(path), str(path), self._encoding, self._options, self._uses, self._parser.language)
@@ -197,6 +197,17 @@ class _PipeCopies:
                 raise CorefioError(cause, "free some space, or set TMPDIR", pipe or "<stdin>") from error
             self._copies[pipe] = folder, path
         return self._copies[pipe][1]
+
+
+def _pieces(source: Source, format: Format) -> Iterator[_Item]:
+    try:
+        count = 0
+        for count, piece in enumerate(format.split(source), 1):  # noqa: B007
+            yield format.name, piece
+        if not count:
+            warn("the file holds no document", "check that it is the right one", source.label, 1)
+    except CorefioError as error:
+        yield error
 
 
 def _unchanged(document: Document) -> Document:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from enum import Enum, auto
 from functools import cache
 from pathlib import Path
@@ -46,6 +47,23 @@ def discover(source: Source, format: str | None) -> Iterator[tuple[Source, Forma
         if found.last_resort and not wanted:
             foreign.warn_unless_plain(file, file.head(), found.name)
         yield file, found
+
+
+def taken_in(files: Iterable[tuple[Source, Format]]) -> set[Path]:
+    """The paths of the files that are read along with another. Of two that take each other in, the first is kept."""
+    claims: dict[Path, set[Path]] = {}
+    for source, format in files:
+        claims[source.path] = set()
+        with suppress(CorefioError):  # The reader raises it again, in its turn.
+            claims[source.path] = {path.resolve() for path in format.takes_in(source)}
+    claimed: set[Path] = set()
+    needless = set()
+    for path in sorted(claims, key=lambda path: -len(claims[path])):
+        if claimed and path.resolve() in claimed:
+            needless.add(path)
+        else:
+            claimed |= claims[path]
+    return needless
 
 
 def suffix_of(path: Path) -> str:
@@ -124,7 +142,7 @@ def _chosen(matches: dict[Path, _Match], wanted: Format | None) -> dict[Path, Fo
 
 
 def _fuller_files(path: Path, format: Format) -> Iterator[Path]:
-    for ending, fuller in format.yields_to.items():
+    for ending, fuller in {"_skel": "_conll", **format.yields_to}.items():
         if path.name.endswith(ending):
             yield path.with_name(path.name.removesuffix(ending) + fuller)
 
