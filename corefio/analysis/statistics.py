@@ -1,15 +1,15 @@
 """What a corpus holds, in counts that add up over documents."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, fields
 
 from corefio.formats import Corpus
+from corefio.formats.io.inputs import Documents, as_documents
 from corefio.model import Document
 
 
 @dataclass(frozen=True)
 class Statistics:
-    """`tokens` are words: no zeros and no multiword tokens. `chains` have two mentions or more."""
+    """The size of a corpus. `tokens` are words, not zeros. `chains` have two mentions or more."""
 
     documents: int = 0
     sentences: int = 0
@@ -29,10 +29,9 @@ class Statistics:
         return Statistics(**{**sums, "longest_chain": max(self.longest_chain, other.longest_chain)})
 
 
-def statistics(documents: Document | Iterable[Document]) -> Statistics:
-    """The counts of one document, or of many together."""
-    if isinstance(documents, Document):
-        return _of_document(documents)
+def statistics(documents: Documents) -> Statistics:
+    """The counts of a document, a file or a folder, or of many together."""
+    documents = as_documents(documents)
     each = documents.map(_of_document) if isinstance(documents, Corpus) else map(_of_document, documents)
     return sum(each, Statistics())
 

@@ -8,6 +8,8 @@ from .error_kinds import ErrorKind as ErrorKind
 from .error_kinds import Mistake as Mistake
 from .error_kinds import analyse_errors as analyse_errors
 from .forms import Form as Form
+from .gap import GapScore as GapScore
+from .gap import score_gap as score_gap
 from .results import BlancCounts as BlancCounts
 from .results import Counts as Counts
 from .results import DocumentScore as DocumentScore

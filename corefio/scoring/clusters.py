@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from typing import SupportsInt
 
 from corefio.errors import UsageError, warn
+from corefio.scoring.matching.overlaps import Overlaps
 from corefio.scoring.metrics import chain_metrics
-from corefio.scoring.overlaps import Overlaps
 from corefio.scoring.results import DocumentScore, Score
 from corefio.scoring.settings import Settings
 
@@ -22,7 +22,7 @@ def score_clusters(key: Clusters, response: Clusters, *, singletons: bool = True
     pairs = [(chain, response_chain[span]) for span, chain in key_chain.items() if span in response_chain]
     metrics = chain_metrics(Overlaps.of(key_chain.values(), response_chain.values(), pairs))
     signature = Settings(singletons=singletons).signature
-    return Score(signature=signature, metrics=metrics, documents=(DocumentScore(metrics=metrics),))
+    return Score(signature=signature, metrics=metrics, documents=(DocumentScore(metrics=metrics, signature=signature),))
 
 
 def _chain_by_span(clusters: Clusters, role: str, singletons: bool) -> dict[tuple[int, int], int]:

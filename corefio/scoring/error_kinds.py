@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import Unpack
 
@@ -9,20 +10,23 @@ from pydantic import computed_field
 
 from corefio.model import Document, Span
 from corefio.parallel import Workers
-from corefio.scoring.alignment import Placement
 from corefio.scoring.assignment import best_pairs
-from corefio.scoring.forms import Form, form_of
-from corefio.scoring.heads import HeadFinder, has_syntax
+from corefio.scoring.forms import Form, MentionForms
+from corefio.scoring.heads import has_syntax
+from corefio.scoring.inputs import Documents
 from corefio.scoring.matching import Matching
-from corefio.scoring.mentions import Mention
-from corefio.scoring.pairing import Documents
-from corefio.scoring.results import DocumentScore, Report, Score
+from corefio.scoring.matching.alignment import Placement
+from corefio.scoring.matching.differences import mention_difference, quoted
+from corefio.scoring.matching.mentions import ScoredMention
+from corefio.scoring.matching.spans import length, shared_lengths
+from corefio.scoring.results import DocumentScore, Result, Score
 from corefio.scoring.scorer import corpus_score, document_score, map_matchings
 from corefio.scoring.settings import Options, Settings
-from corefio.scoring.stretches import length, shared_lengths
 
 
 class ErrorKind(StrEnum):
+    """The kinds of repair. A wrong head is an error only under head matching."""
+
     WRONG_SPAN = "wrong_span"
     EXTRA_MENTION = "extra_mention"
     MISSING_MENTION = "missing_mention"
@@ -30,9 +34,20 @@ class ErrorKind(StrEnum):
     MISSING_ENTITY = "missing_entity"
     DIVIDED_ENTITY = "divided_entity"
     CONFLATED_ENTITY = "conflated_entity"
+    WRONG_HEAD = "wrong_head"
 
 
-class Cited(Report):
+_DIFFERENCES = {
+    ErrorKind.EXTRA_MENTION: "only the response has {moved}",
+    ErrorKind.MISSING_MENTION: "only the key has {moved}",
+    ErrorKind.EXTRA_ENTITY: "only the response has the chain of {moved}",
+    ErrorKind.MISSING_ENTITY: "only the key has the chain of {moved}",
+    ErrorKind.DIVIDED_ENTITY: "the response keeps {moved} apart from {other}",
+    ErrorKind.CONFLATED_ENTITY: "the response joins {moved} to {other}",
+}
+
+
+class Cited(Result):
     """A markable of the key or the response, by its id and its words in that document."""
 
     id: str
@@ -40,8 +55,12 @@ class Cited(Report):
     text: str
 
 
-class Mistake(Report):
-    """One repair, and the mentions on each side that it moves. `form` is that of the first of them."""
+class Mistake(Result):
+    """One repair, and the mentions on each side that it moves. `form` is that of the first of them.
+
+    `difference` says in a sentence what differs. `other` is the first key mention of the part that a divided entity
+    is kept apart from, or of the entity that a conflated one is joined to.
+    """
 
     kind: ErrorKind
     form: Form
@@ -49,9 +68,11 @@ class Mistake(Report):
     part: int
     key: tuple[Cited, ...]
     response: tuple[Cited, ...]
+    difference: str = ""
+    other: Cited | None = None
 
 
-class ErrorAnalysis(Report):
+class ErrorAnalysis(Result):
     """The errors, document by document in text order, and the score that they add up to."""
 
     score: Score
@@ -75,92 +96,87 @@ def analyse_errors(
 
 
 def errors_of(matching: Matching) -> list[Mistake]:
-    describer = _Describer(matching)
-    repairs = sorted(_repairs(matching, describer), key=lambda repair: (repair[1] or repair[2])[0].order())
-    return [describer.mistake(*repair) for repair in repairs]
+    """The errors of one document, in text order."""
+    forms = MentionForms(max(matching.key_side, matching.response_side, key=lambda side: _richness(side.document)))
+    repairs = sorted(_repairs(matching, forms), key=lambda repair: repair.first.order())
+    document = matching.key_side.document
+    return [
+        Mistake(
+            kind=repair.kind,
+            form=forms.form(repair.first),
+            document=document.name,
+            part=document.part,
+            key=tuple(_cited(each, matching.key_side) for each in repair.key),
+            response=tuple(_cited(each, matching.response_side) for each in repair.response),
+            difference=_difference(repair, matching),
+            other=repair.other and _cited(repair.other, matching.key_side),
+        )
+        for repair in repairs
+    ]
 
 
 def _score_and_errors(matching: Matching) -> tuple[DocumentScore, list[Mistake]]:
     return document_score(matching), errors_of(matching)
 
 
-class _Describer:
-    """Mentions of either side, seen through whichever document has the richer annotation."""
+@dataclass(frozen=True, slots=True)
+class _Repair:
+    kind: ErrorKind
+    key: Sequence[ScoredMention] = ()
+    response: Sequence[ScoredMention] = ()
+    other: ScoredMention | None = None
 
-    def __init__(self, matching: Matching) -> None:
-        self._matching = matching
-        self._side = max(matching.key_side, matching.response_side, key=lambda side: _richness(side.document))
-        self._finder = HeadFinder(self._side.document)
-        self.knows_heads = has_syntax(self._side.document)
-
-    def head(self, mention: Mention) -> int | None:
-        words = self._side.words_at(mention.spans)
-        return self._finder.head(words) if words else None
-
-    def form(self, mention: Mention) -> Form:
-        head = self.head(mention)
-        if head is None or mention.markable.head_zero is not None:
-            return Form.ZERO
-        return form_of(self._side.document, self._side.words_at(mention.spans), head)
-
-    def mistake(self, kind: ErrorKind, key: Sequence[Mention], response: Sequence[Mention]) -> Mistake:
-        document = self._matching.key_side.document
-        return Mistake(
-            kind=kind,
-            form=self.form((key or response)[0]),
-            document=document.name,
-            part=document.part,
-            key=_cited(key, self._matching.key_side),
-            response=_cited(response, self._matching.response_side),
-        )
+    @property
+    def first(self) -> ScoredMention:
+        return (self.key or self.response)[0]
 
 
-_Repair = tuple[ErrorKind, list[Mention], list[Mention]]
-
-
-def _repairs(matching: Matching, describer: _Describer) -> Iterator[_Repair]:
+def _repairs(matching: Matching, forms: MentionForms) -> Iterator[_Repair]:
     """Spans are corrected first. Then each chain falls into parts, by the chain that its mentions' partners are in."""
-    corrected = _near_misses(*matching.unpaired(), describer)
-    yield from ((ErrorKind.WRONG_SPAN, [key], [response]) for key, response in corrected.items())
+    corrected = _near_misses(*matching.unpaired(), forms)
+    for key, response in corrected.items():
+        yield _Repair(ErrorKind.WRONG_HEAD if key.spans == response.spans else ErrorKind.WRONG_SPAN, [key], [response])
     in_response = matching.pairs | corrected
     in_key = {response: key for key, response in in_response.items()}
-    for alone, strays, is_found in _parts(matching.key, in_response):
-        if not is_found:
-            yield ErrorKind.MISSING_ENTITY, alone, []
+    for alone, parts in _parts(matching.key, in_response):
+        if not parts:
+            yield _Repair(ErrorKind.MISSING_ENTITY, key=alone)
             continue
-        yield from ((ErrorKind.MISSING_MENTION, [mention], []) for mention in alone)
-        yield from ((ErrorKind.DIVIDED_ENTITY, part, [in_response[each] for each in part]) for part in strays)
-    for alone, strays, is_found in _parts(matching.response, in_key):
-        if not is_found:
-            yield ErrorKind.EXTRA_ENTITY, [], alone
+        yield from (_Repair(ErrorKind.MISSING_MENTION, key=[mention]) for mention in alone)
+        for part in parts[1:]:
+            yield _Repair(ErrorKind.DIVIDED_ENTITY, part, [in_response[each] for each in part], parts[0][0])
+    for alone, parts in _parts(matching.response, in_key):
+        if not parts:
+            yield _Repair(ErrorKind.EXTRA_ENTITY, response=alone)
             continue
-        yield from ((ErrorKind.EXTRA_MENTION, [], [mention]) for mention in alone)
-        yield from ((ErrorKind.CONFLATED_ENTITY, [in_key[each] for each in part], part) for part in strays)
+        yield from (_Repair(ErrorKind.EXTRA_MENTION, response=[mention]) for mention in alone)
+        for part in parts[1:]:
+            yield _Repair(ErrorKind.CONFLATED_ENTITY, [in_key[each] for each in part], part, in_key[parts[0][0]])
 
 
 def _parts(
-    mentions: Iterable[Mention], partners: Mapping[Mention, Mention]
-) -> Iterator[tuple[list[Mention], list[list[Mention]], bool]]:
-    """For each chain: its mentions with no partner, its parts but for the largest, and whether it has a part at all."""
-    chains: dict[int, dict[int | None, list[Mention]]] = {}
-    for mention in sorted(mentions, key=Mention.order):
+    mentions: Iterable[ScoredMention], partners: Mapping[ScoredMention, ScoredMention]
+) -> Iterator[tuple[list[ScoredMention], list[list[ScoredMention]]]]:
+    """For each chain, its mentions that have no partner, and its parts with the largest first."""
+    chains: dict[int, dict[int | None, list[ScoredMention]]] = {}
+    for mention in sorted(mentions, key=ScoredMention.order):
         other_chain = partners[mention].chain if mention in partners else None
         chains.setdefault(mention.chain, {}).setdefault(other_chain, []).append(mention)
     for parts in chains.values():
         alone = parts.pop(None, [])
-        yield alone, sorted(parts.values(), key=len, reverse=True)[1:], bool(parts)
+        yield alone, sorted(parts.values(), key=len, reverse=True)
 
 
-def _near_misses(key: list[Mention], response: list[Mention], describer: _Describer) -> dict[Mention, Mention]:
-    """Mentions with the same head. Without syntax, the last word stands in, and sharing most words is enough too."""
+def _near_misses(
+    key: list[ScoredMention], response: list[ScoredMention], forms: MentionForms
+) -> dict[ScoredMention, ScoredMention]:
+    """The pairs that have the same head. Without syntax, the same last word or most words in common will do."""
     weights = {}
     for (row, column), shared in shared_lengths(
         [each.spans for each in key], [each.spans for each in response]
     ).items():
         likeness = 2 * shared / (length(key[row].spans) + length(response[column].spans))
-        if describer.head(key[row]) == describer.head(response[column]) or (
-            not describer.knows_heads and likeness > 0.5
-        ):
+        if forms.head(key[row]) == forms.head(response[column]) or (not forms.has_syntax and likeness > 0.5):
             weights[row, column] = likeness
     return {key[row]: response[column] for row, column in best_pairs(weights)}
 
@@ -169,6 +185,16 @@ def _richness(document: Document) -> tuple[bool, bool]:
     return has_syntax(document), bool(document.tokens.upos or document.tokens.xpos)
 
 
-def _cited(mentions: Iterable[Mention], side: Placement) -> tuple[Cited, ...]:
-    markables = (mention.markable for mention in mentions)
-    return tuple(Cited(id=each.id, spans=each.spans, text=side.document.text_of(each)) for each in markables)
+def _cited(mention: ScoredMention, side: Placement) -> Cited:
+    markable = mention.markable
+    return Cited(id=markable.id, spans=markable.spans, text=side.document.text_of(markable))
+
+
+def _difference(repair: _Repair, matching: Matching) -> str:
+    if repair.kind in (ErrorKind.WRONG_SPAN, ErrorKind.WRONG_HEAD):
+        return mention_difference(repair.key[0], repair.response[0], matching)
+    mentions = repair.key or repair.response
+    moved = quoted(mentions[0], matching.key_side if repair.key else matching.response_side)
+    moved += f" and {len(mentions) - 1:,} more" * (len(mentions) > 1)
+    other = quoted(repair.other, matching.key_side) if repair.other else ""
+    return _DIFFERENCES[repair.kind].format(moved=moved, other=other)

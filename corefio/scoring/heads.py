@@ -13,7 +13,7 @@ def has_syntax(document: Document) -> bool:
 
 
 class HeadFinder:
-    """By dependencies, else by the tree, else the last word."""
+    """Finds the head of some words by their dependencies, else by the tree, else as the last word."""
 
     def __init__(self, document: Document) -> None:
         self._document = document

@@ -9,14 +9,16 @@ from itertools import count, zip_longest
 from os import SEEK_END
 from tempfile import SpooledTemporaryFile
 from typing import IO
+from unicodedata import normalize
 
-from corefio.errors import UsageError, warn
+from corefio.errors import warn
 from corefio.model import Document
+from corefio.scoring.inputs import Documents, as_response, each_document
 from corefio.text.alignment import MismatchError
 
-Documents = Document | Iterable[Document]
+__all__ = ["Documents", "Group", "Pair", "each_document", "groups", "pairs"]
 
-_SHELF_IN_MEMORY = 16 * 2**20
+_BYTES_IN_MEMORY = 16 * 2**20
 _NAMES_IN_AN_ERROR = 3
 _PART_SUFFIX = re.compile(r"_0*(\d+)$")
 
@@ -35,17 +37,17 @@ class Group:
 
 @dataclass(frozen=True, slots=True)
 class Pair:
-    """A document of the key, its place there, and what each response has for it, by what messages call that."""
+    """A document of the key, its place there, and the same document of each response, under the response's role."""
 
     number: int
     key: Document
     responses: Mapping[str, Document | None]
 
 
-def pairs(key: Documents, *responses: Documents) -> Iterator[Pair]:
+def pairs(key: Documents, responses: Mapping[str, Documents]) -> Iterator[Pair]:
     """Every document of the key, with a warning for each that a response lacks or has beyond them."""
-    roles = ["the response"] if len(responses) == 1 else [f"response {letter}" for letter in "AB"]
-    for group in groups([key, *responses]):
+    roles = list(responses)
+    for group in groups([key, *map(as_response, responses.values())]):
         first, *others = group.documents
         for role, other in zip(roles, others, strict=True):
             if first is None and other is not None:
@@ -57,7 +59,7 @@ def pairs(key: Documents, *responses: Documents) -> Iterator[Pair]:
 
 
 def groups(corpora: Sequence[Documents]) -> Iterator[Group]:
-    """The documents by name and part; then as `name_part`; then, those that only their file names, in order."""
+    """The corpora's documents, paired by name and part, then by `name_part`, then in order if only files name them."""
     numbers = count()
     found: Iterator[Group] = (Group(next(numbers), (document,)) for document in each_document(corpora[0]))
     for width, corpus in enumerate(corpora[1:], 1):
@@ -65,18 +67,9 @@ def groups(corpora: Sequence[Documents]) -> Iterator[Group]:
     return found
 
 
-def each_document(documents: Documents) -> Iterator[Document]:
-    is_one = isinstance(documents, Document) or not isinstance(documents, Iterable)
-    for document in [documents] if is_one else documents:
-        if not isinstance(document, Document):
-            remedy = "read files with corefio.read, and score plain clusters with corefio.score_clusters"
-            raise UsageError(f"scoring takes documents, and got a {type(document).__name__}", remedy)
-        yield document
-
-
 @dataclass(frozen=True, slots=True, eq=False)
-class _Ticket:
-    """What pairing needs to know of a document that is on the shelf."""
+class _Entry:
+    """What pairing needs to know of a document that waits in the temporary file."""
 
     offset: int
     name: str
@@ -84,25 +77,25 @@ class _Ticket:
     text: int
 
     def loose_name(self) -> str:
-        """As jsonlines has it: the part after the name, padded or not, and in Democrat a colon for a slash."""
-        return _PART_SUFFIX.sub(r"_\1", self.name).removesuffix("_0").replace(":", "/")
+        """The name as jsonlines has it: with its part, padded or not, and in Democrat with a colon for a slash."""
+        return _PART_SUFFIX.sub(r"_\1", normalize("NFC", self.name)).removesuffix("_0").replace(":", "/")
 
 
 class _Waiting:
     """One side's documents whose partner has not come yet, set aside in a file."""
 
-    def __init__(self, shelf: IO[bytes]) -> None:
-        self._shelf = shelf
-        self._by_name: dict[tuple[str, int], deque[_Ticket]] = {}
-        self.tickets: dict[_Ticket, None] = {}
+    def __init__(self, spool: IO[bytes]) -> None:
+        self._spool = spool
+        self._by_name: dict[tuple[str, int], deque[_Entry]] = {}
+        self.entries: dict[_Entry, None] = {}
 
     def put(self, group: Group) -> None:
         document = group.first
-        offset = self._shelf.seek(0, SEEK_END)
-        pickle.dump(group, self._shelf)
-        ticket = _Ticket(offset, document.full_name, document.name_is_stem, hash("".join(document.tokens.form)))
-        self._by_name.setdefault(_name(group), deque()).append(ticket)
-        self.tickets[ticket] = None
+        offset = self._spool.seek(0, SEEK_END)
+        pickle.dump(group, self._spool)
+        entry = _Entry(offset, document.full_name, document.name_is_stem, hash("".join(document.tokens.form)))
+        self._by_name.setdefault(_name(group), deque()).append(entry)
+        self.entries[entry] = None
 
     def has_namesake(self, group: Group) -> bool:
         return bool(self._by_name.get(_name(group)))
@@ -110,28 +103,28 @@ class _Waiting:
     def take_namesake(self, group: Group) -> Group:
         return self.take(self._by_name[_name(group)].popleft())
 
-    def take(self, ticket: _Ticket) -> Group:
-        del self.tickets[ticket]
-        self._shelf.seek(ticket.offset)
-        group: Group = pickle.load(self._shelf)
+    def take(self, entry: _Entry) -> Group:
+        del self.entries[entry]
+        self._spool.seek(entry.offset)
+        group: Group = pickle.load(self._spool)
         return group
 
 
 def _joined(known: Iterator[Group], added: Iterator[Document], width: int, numbers: Iterator[int]) -> Iterator[Group]:
-    with SpooledTemporaryFile(_SHELF_IN_MEMORY) as shelf:
-        left, right = _Waiting(shelf), _Waiting(shelf)
+    with SpooledTemporaryFile(_BYTES_IN_MEMORY) as spool:
+        left, right = _Waiting(spool), _Waiting(spool)
         any_paired = False
         for one, other in _matches(known, (Group(0, (document,)) for document in added), left, right):
             any_paired = True
             yield Group(one.number, one.documents + other.documents)
-        if left.tickets and right.tickets and not any_paired:
+        if left.entries and right.entries and not any_paired:
             raise MismatchError(
                 f"no document pairs up: one side has {_names(left)}, and the other {_names(right)}",
                 "give the documents the same names on both sides",
             )
-        for group in map(left.take, list(left.tickets)):
+        for group in map(left.take, list(left.entries)):
             yield Group(group.number, (*group.documents, None))
-        for group in map(right.take, list(right.tickets)):
+        for group in map(right.take, list(right.entries)):
             yield Group(next(numbers), (None,) * width + group.documents)
 
 
@@ -152,38 +145,39 @@ def _matches(
             if group:
                 waiting.put(group)
     for rule in (_by_loose_name, _stems_in_order, _stems_by_text):
-        for ticket, partner in rule(list(left.tickets), list(right.tickets)):
-            yield left.take(ticket), right.take(partner)
+        for entry, partner in rule(list(left.entries), list(right.entries)):
+            yield left.take(entry), right.take(partner)
 
 
-_Tickets = Iterable[tuple[_Ticket, _Ticket]]
+_Entrys = Iterable[tuple[_Entry, _Entry]]
 
 
-def _by_loose_name(left: list[_Ticket], right: list[_Ticket]) -> _Tickets:
-    return _by(_Ticket.loose_name, left, right)
+def _by_loose_name(left: list[_Entry], right: list[_Entry]) -> _Entrys:
+    return _by(_Entry.loose_name, left, right)
 
 
-def _stems_in_order(left: list[_Ticket], right: list[_Ticket]) -> _Tickets:
-    left, right = ([ticket for ticket in side if ticket.is_stem] for side in (left, right))
+def _stems_in_order(left: list[_Entry], right: list[_Entry]) -> _Entrys:
+    left, right = ([entry for entry in side if entry.is_stem] for side in (left, right))
     return zip(left, right, strict=True) if len(left) == len(right) else ()
 
 
-def _stems_by_text(left: list[_Ticket], right: list[_Ticket]) -> _Tickets:
+def _stems_by_text(left: list[_Entry], right: list[_Entry]) -> _Entrys:
     """A document that has no name of its own can still be known by its text, however that is cut into words."""
-    return [pair for pair in _by(lambda ticket: ticket.text, left, right) if pair[0].is_stem or pair[1].is_stem]
+    return [pair for pair in _by(lambda entry: entry.text, left, right) if pair[0].is_stem or pair[1].is_stem]
 
 
-def _by(mark: Callable[[_Ticket], Hashable], left: list[_Ticket], right: list[_Ticket]) -> _Tickets:
-    marked: dict[Hashable, deque[_Ticket]] = {}
-    for ticket in right:
-        marked.setdefault(mark(ticket), deque()).append(ticket)
-    return [(ticket, found.popleft()) for ticket in left if (found := marked.get(mark(ticket)))]
+def _by(mark: Callable[[_Entry], Hashable], left: list[_Entry], right: list[_Entry]) -> _Entrys:
+    marked: dict[Hashable, deque[_Entry]] = {}
+    for entry in right:
+        marked.setdefault(mark(entry), deque()).append(entry)
+    return [(entry, found.popleft()) for entry in left if (found := marked.get(mark(entry)))]
 
 
 def _name(group: Group) -> tuple[str, int]:
-    return group.first.name, group.first.part
+    # macOS decomposes the accents in file names, from which many documents take their own.
+    return normalize("NFC", group.first.name), group.first.part
 
 
 def _names(waiting: _Waiting) -> str:
-    names = [ticket.name for ticket in waiting.tickets]
+    names = [entry.name for entry in waiting.entries]
     return ", ".join(names[:_NAMES_IN_AN_ERROR]) + ", …" * (len(names) > _NAMES_IN_AN_ERROR)

@@ -11,13 +11,16 @@ from corefio.errors import UsageError, unknown_name
 CONLL_METRICS = ("muc", "bcub", "ceafe")
 
 
-class Report(BaseModel):
-    """What every result is: immutable, and JSON through `model_dump_json`."""
+class Result(BaseModel):
+    """The base of every result: it is immutable, and gives JSON through `model_dump_json`."""
 
     model_config = ConfigDict(frozen=True, defer_build=True)
 
 
-class Counts(Report):
+Report = Result
+
+
+class Counts(Result):
     """One metric's numerators and denominators. A zero denominator gives 0."""
 
     recall_numerator: float = 0
@@ -36,7 +39,7 @@ class Counts(Report):
 
     @classmethod
     def shared(cls, correct: float, in_key: int, in_response: int) -> Self:
-        """For a metric whose recall and precision have one numerator."""
+        """The counts of a metric whose recall and precision have one numerator."""
         return cls.of((correct, in_key), (correct, in_response))
 
     @computed_field  # type: ignore[prop-decorator]
@@ -58,7 +61,7 @@ class Counts(Report):
         return type(self)(**{name: count + getattr(other, name) for name, count in self})
 
 
-class BlancCounts(Report):
+class BlancCounts(Result):
     """BLANC's two halves. Each figure is the mean of the halves' own, less a half of which the key has none."""
 
     links: Counts
@@ -89,7 +92,9 @@ class BlancCounts(Report):
 Metrics = Mapping[str, Counts | BlancCounts]
 
 
-class Scored(Report):
+class Scored(Result):
+    """The counts of each metric by its name, and the CoNLL score that follows from them."""
+
     metrics: Metrics
 
     @computed_field  # type: ignore[prop-decorator]
@@ -106,8 +111,21 @@ class Scored(Report):
 
 
 class DocumentScore(Scored):
+    """The score of one document. Documents' scores add up, with `+` or `sum`, to a `Score`."""
+
     name: str = ""
     part: int = 0
+    signature: str = ""
+
+    def __add__(self, other: "DocumentScore | Score") -> "Score":
+        return self._as_score() + other
+
+    def __radd__(self, start: Literal[0]) -> "Score":
+        """Lets `sum` start from 0."""
+        return self._as_score() if start == 0 else NotImplemented
+
+    def _as_score(self) -> "Score":
+        return Score(signature=self.signature, metrics=self.metrics, documents=(self,))
 
 
 class Score(Scored):
@@ -116,7 +134,9 @@ class Score(Scored):
     signature: str
     documents: tuple[DocumentScore, ...] = ()
 
-    def __add__(self, other: "Score") -> "Score":
+    def __add__(self, other: "DocumentScore | Score") -> "Score":
+        if isinstance(other, DocumentScore):
+            other = other._as_score()
         if self.signature != other.signature:
             raise UsageError(f"cannot add {other.signature} to {self.signature}", "score both with the same settings")
         metrics = total([self.metrics, other.metrics])

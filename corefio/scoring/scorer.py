@@ -1,15 +1,18 @@
 """Scoring a response against a key."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from functools import partial
 from operator import itemgetter
-from typing import TypeVar, Unpack
+from typing import Generic, TypeVar, Unpack
 
+from corefio.errors import warn
 from corefio.model import Document
 from corefio.parallel import Workers
+from corefio.scoring.inputs import Documents, as_response, aspects_for, narrowed
 from corefio.scoring.matching import Matching, match_documents
 from corefio.scoring.metrics import all_metrics
-from corefio.scoring.pairing import Documents, Pair, pairs
+from corefio.scoring.pairing import Pair, pairs
 from corefio.scoring.results import DocumentScore, Score, total
 from corefio.scoring.settings import Options, Settings
 
@@ -19,11 +22,14 @@ _Result = TypeVar("_Result")
 def score(key: Documents, response: Documents, *, workers: Workers | None = None, **options: Unpack[Options]) -> Score:
     """Every metric for a response, over the corpus and for each document.
 
-    `preset` is "conll" (exact match, with singletons) or "corefud" (head match, without). `match` ("exact", "head",
-    "partial" or "min"), `singletons` and `heads` ("recorded" or "syntax") override it.
+    Each side is a path, a document, or many of either. `preset` is "conll" (exact match, with singletons) or "corefud"
+    (head match, without). `match` ("exact", "head", "partial" or "min"), `singletons` and `heads` ("recorded" or
+    "syntax") override it.
     """
     settings = Settings.of(**options)
-    (documents,) = map_matchings(document_score, key, [response], settings, workers)
+    aspects = aspects_for(settings)
+    responses = [narrowed(as_response(response), aspects)]
+    (documents,) = map_matchings(document_score, narrowed(key, aspects), responses, settings, workers)
     return corpus_score(documents, settings)
 
 
@@ -33,24 +39,47 @@ def map_matchings(
     responses: Sequence[Documents],
     settings: Settings,
     workers: Workers | None,
+    names: Sequence[str] = (),
 ) -> list[list[_Result]]:
-    """For each response, `function` of its matching with each document of the key, in the key's order."""
-    done = (workers or Workers()).map(partial(_of_pair, function, settings), pairs(key, *responses))
-    in_order = [results for _, results in sorted(done, key=itemgetter(0))]
-    return [[results[index] for results in in_order] for index in range(len(responses))]
+    """For each response, `function` of its matching with each document of the key, in the key's order.
+
+    Where there are several responses, messages call them by their `names`.
+    """
+    roles = ["the response"] if len(responses) == 1 else [f"response {name}" for name in names]
+    paired = pairs(key, dict(zip(roles, responses, strict=True)))
+    done = sorted((workers or Workers()).map(partial(_outcomes, function, settings), paired), key=itemgetter(0))
+    by_response = [[outcomes[index] for _, outcomes in done] for index in range(len(responses))]
+    for role, outcomes in zip(roles, by_response, strict=True):
+        if any(each.key_mentions for each in outcomes) and not any(each.response_mentions for each in outcomes):
+            kind = "mentions" if settings.singletons else "mentions outside singletons"
+            cause = f"{role} has no {kind}, though the key has some, so every score is 0"
+            warn(cause, "check that it is the resolver's output, and with corefio validate how it is read")
+    return [[outcome.result for outcome in outcomes] for outcomes in by_response]
 
 
 def document_score(matching: Matching) -> DocumentScore:
+    """Every metric of one document."""
     document = matching.key_side.document
-    return DocumentScore(name=document.name, part=document.part, metrics=all_metrics(matching))
+    signature = matching.settings.signature
+    return DocumentScore(name=document.name, part=document.part, metrics=all_metrics(matching), signature=signature)
 
 
 def corpus_score(documents: Iterable[DocumentScore], settings: Settings) -> Score:
+    """The micro-average of documents' scores. With no documents, every count is 0."""
     documents = tuple(documents)
     each = documents or [document_score(match_documents(Document(name="nothing"), None, settings))]
     return Score(signature=settings.signature, metrics=total(one.metrics for one in each), documents=documents)
 
 
-def _of_pair(function: Callable[[Matching], _Result], settings: Settings, pair: Pair) -> tuple[int, list[_Result]]:
+@dataclass(frozen=True)
+class _Outcome(Generic[_Result]):
+    result: _Result
+    key_mentions: int
+    response_mentions: int
+
+
+def _outcomes(
+    function: Callable[[Matching], _Result], settings: Settings, pair: Pair
+) -> tuple[int, list[_Outcome[_Result]]]:
     matchings = (match_documents(pair.key, response, settings, role) for role, response in pair.responses.items())
-    return pair.number, [function(match) for match in matchings]
+    return pair.number, [_Outcome(function(each), len(each.key), len(each.response)) for each in matchings]

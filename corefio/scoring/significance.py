@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from corefio.errors import CorefioError, UsageError, warn
 from corefio.parallel import Workers
 from corefio.scoring.pairing import Documents
-from corefio.scoring.results import CONLL_METRICS, BlancCounts, Counts, Report, Score
+from corefio.scoring.results import CONLL_METRICS, BlancCounts, Counts, Result, Score
 from corefio.scoring.scorer import corpus_score, document_score, map_matchings
 from corefio.scoring.settings import Options, Settings
 
@@ -20,12 +20,12 @@ _CELLS_AT_ONCE = 1_000_000
 _ROUNDING = 1e-12
 
 
-class Interval(Report):
+class Interval(Result):
     low: float
     high: float
 
 
-class Intervals(Report):
+class Intervals(Result):
     """Percentile intervals around the F1 of each metric, and around `conll`."""
 
     signature: str
@@ -33,7 +33,7 @@ class Intervals(Report):
     f1: Mapping[str, Interval]
 
 
-class Difference(Report):
+class Difference(Result):
     """One metric's F1 for both responses, A less B with its bootstrap interval, and the two-sided p-values."""
 
     a: float
@@ -44,7 +44,7 @@ class Difference(Report):
     p_randomisation: float
 
 
-class Comparison(Report):
+class Comparison(Result):
     signature: str
     documents: int
     confidence: float
@@ -80,7 +80,7 @@ def compare(
     _check_sampling(samples, seed, confidence)
     settings = Settings.of(**options)
     one, other = (
-        corpus_score(each, settings) for each in map_matchings(document_score, key, [a, b], settings, workers)
+        corpus_score(each, settings) for each in map_matchings(document_score, key, [a, b], settings, workers, "AB")
     )
     return compare_scores(one, other, samples=samples, seed=seed, confidence=confidence)
 

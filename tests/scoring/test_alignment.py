@@ -76,7 +76,7 @@ chains = st.dictionaries(st.tuples(st.integers(0, 5), st.integers(1, 3)), st.int
 )
 
 
-@given(chains, chains, st.sets(st.integers(0, 7), min_size=1))
+@given(chains, chains.filter(any), st.sets(st.integers(0, 7), min_size=1))
 def test_cutting_the_responses_words_in_two_changes_no_score_over_chains(key, response, cut):
     words = [f"w{number}" for number in range(8)]
     pieces = [piece for number, word in enumerate(words) for piece in (word if number in cut else [word])]

@@ -50,6 +50,58 @@ def test_with_syntax_a_wrong_span_has_the_keys_head_and_tags_give_the_form():
     assert [kind for kind, *_ in errors(key, bracketed("ida [a of the mill ]"))] == ["missing_entity", "extra_entity"]
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "differences"),
+    [
+        ("[b the", "the [b", ['the response lacks "the"']),
+        ("left [b the", "[b left the", ['the response adds "left"']),
+        ("[a she ]", "she", ['only the key has "she"']),
+        ("[a Anna", "[c Anna", ['the response keeps "Anna" apart from "she"']),
+        ("[b", "[a", ['the response joins "the old mill" and 1 more to "Anna"']),
+    ],
+)
+def test_an_error_says_what_differs(old, new, differences):
+    analysis = analyse_errors(bracketed(KEY), bracketed(KEY.replace(old, new)))
+    assert [error.difference for error in analysis.errors] == differences
+
+
+@pytest.mark.filterwarnings("ignore:.*no recorded head")
+def test_equal_spans_with_other_heads_are_a_wrong_head():
+    key = bracketed("[a the old mill ] as [a it ] creaked")
+    response = key.with_chains([[key.markables[0].replace(head=2), (4, 5)]])
+    (error,) = analyse_errors(key, response, preset="corefud").errors
+    assert error.kind == "wrong_head"
+    assert (
+        error.difference == 'the head is "the" (none recorded, so the first word) in the key and "mill" in the response'
+    )
+
+
+@given(partitions(), partitions())
+def test_a_conflated_part_is_joined_to_another_entity_and_a_divided_one_kept_from_its_own(key, response):
+    document = of_clusters(key)
+    for error in analyse_errors(document, of_clusters(response)).errors:
+        if error.kind in ("divided_entity", "conflated_entity"):
+            own, other = (document.chain_of(document.markable(each.id)) for each in (error.key[0], error.other))
+            assert (own == other) == (error.kind == "divided_entity")
+
+
+@pytest.mark.parametrize(
+    ("word", "tag", "form"),
+    [
+        ("hij", "VNW[pers,pron,nomin]", "pronoun"),
+        ("Fogg", "SPEC[deeleigen]", "name"),
+        ("Londen", "N(eigen,ev,basis)", "name"),
+        ("reis", "N[soort,ev,basis]", "nominal"),
+        ("Elle", "", "pronoun"),
+        ("Он", "", "pronoun"),
+        ("Анна", "", "name"),
+    ],
+)
+def test_forms_beyond_english(word, tag, form):
+    key = bracketed(f"[a {word} ] [b x ]", xpos=[tag, tag])
+    assert errors(key, bracketed(f"{word} [b x ]"))[0][1] == form
+
+
 def test_a_missing_zero_has_the_form_zero():
     response = bracketed("[a Ana ] dice que canta", zeros=[Zero(3, 0)])
     key = response.with_chains([[(0, 1), Markable("", (), zeros=(0,))]])

@@ -30,6 +30,19 @@ def test_min_falls_back_on_the_head(span, is_found):
     assert corefio.score(key, of_clusters([[span]]), match="min").f1("mentions") == is_found
 
 
+@pytest.mark.parametrize(
+    ("key", "response", "muc"),
+    [
+        ("nomin-key", "nomin-response", 0),
+        ("article-key", "article-only-response", 0),
+        ("article-key", "article-response", 1),
+    ],
+)
+def test_without_min_or_head_a_mention_is_its_own_minimum_but_for_a_leading_article(fixtures, key, response, muc):
+    paths = (fixtures / "scoring" / f"{name}.sgml" for name in (key, response))
+    assert corefio.score(*paths, match="min").f1("muc") == muc
+
+
 def test_min_gives_one_response_mention_to_the_key_mention_that_it_covers_best():
     key = of_clusters([[markable(0, 6, (1, 2)), (8, 9)], [markable(0, 3, (1, 2)), (10, 11)]])
     muc = corefio.score(key, of_clusters([[(0, 2), (10, 11)]]), match="min").metrics["muc"]
@@ -59,6 +72,18 @@ def test_min_reads_its_spans_from_muc_and_meets_other_tokens(tmp_path):
 def test_a_markable_that_only_carries_an_apposition_is_no_mention():
     key = of_clusters([[(0, 1), (4, 5)], [markable(2, 3, attributes={APPOSITION_ONLY: "yes"})]])
     assert corefio.score(key, of_clusters([[(0, 1), (4, 5)]])).conll == 1
+
+
+def test_the_remedy_for_missing_heads_is_one_that_the_key_allows():
+    document = bracketed("[a The mill ] lost [a its ] wheel")
+    with pytest.warns(CorefioWarning, match="no recorded head.*use --match exact"):
+        corefio.score(document, document, preset="corefud")
+
+
+def test_hundreds_of_mentions_on_one_word_pair_for_the_most_overlap():
+    key = of_clusters([[(0, 2 * number) for number in range(1, 301)]], length=601)
+    response = of_clusters([[(0, 2 * number + 1) for number in range(1, 301)]], length=601)
+    assert corefio.score(key, response).metrics["mor"].recall == 1
 
 
 def test_heads_from_the_keys_syntax_serve_both_sides():

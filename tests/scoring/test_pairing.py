@@ -1,5 +1,7 @@
 """Which document of the response is scored against which of the key."""
 
+import json
+
 import pytest
 
 import corefio
@@ -70,5 +72,37 @@ def test_documents_in_one_order_are_scored_as_they_come():
 
 
 def test_file_names_in_place_of_documents_are_explained():
-    with pytest.raises(UsageError, match=r"corefio\.read"):
-        corefio.score("key.conll", "response.conll")
+    with pytest.raises(UsageError, match="expected documents, and got list"):
+        corefio.score([[(0, 1), (2, 3)]], [[(0, 1), (2, 3)]])
+
+
+def test_names_pair_whether_their_accents_are_composed_or_not(fixtures):
+    assert corefio.score(fixtures / "scoring/nfc.conll", fixtures / "scoring/nfd.conll").conll == 1
+
+
+def test_a_response_given_as_a_path_is_read_for_its_predicted_clusters(tmp_path):
+    line = {"doc_key": "d", "sentences": [["a", "b", "c"]], "clusters": [[[0, 0], [1, 1]]]}
+    path = tmp_path / "both.jsonlines"
+    path.write_text(json.dumps(line | {"predicted_clusters": [[[0, 0], [2, 2]]]}))
+    with pytest.warns(CorefioWarning, match="read from clusters"):
+        assert corefio.score(str(path), [path]).f1("mentions") == 0.5
+
+
+@pytest.mark.parametrize(
+    ("response", "singletons", "cause"),
+    [
+        ("Anna saw her", True, "no mentions, though"),
+        ("[a Anna ] saw [b her ]", False, "no mentions outside singletons"),
+    ],
+)
+def test_a_response_with_no_mentions_is_pointed_out(response, singletons, cause):
+    with pytest.warns(CorefioWarning, match=f"the response has {cause}"):
+        corefio.score(bracketed("[a Anna ] saw [a her ]"), bracketed(response), singletons=singletons)
+
+
+def test_the_scores_of_documents_add_up_to_that_of_their_corpus():
+    key = [bracketed("[a Anna ] saw [a her ] [a self ]", name) for name in "xyz"]
+    response = [bracketed("[a Anna ] saw [a her ] self", "x"), *key[1:]]
+    whole = corefio.score(key, response)
+    assert sum(whole.documents) == whole
+    assert whole.documents[0] + whole.documents[2] == corefio.score(key[::2], response[::2])

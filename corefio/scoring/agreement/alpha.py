@@ -20,7 +20,7 @@ class Coincidences:
 
     @classmethod
     def of(cls, annotations: Sequence[Mapping[Hashable, int]]) -> "Coincidences":
-        """From each annotation's chain number for each mention.
+        """The sums for one document, given each annotation's chain number for each mention.
 
         A mention's label is the set of mentions in its chain. One that a single annotation has cannot be compared.
         """

@@ -11,11 +11,11 @@ from corefio.errors import CorefioError, UsageError, unknown_name, warn
 from corefio.parallel import Workers
 from corefio.scoring.agreement.alpha import Coincidences
 from corefio.scoring.agreement.kappa import Table, attribute_table, kappa, span_table, word_table
-from corefio.scoring.alignment import align
 from corefio.scoring.matching import Matching, match
-from corefio.scoring.mentions import Mention, mentions_of
+from corefio.scoring.matching.alignment import align
+from corefio.scoring.matching.mentions import ScoredMention, mentions_of
 from corefio.scoring.pairing import Documents, Group, groups
-from corefio.scoring.results import DocumentScore, Report, Scored
+from corefio.scoring.results import DocumentScore, Result, Scored
 from corefio.scoring.scorer import corpus_score, document_score
 from corefio.scoring.settings import Options, Settings
 
@@ -32,7 +32,7 @@ class PairAgreement(Scored):
     attribute_kappa: Mapping[str, float | None]
 
 
-class Agreement(Report):
+class Agreement(Result):
     """Krippendorff's α over all the annotations, and each two of them side by side."""
 
     signature: str
@@ -122,7 +122,7 @@ def _tally(settings: Settings, attributes: Sequence[str], group: Group) -> _Docu
     sides = dict(zip(present, placements, strict=True))
     mentions = {index: mentions_of(side, placements[0], settings) for index, side in sides.items()}
     matchings = {
-        (a, b): match(Matching(sides[a], sides[b], list(mentions[a]), mentions[b], {}), settings)
+        (a, b): match(Matching(sides[a], sides[b], list(mentions[a]), mentions[b], settings))
         for a, b in combinations(present, 2)
     }
     by_pair = {
@@ -139,13 +139,13 @@ def _tally(settings: Settings, attributes: Sequence[str], group: Group) -> _Docu
     return _DocumentTallies(_coincidences(list(mentions.values()), matchings.values()), by_pair, known)
 
 
-def _coincidences(sides: Sequence[list[Mention]], matchings: Iterable[Matching]) -> Coincidences:
+def _coincidences(sides: Sequence[list[ScoredMention]], matchings: Iterable[Matching]) -> Coincidences:
     """A mention is the same unit as its partner in the earliest annotation that has one for it."""
-    partners: dict[Mention, list[Mention]] = {}
+    partners: dict[ScoredMention, list[ScoredMention]] = {}
     for matching in matchings:
         for earlier, later in matching.pairs.items():
             partners.setdefault(later, []).append(earlier)
-    unit_of: dict[Mention, Mention] = {}
+    unit_of: dict[ScoredMention, ScoredMention] = {}
     annotations = []
     for mentions in sides:
         chain_of: dict[Hashable, int] = {}

@@ -5,8 +5,8 @@ from collections.abc import Hashable, Set
 from itertools import pairwise
 
 from corefio.scoring.matching import Matching
-from corefio.scoring.overlaps import links
-from corefio.scoring.stretches import positions
+from corefio.scoring.matching.overlaps import links
+from corefio.scoring.matching.spans import positions
 
 Table = Counter[tuple[Hashable, Hashable]]
 """How many items the two annotations gave each pair of labels."""
@@ -27,7 +27,7 @@ def kappa(table: Table) -> float | None:
 
 
 def span_table(matching: Matching) -> Table:
-    """Is it a mention? Asked of every run of words within a sentence, and of whatever else either side marked."""
+    """Which sides take each run of words within a sentence, or whatever else either marked, for a mention."""
     words = _words(matching)
     breaks = {0} | {
         side.of_word(sentence.start)[0][0]
@@ -46,7 +46,7 @@ def span_table(matching: Matching) -> Table:
 
 
 def word_table(matching: Matching) -> Table:
-    """Is it part of a mention? Asked of every word."""
+    """Which sides have each word inside a mention."""
     words = _words(matching)
     key, response = (
         words & {position for mention in side for position in positions(mention.spans)}
@@ -56,7 +56,7 @@ def word_table(matching: Matching) -> Table:
 
 
 def attribute_table(matching: Matching, name: str) -> Table:
-    """Its value on the mentions that both sides have. To lack it is a value too."""
+    """The values of an attribute on the mentions that both sides have. To lack it is a value too."""
     return Counter(
         (key.markable.attributes.get(name, ""), response.markable.attributes.get(name, ""))
         for key, response in matching.pairs.items()

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from corefio.scoring.matching import Matching
+from corefio.scoring.matching.overlaps import Overlaps
 from corefio.scoring.metrics import bcub, blanc, ceaf, lea, mentions, mor, muc, zero
-from corefio.scoring.overlaps import Overlaps
 from corefio.scoring.results import BlancCounts, Counts, Metrics
 
 _OVER_CHAINS: dict[str, Callable[[Overlaps], Counts | BlancCounts]] = {
@@ -41,5 +41,5 @@ def all_metrics(matching: Matching) -> Metrics:
 
 
 def shown_metrics(metrics: Metrics) -> Metrics:
-    """For tables: where neither side has an anaphoric zero, a score of 0 for them would only alarm."""
+    """The metrics for a table. Where neither side has an anaphoric zero, a score of 0 for them would only alarm."""
     return {name: counts for name, counts in metrics.items() if name != "zero" or counts != Counts()}

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from corefio.scoring.overlaps import Overlaps, links
+from corefio.scoring.matching.overlaps import Overlaps, links
 from corefio.scoring.results import BlancCounts, Counts
 
 

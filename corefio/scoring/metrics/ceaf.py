@@ -1,7 +1,7 @@
 """CEAF (Luo, 2005): chains are paired one to one, so as to be most alike."""
 
 from corefio.scoring.assignment import best_sum
-from corefio.scoring.overlaps import Overlaps
+from corefio.scoring.matching.overlaps import Overlaps
 from corefio.scoring.results import Counts
 
 

@@ -2,7 +2,7 @@
 
 from math import fsum
 
-from corefio.scoring.overlaps import Overlaps, links
+from corefio.scoring.matching.overlaps import Overlaps, links
 from corefio.scoring.results import Counts
 
 

@@ -1,6 +1,6 @@
 """Mention detection."""
 
-from corefio.scoring.overlaps import Overlaps
+from corefio.scoring.matching.overlaps import Overlaps
 from corefio.scoring.results import Counts
 
 

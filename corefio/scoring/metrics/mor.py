@@ -2,8 +2,8 @@
 
 from corefio.scoring.assignment import best_sum
 from corefio.scoring.matching import Matching
+from corefio.scoring.matching.spans import shared_lengths, total_length
 from corefio.scoring.results import Counts
-from corefio.scoring.stretches import shared_lengths, total_length
 
 
 def mor(matching: Matching) -> Counts:

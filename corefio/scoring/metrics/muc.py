@@ -1,6 +1,6 @@
 """MUC (Vilain et al., 1995)."""
 
-from corefio.scoring.overlaps import Overlaps
+from corefio.scoring.matching.overlaps import Overlaps
 from corefio.scoring.results import Counts
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from corefio.scoring.matching import Matching
-from corefio.scoring.mentions import Mention
+from corefio.scoring.matching.mentions import ScoredMention
 from corefio.scoring.results import Counts
 
 
@@ -25,11 +25,11 @@ def zero(matching: Matching) -> Counts:
     return Counts.shared(right, len(key_anaphors), right + wrong + len(spurious))
 
 
-def _anaphoric_zeros(mentions: Sequence[Mention]) -> Iterator[Mention]:
+def _anaphoric_zeros(mentions: Sequence[ScoredMention]) -> Iterator[ScoredMention]:
     if zeros := [mention for mention in mentions if mention.zero]:
         firsts = _firsts(mentions)
         yield from (mention for mention in zeros if firsts[mention.chain] is not mention)
 
 
-def _firsts(mentions: Sequence[Mention]) -> dict[int, Mention]:
-    return {mention.chain: mention for mention in sorted(mentions, key=Mention.order)[::-1]}
+def _firsts(mentions: Sequence[ScoredMention]) -> dict[int, ScoredMention]:
+    return {mention.chain: mention for mention in sorted(mentions, key=ScoredMention.order)[::-1]}

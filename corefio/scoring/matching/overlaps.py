@@ -16,7 +16,7 @@ class Overlaps:
 
     @classmethod
     def of(cls, key: Iterable[int], response: Iterable[int], pairs: Iterable[tuple[int, int]]) -> Self:
-        """From the chain number of each mention, and the two chain numbers of each pair."""
+        """The table for the chain number of each mention, and the two chain numbers of each pair."""
         return cls(Counter(key), Counter(response), Counter(pairs))
 
     @property

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 from corefio.errors import CorefioError, warn
 from corefio.model import APPOSITION_ONLY, Markable, Zero
-from corefio.scoring.alignment import Placement
 from corefio.scoring.heads import HeadFinder, has_syntax
+from corefio.scoring.matching.alignment import Placement
+from corefio.scoring.matching.spans import Spans, length
 from corefio.scoring.settings import Settings
-from corefio.scoring.stretches import Spans, length
 
 
 @dataclass(slots=True, eq=False)
-class Mention:
+class ScoredMention:
     """A markable on the line of positions that both sides share. `chain` indexes its document's chains.
 
     `zero` is the zero that heads it, if one does. `head` is filled in only where matching needs it.
@@ -29,18 +29,18 @@ class Mention:
 
 
 class SyntaxHeads:
-    """The head of any side's mention, by the syntax of one."""
+    """Finds the head of either side's mentions in the syntax of one side."""
 
     def __init__(self, parsed: Placement) -> None:
         self._parsed = parsed
         self._finder = HeadFinder(parsed.document)
 
-    def head(self, mention: Mention) -> Spans:
+    def head(self, mention: ScoredMention) -> Spans:
         words = self._parsed.words_at(mention.spans)
         return self._parsed.of_word(self._finder.head(words)) if words else mention.spans
 
 
-def mentions_of(side: Placement, key: Placement, settings: Settings) -> list[Mention]:
+def mentions_of(side: Placement, key: Placement, settings: Settings) -> list[ScoredMention]:
     """The mentions chain by chain, less the repeated ones and, if so set, the singletons."""
     mentions = _placed(side)
     if settings.match != "exact":
@@ -49,27 +49,28 @@ def mentions_of(side: Placement, key: Placement, settings: Settings) -> list[Men
     if not settings.singletons:
         sizes = Counter(mention.chain for mention in mentions)
         mentions = [mention for mention in mentions if sizes[mention.chain] > 1]
-    if settings.heads == "recorded" and any(_lacks_needed_head(each, side is key, settings) for each in mentions):
-        warn(
-            f"{side.role} has mentions with no recorded head, for which the first word is taken, as officially",
-            "--heads syntax derives the heads of both sides from the key's syntax",
-        )
+    if settings.heads == "recorded":
+        _warn_of_missing_heads(mentions, side, key, settings)
     return mentions
 
 
-def recorded_head(mention: Mention, side: Placement) -> Spans:
-    """With none recorded, the first word or zero."""
+def has_recorded_head(markable: Markable) -> bool:
+    return markable.head is not None or markable.head_zero is not None
+
+
+def _recorded_head(mention: ScoredMention, side: Placement) -> Spans:
+    """The position of the mention's recorded head or, with none recorded, of its first word or zero."""
     markable = mention.markable
     if (zero := _heading_zero(markable, side)) is not None:
         return side.of_zero(zero)
     return side.of_word(markable.spans[0].start if markable.head is None else markable.head)
 
 
-def _placed(side: Placement) -> list[Mention]:
+def _placed(side: Placement) -> list[ScoredMention]:
     document = side.document
     markables = {each.id: each for each in document.markables if APPOSITION_ONLY not in each.attributes}
     mentions = [
-        Mention(markable, number, side.of_markable(markable))
+        ScoredMention(markable, number, side.of_markable(markable))
         for number, chain in enumerate(document.chains)
         for id in chain.members
         if (markable := markables.get(id))
@@ -91,7 +92,7 @@ def _heading_zero(markable: Markable, side: Placement) -> int | None:
     return zeros[0] if comes_first else None
 
 
-def _find_heads(mentions: list[Mention], side: Placement, key: Placement, settings: Settings) -> None:
+def _find_heads(mentions: list[ScoredMention], side: Placement, key: Placement, settings: Settings) -> None:
     if settings.heads == "syntax" and mentions and key.document.tokens and not has_syntax(key.document):
         raise CorefioError(
             f"--heads syntax needs dependencies or trees, and {key.role} has none in {key.document.full_name}",
@@ -102,19 +103,23 @@ def _find_heads(mentions: list[Mention], side: Placement, key: Placement, settin
         if syntax and mention.markable.spans and mention.markable.head_zero is None:
             mention.head, mention.zero = syntax.head(mention), None
         else:
-            mention.head = recorded_head(mention, side)
+            mention.head = _recorded_head(mention, side)
 
 
-def _lacks_needed_head(mention: Mention, is_key: bool, settings: Settings) -> bool:
-    markable = mention.markable
-    is_needed = settings.match == "head" or (
-        is_key and (settings.match == "partial" or (settings.match == "min" and not markable.minimal))
-    )
-    return is_needed and markable.head is None and markable.head_zero is None and length(markable.spans) > 1
+def _warn_of_missing_heads(mentions: list[ScoredMention], side: Placement, key: Placement, settings: Settings) -> None:
+    is_needed = settings.match == "head" or (settings.match == "partial" and side is key)
+    markables = (mention.markable for mention in mentions)
+    if is_needed and any(not has_recorded_head(each) and length(each.spans) > 1 for each in markables):
+        remedy = "--heads syntax derives the heads of both sides from the key's syntax"
+        if not has_syntax(key.document):
+            remedy = f"use --match exact, or parse the key with corefio annotate, after which {remedy}"
+        warn(
+            f"{side.role} has mentions with no recorded head, for which the first word is taken, as officially", remedy
+        )
 
 
-def _without_repeats(mentions: list[Mention], side: Placement, by_head: bool) -> list[Mention]:
-    firsts: dict[object, Mention] = {}
+def _without_repeats(mentions: list[ScoredMention], side: Placement, by_head: bool) -> list[ScoredMention]:
+    firsts: dict[object, ScoredMention] = {}
     repeats = [
         mention
         for mention in mentions

@@ -1,18 +1,19 @@
-"""Which mention of the response stands for which of the key."""
+"""The steps by which mentions pair one to one: zeros, then equal mentions, then near ones."""
 
 from collections.abc import Callable, Iterator, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
-from corefio.model import Document, Zero
-from corefio.scoring.alignment import Placement, align
+from corefio.model import Document, Zero, spans_of
 from corefio.scoring.assignment import Weights, official_pairs
-from corefio.scoring.mentions import Mention, mentions_of
-from corefio.scoring.overlaps import Overlaps
+from corefio.scoring.matching.alignment import Placement, align
+from corefio.scoring.matching.mentions import ScoredMention, has_recorded_head, mentions_of
+from corefio.scoring.matching.overlaps import Overlaps
+from corefio.scoring.matching.spans import Spans, holds, length, positions, shared_lengths
 from corefio.scoring.settings import Settings
-from corefio.scoring.stretches import Spans, holds, length, shared_lengths
 
 _RELATION_WEIGHT = 10
+_ARTICLES = ("the", "a", "an")
 _Dependency = tuple[object, str]
 
 
@@ -22,9 +23,10 @@ class Matching:
 
     key_side: Placement
     response_side: Placement
-    key: list[Mention]
-    response: list[Mention]
-    pairs: dict[Mention, Mention]
+    key: list[ScoredMention]
+    response: list[ScoredMention]
+    settings: Settings
+    pairs: dict[ScoredMention, ScoredMention] = field(default_factory=dict)
 
     def overlaps(self) -> Overlaps:
         return Overlaps.of(
@@ -33,7 +35,7 @@ class Matching:
             [(key.chain, response.chain) for key, response in self.pairs.items()],
         )
 
-    def unpaired(self) -> tuple[list[Mention], list[Mention]]:
+    def unpaired(self) -> tuple[list[ScoredMention], list[ScoredMention]]:
         taken = set(self.pairs.values())
         key = [mention for mention in self.key if mention not in self.pairs]
         return key, [mention for mention in self.response if mention not in taken]
@@ -42,43 +44,48 @@ class Matching:
 def match_documents(
     key: Document, response: Document | None, settings: Settings, role: str = "the response"
 ) -> Matching:
-    """A response that is missing has no mentions."""
+    """The matching of two annotations of one text. A response that is missing has no mentions."""
     if response is None:
         response = key.replace(markables=(), chains=(), links=())
     key_side, response_side = align([key, response], ["the key", role])
     key_mentions = mentions_of(key_side, key_side, settings)
     response_mentions = mentions_of(response_side, key_side, settings)
-    return match(Matching(key_side, response_side, key_mentions, response_mentions, {}), settings)
+    return match(Matching(key_side, response_side, key_mentions, response_mentions, settings))
 
 
-def match(matching: Matching, settings: Settings) -> Matching:
+def match(matching: Matching) -> Matching:
     """Fill in the pairs: zeros, then equal mentions, then near ones, each step taking what is left."""
+    settings = matching.settings
     key_zeros, response_zeros = ([each for each in side if each.zero] for side in (matching.key, matching.response))
     matching.pairs.update(_best(key_zeros, response_zeros, partial(_zero_weights, matching)))
     matching.pairs.update(_equal(*matching.unpaired(), by_head=settings.match == "head"))
     if settings.match == "head":
         matching.pairs.update(_best(*matching.unpaired(), _same_head_weights))
     elif settings.match != "exact":
-        weigh = partial(_part_weights, matching.key_side if settings.match == "min" else None)
-        matching.pairs.update(_best(*matching.unpaired(), weigh))
+        cores = partial(_minimal_spans, matching) if settings.match == "min" else lambda mention: [mention.head]
+        matching.pairs.update(_best(*matching.unpaired(), partial(_part_weights, cores)))
     if settings.match == "min":
         matching.key[:] = [each for each in matching.key if each in matching.pairs or not each.markable.optional]
     return matching
 
 
-def _equal(key: list[Mention], response: list[Mention], by_head: bool) -> dict[Mention, Mention]:
+def _equal(
+    key: list[ScoredMention], response: list[ScoredMention], by_head: bool
+) -> dict[ScoredMention, ScoredMention]:
     found = {(each.spans, by_head and each.head): each for each in response}
     return {each: partner for each in key if (partner := found.get((each.spans, by_head and each.head)))}
 
 
 def _best(
-    key: list[Mention], response: list[Mention], weigh: Callable[[list[Mention], list[Mention]], Weights]
-) -> dict[Mention, Mention]:
-    key, response = sorted(key, key=Mention.order), sorted(response, key=Mention.order)
+    key: list[ScoredMention],
+    response: list[ScoredMention],
+    weigh: Callable[[list[ScoredMention], list[ScoredMention]], Weights],
+) -> dict[ScoredMention, ScoredMention]:
+    key, response = sorted(key, key=ScoredMention.order), sorted(response, key=ScoredMention.order)
     return {key[row]: response[column] for row, column in official_pairs(weigh(key, response), len(key), len(response))}
 
 
-def _same_head_weights(key: list[Mention], response: list[Mention]) -> Weights:
+def _same_head_weights(key: list[ScoredMention], response: list[ScoredMention]) -> Weights:
     shared = shared_lengths([each.spans for each in key], [each.spans for each in response])
     same_head = shared_lengths([each.head for each in key], [each.head for each in response])
     return {
@@ -88,25 +95,35 @@ def _same_head_weights(key: list[Mention], response: list[Mention]) -> Weights:
     }
 
 
-def _part_weights(minimal_from: Placement | None, key: list[Mention], response: list[Mention]) -> Weights:
-    """For a response mention that lies within the key's, and holds its head or else one of its minimal spans."""
-
-    def cores(mention: Mention) -> Sequence[Spans]:
-        if minimal_from and mention.markable.minimal:
-            return [minimal_from.of_words(spans) for spans in mention.markable.minimal]
-        return [mention.head]
-
+def _part_weights(
+    cores_of: Callable[[ScoredMention], Sequence[Spans]], key: list[ScoredMention], response: list[ScoredMention]
+) -> Weights:
+    """A response mention has weight if it lies within the key's and holds one of its cores: a head or a minimum."""
+    cores = [cores_of(mention) for mention in key]
     shared = shared_lengths([each.spans for each in key], [each.spans for each in response])
     return {
         (row, column): count / length(key[row].spans)
         for (row, column), count in shared.items()
-        if count == length(response[column].spans)
-        and any(holds(response[column].spans, core) for core in cores(key[row]))
+        if count == length(response[column].spans) and any(holds(response[column].spans, core) for core in cores[row])
     }
 
 
-def _zero_weights(matching: Matching, key: list[Mention], response: list[Mention]) -> Weights:
-    """For zeros of one sentence: how alike their dependencies are, and far less, their parents alone."""
+def _minimal_spans(matching: Matching, mention: ScoredMention) -> Sequence[Spans]:
+    """A key mention's MIN, else its head. With neither, MUC-6 (section 4) asks for all of it but a leading article."""
+    markable, side = mention.markable, matching.key_side
+    if markable.minimal:
+        return [side.of_words(spans) for spans in markable.minimal]
+    if has_recorded_head(markable) or matching.settings.heads == "syntax" or not markable.spans:
+        return [mention.head]
+    first, *rest = markable.words
+    if rest and side.document.tokens.form[first].lower() in _ARTICLES:
+        article = positions(side.of_word(first))
+        return [spans_of(position for position in positions(mention.spans) if position not in article)]
+    return [mention.spans]
+
+
+def _zero_weights(matching: Matching, key: list[ScoredMention], response: list[ScoredMention]) -> Weights:
+    """Zeros weigh by how alike their dependencies are and, far less, by how alike their parents alone are."""
     by_parent: dict[object, list[int]] = {}
     theirs = [set(_dependencies(each.zero, matching.response_side)) for each in response if each.zero]
     for column, dependencies in enumerate(theirs):

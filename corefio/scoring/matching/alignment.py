@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from corefio.errors import warn
 from corefio.model import END_CUT, START_CUT, Document, Markable, spans_of
-from corefio.scoring.stretches import Spans
+from corefio.scoring.matching.spans import Spans
 from corefio.text.alignment import common_spelling, same_word
 
 # What stands at one offset comes in this order.

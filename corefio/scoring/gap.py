@@ -1,0 +1,128 @@
+"""GAP's score (Webster et al., 2018): F1 over two decisions a row, whether the pronoun refers to name A and to B."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+from pydantic import computed_field
+
+from corefio._version import __version__
+from corefio.errors import CorefioError, warn
+from corefio.model import Document, Markable
+from corefio.scoring.inputs import Documents, as_response
+from corefio.scoring.matching.alignment import Placement, align
+from corefio.scoring.matching.spans import Spans, holds, length
+from corefio.scoring.pairing import groups
+from corefio.scoring.results import Counts, Result
+
+_NAMES = ("A", "B")
+_GENDERS = dict.fromkeys(("he", "him", "his"), "masculine") | dict.fromkeys(("she", "her", "hers"), "feminine")
+_POSSESSIVE_ENDINGS = ("'s", "’s", "'", "’")
+
+_Decisions = Counter[tuple[bool, bool]]
+"""How often the key and the response gave each pair of answers."""
+
+
+class GapScore(Result):
+    """GAP's figures. `metrics` has the counts behind the three F1, under the same names."""
+
+    signature: str
+    documents: int
+    metrics: Mapping[str, Counts]
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def overall(self) -> float:
+        return self.metrics["overall"].f1
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def masculine(self) -> float:
+        return self.metrics["masculine"].f1
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def feminine(self) -> float:
+        return self.metrics["feminine"].f1
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def bias(self) -> float | None:
+        """The feminine F1 over the masculine. As officially, there is none if either is 0."""
+        return self.feminine / self.masculine if self.feminine and self.masculine else None
+
+
+def score_gap(key: Documents, response: Documents) -> GapScore:
+    """GAP's official figures, for a response that has chains or the official rows of TRUE and FALSE.
+
+    Given chains, a name is TRUE if its mention is in the pronoun's chain. Its mention is the response's nearest in
+    length of those that lie within the name or hold it, other than as a possessor ("Ida's son").
+    """
+    decisions: dict[str, _Decisions] = {gender: Counter() for gender in _GENDERS.values()}
+    missing, extra, rows, has_answers = [], [], 0, False
+    for group in groups([key, as_response(response)]):
+        gold, system = group.documents
+        if gold is None:
+            extra.append(group.first.full_name)
+            continue
+        rows += 1
+        roles = _roles(gold)
+        counts = decisions[_GENDERS[gold.text_of(roles["pronoun"]).lower()]]
+        if system is None:
+            missing.append(gold.full_name)
+            counts[True, False] += len(_NAMES)
+            continue
+        has_answers |= bool(system.markables) or _is_row_of_answers(system)
+        truth = [gold.chain_of(roles[name]) == gold.chain_of(roles["pronoun"]) for name in _NAMES]
+        counts.update(zip(truth, _answers(gold, roles, system), strict=True))
+    if missing:
+        cause = f"the response lacks {len(missing):,} of the key's {rows:,} rows, such as {missing[0]}"
+        warn(cause, "as officially, each counts as two false negatives")
+    if extra:
+        warn(f"the key lacks {len(extra):,} of the response's documents, such as {extra[0]}", "they are ignored")
+    if len(missing) < rows and not has_answers:
+        warn("the response has no mentions, so every score is 0", "check that it is the resolver's output")
+    parts = {"overall": sum(decisions.values(), Counter()), **decisions}
+    metrics = {name: _counts(each) for name, each in parts.items()}
+    return GapScore(signature=f"corefio:{__version__}|preset:gap|names:nearest", documents=rows, metrics=metrics)
+
+
+def _roles(key: Document) -> dict[str, Markable]:
+    roles = {markable.attributes.get("role", ""): markable for markable in key.markables}
+    if not roles.keys() >= {"pronoun", *_NAMES}:
+        cause = f"{key.full_name} of the key is no row of GAP, which marks a pronoun and the names A and B"
+        raise CorefioError(cause, "give GAP's TSV as the key, or use another preset")
+    if (pronoun := key.text_of(roles["pronoun"])).lower() not in _GENDERS:
+        raise CorefioError(f"the pronoun of {key.full_name} is {pronoun!r}", f"GAP's are {', '.join(_GENDERS)}")
+    return roles
+
+
+def _is_row_of_answers(response: Document) -> bool:
+    return not response.tokens and all(f"{name}-coref" in response.metadata for name in _NAMES)
+
+
+def _answers(key: Document, roles: Mapping[str, Markable], response: Document) -> list[bool]:
+    if _is_row_of_answers(response):
+        return [bool(response.metadata[f"{name}-coref"]) for name in _NAMES]
+    key_side, side = align([key, response], ["the key", "the response"])
+    chain_of = {side.of_markable(each): response.chain_of(each).id for each in reversed(response.markables)}
+    pronoun = key_side.of_markable(roles["pronoun"])
+    if (chain := chain_of.pop(pronoun, None)) is None:
+        return [False] * len(_NAMES)
+    mentions = (_mention_of(key_side.of_markable(roles[name]), chain_of, key_side) for name in _NAMES)
+    return [mention is not None and chain_of[mention] == chain for mention in mentions]
+
+
+def _mention_of(name: Spans, mentions: Iterable[Spans], key: Placement) -> Spans | None:
+    nested = [each for each in mentions if holds(name, each) or (holds(each, name) and not _owns(name, each, key))]
+    return min(nested, key=lambda each: (abs(length(each) - length(name)), each), default=None)
+
+
+def _owns(name: Spans, mention: Spans, key: Placement) -> bool:
+    """Whether the name stands in the mention as a possessor, with its ending and then further words."""
+    after = key.words_at(((name[-1][1], mention[-1][1]),))
+    return len(after) > 1 and key.document.tokens.form[after[0]] in _POSSESSIVE_ENDINGS
+
+
+def _counts(decisions: _Decisions) -> Counts:
+    right = decisions[True, True]
+    return Counts.shared(right, right + decisions[True, False], right + decisions[False, True])
