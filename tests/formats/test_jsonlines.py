@@ -99,3 +99,152 @@ def test_word_pieces_are_written_as_words_with_their_other_spans_counted_anew(tm
     line = json.loads(text)
     assert (line["sentences"], line["ner"], line["pronouns"]) == ([words[:3], words[3:]], [[0, 1, "PER"]], [[3, 3]])
     assert losses == {Aspect.METADATA: 1}
+
+
+def test_python_s_nan_is_read_and_kept(tmp_path):
+    path = saved(tmp_path, "nan.jsonlines", '{"doc_key":"a","sentences":[["Ida"]],"clusters":[],"score":NaN}\n')
+    assert '"score": NaN' in written(read_quietly(path), tmp_path, "again.jsonlines")[0]
+
+
+@pytest.mark.parametrize("indent", [None, 0, 2])
+def test_an_array_of_documents_is_read(tmp_path, indent):
+    path = saved(tmp_path, "array.json", json.dumps([END_TO_END, WORD_LEVEL], indent=indent))
+    assert [chain_texts(each) for each in read_quietly(path)] == [[["Ida Brandt", "She"]]] * 2
+
+
+def test_a_long_array_is_read_across_blocks_and_a_fault_in_it_has_its_line(tmp_path):
+    items = [json.dumps(END_TO_END | {"note": "}]," * 40_000})] * 5
+    assert len(read_quietly(saved(tmp_path, "long.json", "[\n" + ",\n".join(items) + "\n]"))) == 5
+    assert refusal(saved(tmp_path, "cut.json", "[\n" + ",\n".join(items))) == [(6, "the JSON array never ends")]
+    assert refusal(saved(tmp_path, "bad.json", "[\n" + ",\n".join([*items, "{oops}"]) + "]"))[0][0] == 7
+
+
+WORDS = ["Ida", "Brandt", "waved", "She", "left"]
+TEXT = "Ida Brandt waved\nShe left"
+OUTPUTS = {
+    "fastcoref": {"text": TEXT, "clusters": [[[0, 10], None, [17, 20]]], "clusters_strings": [["Ida Brandt", "She"]]},
+    "fastcoref given words": {
+        "text": WORDS,
+        "clusters": [[[0, 2], [3, 4]]],
+        "clusters_strings": [[WORDS[:2], ["She"]]],
+    },
+    "fastcoref's data": {"tokens": WORDS, "speakers": [["Tom"] * 3, ["-"] * 2], "clusters": [[[0, 1], [3, 3]]]},
+    "Maverick": {
+        "tokens": WORDS,
+        "clusters_token_offsets": [[[0, 1], [3, 3]]],
+        "clusters_char_offsets": [[[0, 9], [17, 19]]],
+        "clusters_token_text": [["Ida Brandt", "She"]],
+        "clusters_char_text": None,
+    },
+    "Maverick's characters": {"text": TEXT, "clusters_char_offsets": [[[0, 9], [17, 19]]]},
+    "AllenNLP": {"document": WORDS, "clusters": [[[0, 1], [3, 3]]]},
+    "indiscrim": {
+        "id": "ferry",
+        "text": TEXT,
+        "sentences": [
+            {"id": 1, "speaker": None, "tokens": [{"id": id, "text": word} for id, word in enumerate(words, 1)]}
+            for words in (WORDS[:3], WORDS[3:])
+        ],
+        "coref_chains": [[[0, 0, 1], [1, 0, 0]]],
+        "genre": None,
+    },
+}
+
+
+@pytest.mark.parametrize("system", OUTPUTS)
+def test_other_programs_records_are_told_from_their_content(tmp_path, system):
+    (document,) = read_quietly(saved(tmp_path, "output", json.dumps(OUTPUTS[system])))
+    assert (list(document.tokens.form), chain_texts(document)) == (WORDS, [["Ida Brandt", "She"]])
+    assert not document.metadata
+
+
+def test_an_indiscrim_zero_takes_a_position_and_misc_gives_no_chain_away(tmp_path):
+    tokens = [
+        {"id": 1.0, "text": "Vino", "head": 0, "misc": "Entity=(e1)|Gloss=came"},
+        {"id": 1.1, "text": "_", "head": None, "misc": "Entity=(e2)"},
+        {"id": 2.0, "text": "ayer", "head": 1, "misc": "_"},
+    ]
+    record = {"id": "nw/x/part_2", "sentences": [{"tokens": tokens}], "coref_chains": [[[0, 1, 1], [0, 2, 2]]]}
+    (document,) = read_quietly(lines(tmp_path, record))
+    assert (document.name, document.part, document.tokens.head) == ("nw/x", 2, (-1, 0))
+    assert [(each.words, each.zeros) for each in document.markables] == [([], (0,)), ([1], ())]
+    assert (document.tokens.misc, document.zeros[0].misc) == (("Gloss=came", ""), "")
+
+
+def test_an_ontonotes_record_is_a_document_for_each_part(tmp_path):
+    first = {
+        "part_id": 0,
+        "words": ["Ida", "waved"],
+        "pos_tags": [25, 41],
+        "parse_tree": "(TOP(S(NP (NNP Ida) )(VP (VBD waved) )))",
+        "named_entities": [1, 0],
+        "speaker": "Tom",
+        "srl_frames": [{"verb": "waved", "frames": ["B-ARG0", "B-V"]}],
+        "coref_spans": [[7, 0, 0]],
+    }
+    second = {"part_id": 0, "words": ["She", "left"], "parse_tree": None, "coref_spans": [[7, 0, 0]]}
+    record = {"document_id": "nw/x", "sentences": [first, second, second | {"part_id": 1}]}
+    one, other = read_quietly(lines(tmp_path, record))
+    assert [(each.name, each.part, chain_texts(each)) for each in (one, other)] == [
+        ("nw/x", 0, [["Ida", "She"]]),
+        ("nw/x", 1, [["She"]]),
+    ]
+    assert (one.tokens.xpos[:2], one.trees[0].brackets) == (("NNP", "VBD"), "(TOP (S (NP *) (VP *)))")
+    assert [each.label for layer in one.layers.values() for each in layer] == ["PERSON", "ARG0", "V"]
+
+
+def in_dialect(documents, folder, dialect):
+    losses = corefio.write(documents, folder / "out.jsonl", options={"dialect": dialect})
+    return json.loads((folder / "out.jsonl").read_bytes()), {loss.kind for loss in losses}
+
+
+@pytest.mark.parametrize("text", ["", " \n", "😀 Ida\r\n\r\nleft\u00a0 \u200b.", "\ufeffIda\0\u2028x", "a , b ."])
+def test_a_text_and_its_other_keys_come_back_as_they_were(tmp_path, text):
+    line = {"id": 7, "text": text, "tokens": 3, "sentences": 1, "speakers": ["A"], "part_id": 2, "ner": [[0, 1]]}
+    line |= {"document_id": None, "language": "en", "cluster_id": 4}
+    assert in_dialect(read_quietly(lines(tmp_path, line)), tmp_path, "characters") == (line | {"clusters": []}, set())
+
+
+def test_offsets_count_characters_whatever_stands_before_them(tmp_path):
+    text = "😀😀\r\nOslo-based Ida  left. She ran."
+    (document,) = read_quietly(lines(tmp_path, {"text": text, "clusters": [[[4, 8]], [[15, 18], [26, 29]]]}))
+    assert chain_texts(document) == [["Oslo"], ["Ida", "She"]]
+    line, losses = in_dialect(document, tmp_path, "characters")
+    assert (line, losses) == ({"text": text, "clusters": [[[4, 8]], [[15, 18], [26, 29]]]}, set())
+
+
+def test_quoted_mentions_settle_how_offsets_were_counted(tmp_path):
+    line = {"text": "😀 Ida left", "clusters": [[[3, 6]]], "clusters_strings": [["Ida"]]}
+    assert chain_texts(read_quietly(lines(tmp_path, line))[0]) == [["Ida"]]
+    assert "do not give clusters_strings" in refusal(lines(tmp_path, line | {"clusters": [[[2, 4]]]}))[0][1]
+
+
+def test_inclusive_ends_in_a_text_are_not_read_in_silence(tmp_path):
+    with pytest.warns(corefio.CorefioWarning, match="inside a word, such as 'Ida Brand'"):
+        list(corefio.read(lines(tmp_path, {"text": TEXT, "clusters": [[[0, 9], [17, 19]]]})))
+
+
+def test_half_an_emoji_keeps_its_place(tmp_path):
+    with pytest.warns(corefio.CorefioWarning, match="surrogate"):
+        (document,) = corefio.read(lines(tmp_path, {"text": "\ud83d 😀 \\ud83d Ida", "clusters": [[[11, 14]]]}))
+    assert (document.text, chain_texts(document)) == ("\ufffd 😀 \\ud83d Ida", [["Ida"]])
+
+
+@pytest.mark.parametrize("turn", [[17, 25, "Tom"], {"start": 17, "end": 25, "speaker": "Tom"}])
+def test_a_text_may_have_speakers_and_a_language(tmp_path, turn):
+    (document,) = read_quietly(lines(tmp_path, {"id": "a_1", "text": TEXT, "speakers": [turn], "language": "en"}))
+    assert (document.name, document.language, document.tokens.speaker) == ("a_1", "en", ("", "", "", "Tom", "Tom"))
+
+
+def test_each_dialect_is_written_with_its_own_keys_and_ends(tmp_path):
+    document = story("Ida Brandt waved / She left", [(0, 2), (3, 4)])
+    assert in_dialect(document, tmp_path, "fastcoref") == (
+        {"doc_key": "story_0", "tokens": WORDS, "clusters": [[[0, 1], [3, 3]]]},
+        {Aspect.SENTENCES},
+    )
+    line, losses = in_dialect(document, tmp_path, "wl-coref")
+    assert (line["sent_id"], line["span_clusters"], losses) == ([0, 0, 0, 1, 1], [[[0, 2], [3, 4]]], set())
+    line, _ = in_dialect(document, tmp_path, "characters")
+    assert line == {"id": "story", "text": TEXT + "\n", "clusters": [[[0, 10], [17, 20]]]}
+    with pytest.raises(corefio.UsageError, match="did you mean characters"):
+        in_dialect(document, tmp_path, "character")

@@ -1,37 +1,48 @@
-"""e2e-coref's jsonlines, with its word-piece and wl-coref dialects."""
+"""A JSON object a document, in the dialects of the resolvers and data sets that use one."""
 
 import re
 
-from corefio.formats.base import Format
+from corefio.formats import Format
 from corefio.formats.jsonlines.clusters import CLUSTERS_OPTION
-from corefio.formats.jsonlines.reader import parse
-from corefio.formats.jsonlines.writer import JsonlinesWriter
-from corefio.formats.losses.account import Aspect
-from corefio.formats.toolkit.json_objects import one_a_line
+from corefio.formats.jsonlines.reader import parse, split
+from corefio.formats.jsonlines.writer import DIALECT_OPTION, DIALECTS, JsonlinesWriter
+from corefio.formats.toolkit import TOKENIZER_OPTIONS, first_keys
 
-_OWN_KEY = r'"(?:doc_key|document_id|cased_words|subtoken_map|clusters)"\s*:|"sentences"\s*:\s*\[\s*\['
+_OWN_KEY = re.compile(
+    r'\s*+(?:\[\s*+)?\{(?!\s*"format_version").*?'
+    r'(?:"(?:doc_key|document_id|cased_words|subtoken_map|clusters|coref_chains)"\s*:|"sentences"\s*:\s*\[\s*\[)',
+    re.DOTALL,
+)
+# Any JSON may have these keys, so they count only in the outer object and with a value that starts so.
+_WORDS = {
+    "text": ('"',),
+    "tokens": ('["',),
+    "document": ('["',),
+    "sentences": ('[{"part_id"', '[{"words"', '[{"id"', '[{"speaker"'),
+}
+
+
+def _recognises(head: str) -> bool:
+    if _OWN_KEY.match(head):
+        return True
+    keys = first_keys(head)
+    has_words = any(keys.get(key, "").startswith(starts) for key, starts in _WORDS.items())
+    return has_words and keys.keys().isdisjoint(("format_version", "clusters_text_mentions", "corefs", "templates"))
+
 
 FORMAT = Format(
     name="jsonlines",
-    description="e2e-coref's jsonlines; reads the word-piece and wl-coref dialects too",
-    suffixes=(".jsonlines", ".jsonl"),
-    holds=frozenset(
-        {
-            Aspect.MENTIONS,
-            Aspect.CROSSING_MENTIONS,
-            Aspect.CROSS_SENTENCE_MENTIONS,
-            Aspect.DOCUMENTS,
-            Aspect.NAME,
-            Aspect.WORDS,
-            Aspect.TOKENIZATION,
-            Aspect.SENTENCES,
-            Aspect.SPEAKERS,
-            Aspect.METADATA,
-        }
-    ),
-    recognises=re.compile(rf'\s*\{{(?!\s*"format_version").*?(?:{_OWN_KEY})', re.DOTALL).match,
-    split=one_a_line,
+    description="JSON lines: your own texts; e2e-coref, wl-coref, fastcoref, Maverick, Hugging Face",
+    suffixes=(".jsonlines", ".jsonl", ".ndjson"),
+    holds=DIALECTS["e2e"].holds,
+    recognises=_recognises,
+    split=split,
     parse=parse,
+    options={
+        CLUSTERS_OPTION: "the key that holds the chains; `predicted` is predicted_clusters where there is one",
+        **TOKENIZER_OPTIONS,
+    },
     writer=JsonlinesWriter,
-    options={CLUSTERS_OPTION: "the key that holds the chains; `predicted` is predicted_clusters where there is one"},
+    write_options={DIALECT_OPTION: "e2e (the default), wl-coref, fastcoref, or characters for text and offsets"},
+    uses=frozenset(),
 )

@@ -9,6 +9,7 @@ from .cells import safe_cells as safe_cells
 from .columns import break_cycles as break_cycles
 from .columns import chains_of as chains_of
 from .columns import markable_ids as markable_ids
+from .json_objects import first_keys as first_keys
 from .json_objects import json_object as json_object
 from .json_objects import split_json as split_json
 from .layers import parsed_tree as parsed_tree

@@ -16,6 +16,9 @@ _OBJECT_START = re.compile(r"^\ufeff?\{|^[ \t]+\{(?=\"[^\n]*\}[ \t]*$)", re.MULT
 _BLOCK_START = re.compile(r"\A")
 _BETWEEN_ITEMS = re.compile(r"[\s,\ufeff]*+")
 _PLACE = re.compile(r"(.*) at line (\d+) column (\d+)")
+_KEY_OR_BRACKET = re.compile(r'"((?:[^"\\]++|\\.)*+)"?(?:\s*+(:)\s*+)?|[\[\]{}]')
+_FIRST_OBJECT = re.compile(r"\s*+(?:\[\s*+)?\{")
+_SCANNED = 1 << 16
 _ESCAPE = re.compile(r"\\u(?:d[89ab]\w\w\\ud[c-f]\w\w|(d[89a-f]\w\w))|\\.", re.IGNORECASE)
 
 
@@ -29,7 +32,20 @@ def split_json(source: Source) -> Iterator[Piece]:
         yield source.piece(text, line, number)
 
 
-one_a_line = split_json
+def first_keys(head: str) -> dict[str, str]:
+    """The keys of the first object in a file's head, each with the start of its value less white space.
+
+    This is for `Format.recognises`, which sees too little of a file to parse it.
+    """
+    keys: dict[str, str] = {}
+    first, depth = _FIRST_OBJECT.match(head), 1
+    for found in _KEY_OR_BRACKET.finditer(head, first.end(), _SCANNED) if first else ():
+        if found[1] is None:
+            if not (depth := depth + (1 if found[0] in "[{" else -1)):
+                break
+        elif found[2] and depth == 1:
+            keys[found[1]] = "".join(head[found.end() : found.end() + 200].split())
+    return keys
 
 
 def json_object(piece: Piece, report: Report) -> dict[str, Any]:

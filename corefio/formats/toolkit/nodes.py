@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Sequence
 from operator import itemgetter
 
-from corefio.model import Markable, Span, Zero, joined, spans_of
+from corefio.formats.losses.account import Aspect, Losses
+from corefio.formats.losses.inventory import describe
+from corefio.model import Document, Markable, Span, Zero, joined, spans_of
 
 Pieces = Sequence[tuple[int, int]]
 """Unbroken runs of nodes, each with its end exclusive."""
@@ -56,6 +58,14 @@ class Nodes:
     def pieces(self, markables: Sequence[Markable]) -> list[Pieces]:
         """Each markable's unbroken runs of nodes. A zero that it passes over and does not include is a gap."""
         return list(map(self._pieces, markables)) if self.of_zero else [markable.spans for markable in markables]
+
+    def ranges(self, document: Document, losses: Losses) -> list[tuple[int, int]]:
+        """One run of nodes for each markable, whose gaps must be closed. A zero that this takes in is a loss."""
+        all_pieces = self.pieces(document.markables)
+        for markable, pieces in zip(document.markables, all_pieces, strict=True):
+            if len(pieces) > 1:
+                losses.add(Aspect.ZERO_MENTIONS, f"a zero in or near: {describe(document, markable)}")
+        return [(pieces[0][0], pieces[-1][1]) for pieces in all_pieces]
 
     def _pieces(self, markable: Markable) -> Pieces:
         spans, of_word = markable.spans, self.of_word

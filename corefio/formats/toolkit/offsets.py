@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Self
 
 from corefio.model import END_CUT, START_CUT, Markable, Span, joined
 
@@ -40,6 +41,18 @@ class WordOffsets:
 
     def __init__(self, starts: Sequence[int], ends: Sequence[int]) -> None:
         self.starts, self.ends = starts, ends
+
+    @classmethod
+    def found_in(cls, text: str, words: Iterable[str]) -> Self | None:
+        """Where the words stand, if the text is these words and white space."""
+        starts, ends, end = [], [], 0
+        for word in words:
+            start = text.find(word, end)
+            if start != end and not text[end : max(start, 0)].isspace():
+                return None
+            starts.append(start)
+            ends.append(end := start + len(word))
+        return None if text[end:].strip() else cls(starts, ends)
 
     def span(self, start: int, end: int) -> Span | None:
         """The words that these characters touch, if any. An empty stretch takes the word in or beside which it lies."""
