@@ -37,7 +37,7 @@ def explain(
     from pathlib import Path
 
     import corefio
-    from corefio.sdk.runtime.registry import registered
+    from corefio.sdk.entry_points import registered
 
     is_name = not (resolver or Path(model).is_file()) and (model in registered() or ".py:" in model or _is_class(model))
     name, file = (model, None) if is_name else (resolver, model)

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from corefio.sdk.arrays import Booleans, Floats, Integers
 from corefio.sdk.features.feature import Feature, feature
 from corefio.sdk.mentions.mention import Mentions
-from corefio.sdk.mentions.properties import Form, Gender, Number, Property, Role, SemanticClass
 from corefio.sdk.pairs.pair_arrays import Pairs
+from corefio.sdk.properties import Form, Gender, Number, Property, Role, SemanticClass
 
 _CHARACTERS_COMPARED = 80
 

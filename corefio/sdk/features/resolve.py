@@ -7,8 +7,8 @@ from corefio.sdk.arrays import Booleans, Integers
 from corefio.sdk.features import soon
 from corefio.sdk.features.feature import feature
 from corefio.sdk.mentions.mention import Mentions
-from corefio.sdk.mentions.properties import Form, Kind, Role, SemanticClass
 from corefio.sdk.pairs.pair_arrays import Pairs
+from corefio.sdk.properties import Form, Kind, Role, SemanticClass
 
 _SUBJECTS_REMEMBERED = 12
 _WORDS_TO_A_ROLE = 30

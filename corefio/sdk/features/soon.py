@@ -4,8 +4,8 @@ import numpy as np
 
 from corefio.sdk.arrays import Booleans, Integers
 from corefio.sdk.features.feature import feature
-from corefio.sdk.mentions.properties import Form, Gender, Kind, Number, Role, SemanticClass
 from corefio.sdk.pairs.pair_arrays import Pairs
+from corefio.sdk.properties import Form, Gender, Kind, Number, Role, SemanticClass
 
 
 @feature

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from corefio.errors import warn
 from corefio.model import Document
-from corefio.sdk.mentions.properties import Form, Gender, Number, SemanticClass
+from corefio.sdk.properties import Form, Gender, Number, SemanticClass
 
 _CODES = {"en": "en", "eng": "en", "english": "en", "de": "de", "deu": "de", "ger": "de", "german": "de"}
 _SHORTEST_WITH_AN_ENDING = 6
@@ -38,11 +38,13 @@ class Language:
     """The universal tag of each common word that is not a noun."""
     treebank_tags: Mapping[str, str] = field(default_factory=dict)
     genders: Mapping[str, Gender] = field(default_factory=dict)
-    """Of nouns, titles and given names; where gender is grammatical, of determiners too."""
+    """The gender of nouns, titles and given names; where gender is grammatical, of determiners too."""
     classes: Mapping[str, SemanticClass] = field(default_factory=dict)
-    """Of common nouns."""
+    """The semantic class of common nouns."""
     lists: Mapping[str, frozenset[str]] = field(default_factory=dict)
     endings: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    version: int = 0
+    """The version of the word lists, which a model trained on this language records."""
 
     def words(self, name: str) -> frozenset[str]:
         """One of the file's word lists, such as "titles" or "months"."""
@@ -52,7 +54,7 @@ class Language:
         return word.endswith(self.endings.get(name, ()))
 
     def class_of(self, noun: str) -> SemanticClass:
-        """Of a common noun, by the lists or else by its ending."""
+        """The semantic class of a common noun, by the lists or else by its ending."""
         singular = noun[:-1] if self.has_ending(noun, "plural") else noun
         if found := self.classes.get(noun) or self.classes.get(singular):
             return found
@@ -69,7 +71,7 @@ class Language:
 @cache
 def language_named(name: str) -> Language:
     """The language of a code or name such as en, en-GB or German."""
-    code = _CODES.get(name.lower().replace("_", "-").partition("-")[0], "")
+    code = _CODES.get(language_code(name), "")
     if code != name:
         return language_named(code)
     if not code:
@@ -94,19 +96,28 @@ def language_named(name: str) -> Language:
             **{name: frozenset(words.split()) for name, words in data["lists"].items()},
         },
         endings={name: tuple(endings.split()) for name, endings in data["endings"].items()},
+        version=data["version"],
     )
 
 
 def language_of(document: Document) -> Language:
     """The document's own language, or else the known one whose commonest words it uses."""
-    language = language_named(document.language) if document.language else _guess(document.tokens.form)
-    if not language.code:
-        named = f"the language {document.language}" if document.language else "the language of this text"
-        warn(
-            f"there are no word lists for {named}, so mentions are told by their UD tags and features alone",
-            "expect lower accuracy; if it is English or German, give --language en or de",
-        )
-    return language
+    return language_named(document.language) if document.language else _guess(document.tokens.form)
+
+
+def language_code(name: str) -> str:
+    """The short code for a language's name or tag, such as "fr" for fr-CA. The language needs no word lists."""
+    subtag = name.lower().replace("_", "-").partition("-")[0]
+    return _CODES.get(subtag, subtag)
+
+
+def warn_of_missing_lists(document: Document) -> None:
+    if document.language:
+        language, remedy = f"the language {document.language}", "--resolver neural --model multilingual needs none"
+    else:
+        language, remedy = "the language of this text", "if it is English or German, give --language en or de"
+    cause = f"there are no word lists for {language}, so mentions are told by their UD tags and features alone"
+    warn(cause, f"expect lower accuracy; {remedy}")
 
 
 def _guess(forms: Sequence[str]) -> Language:

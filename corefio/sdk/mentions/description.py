@@ -4,16 +4,16 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from corefio.model import ROOT, Markable, Span
-from corefio.sdk.languages import Pronoun
+from corefio.sdk.languages import Pronoun, warn_of_missing_lists
 from corefio.sdk.mentions.mention import Mention, Mentions
 from corefio.sdk.mentions.nouns import Nouns
 from corefio.sdk.mentions.pronouns import is_expletive, pronoun_at, pronoun_by_features
-from corefio.sdk.mentions.properties import Form, Gender, Kind, Number, Role, SemanticClass
 from corefio.sdk.mentions.specialists import acronym
+from corefio.sdk.properties import Form, Gender, Kind, Number, Role, SemanticClass
 from corefio.sdk.syntax.view import Syntax, parse_features
 
 VERSION = 1
-"""Recorded in model files. Raise it with any change to candidates or to properties, the word lists included."""
+"""Recorded in model files. Raise it with any change to candidates or to properties; word lists have their own."""
 
 _ROLES = {
     **dict.fromkeys(("nsubj", "csubj", "expl"), Role.SUBJECT),
@@ -33,6 +33,8 @@ def describe(syntax: Syntax, spans: Iterable[tuple[int, int] | Markable], *, giv
     """The mentions of these `(start, end)` pairs or markables, each once, in text order."""
     if not (spans := list(spans)):
         return Mentions((), syntax, given)
+    if not syntax.language.code:
+        warn_of_missing_lists(syntax.document)
     describer = _Describer(syntax)
     found: dict[object, Mention] = {}
     for span in spans:
@@ -61,7 +63,8 @@ class _Describer:
 
     def markable(self, markable: Markable) -> Mention:
         if markable.spans:
-            mention = self.span(markable.spans[0][0], markable.spans[-1][1])
+            mention = self.span(markable.spans[0][0], markable.spans[-1][1], markable.head)
+            mention.head_is_given = markable.head is not None
             mention.gaps = tuple(Span(one[1], following[0]) for one, following in pairwise(markable.spans))
             if mention.gaps:
                 mention.text = self._syntax.document.text_of(markable)
@@ -72,11 +75,12 @@ class _Describer:
         mention.zeros, mention.attributes = markable.zeros, markable.attributes
         return mention
 
-    def span(self, start: int, end: int) -> Mention:
+    def span(self, start: int, end: int, head: int | None = None) -> Mention:
         syntax = self._syntax
         if not 0 <= start < end <= len(syntax):
             raise ValueError(f"the span ({start}, {end}) is not within the {len(syntax)} words of the text")
-        head = syntax.head_of(start, end)
+        if head is None:
+            head = syntax.head_of(start, end)
         inside = [child for child in syntax.children[head] if start <= child < end]
         is_coordination = any(syntax.deprel[child] == "conj" for child in inside)
         pronoun = None if is_coordination else pronoun_at(syntax, head, end - start)
@@ -182,7 +186,7 @@ class _Describer:
         mention.gender = self._nouns.gender(mention, own_words)
 
     def _fill_name(self, mention: Mention, inside: list[int]) -> list[int]:
-        """Gives the words of the name, titles included."""
+        """Fill in the name and its acronym, and return the words of the name, titles included."""
         syntax, lists = self._syntax, self._language.words
         parts = [child for child in inside if syntax.deprel[child] in _NAME_RELATIONS]
         start = max(mention.start, min([mention.head, *(syntax.extents[0][part] for part in parts)]))

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from corefio.model import Span
 from corefio.sdk.arrays import encoded
-from corefio.sdk.mentions.properties import Form, Gender, Kind, Number, Role, SemanticClass
+from corefio.sdk.properties import Form, Gender, Kind, Number, Role, SemanticClass
 from corefio.sdk.syntax import Syntax
 
 _Value = TypeVar("_Value")
@@ -35,13 +35,13 @@ class Mention:
     semantic_class: SemanticClass
     role: Role
     speaker: str
-    """As the corpus records it, or ""."""
+    """The speaker as the corpus records it, or ""."""
     string: str
     """The words in lower case, less leading determiners, a closing possessive marker and punctuation."""
     head_word: str
     """The head's lemma in lower case; of a name, its last word; of a pronoun, the word itself."""
     name: str = ""
-    """Of a name, its own words in lower case, less titles and endings such as Corp."""
+    """A name's own words in lower case, less titles and endings such as Corp."""
     first_name: str = ""
     """The first word of `name`."""
     acronym: str = ""
@@ -58,7 +58,9 @@ class Mention:
     gaps: tuple[Span, ...] = ()
     zeros: tuple[int, ...] = ()
     attributes: Mapping[str, str] = field(default_factory=dict)
-    """The annotated attributes that the user named."""
+    """The annotated attributes that the user named, or those of a candidate's markable. They are written."""
+    head_is_given: bool = False
+    """Whether the head is that of a candidate's markable, and so is written even where there is no parse."""
 
     @property
     def span(self) -> Span:
@@ -123,7 +125,7 @@ class Mentions(Sequence[Mention]):
         return result
 
     def select(self, chosen: ArrayLike) -> "Mentions":
-        """Those of a boolean mask, or of ascending indices."""
+        """The mentions that a boolean mask or ascending indices choose."""
         places = np.arange(len(self))[np.asarray(chosen)] if np.size(chosen) else np.arange(0)
         result = Mentions(map(self._mentions.__getitem__, places.tolist()), self.syntax, self.given)
         result._arrays = {name: values[places] for name, values in self._arrays.items()}
@@ -144,3 +146,20 @@ class Mentions(Sequence[Mention]):
 
     def __repr__(self) -> str:
         return f"<{len(self)} {'gold' if self.given else 'predicted'} mentions of {self.syntax.document.full_name!r}>"
+
+
+class LazyMentions(Mentions):
+    """Mentions that are found and described only when they are first used."""
+
+    def __init__(self, find: Callable[[], Mentions], given: bool) -> None:
+        self._find = find
+        self.given = given
+        self._arrays = {}
+        self._derived = {}
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in ("syntax", "_mentions"):
+            raise AttributeError(name)
+        found = self._find()
+        self.syntax, self._mentions = found.syntax, list(found)
+        return getattr(self, name)

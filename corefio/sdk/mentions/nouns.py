@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from corefio.model import ROOT
 from corefio.sdk.mentions.mention import Mention
-from corefio.sdk.mentions.properties import UD_GENDERS, UD_NUMBERS, Form, Gender, Kind, Number, SemanticClass
 from corefio.sdk.mentions.specialists import entity_classes
+from corefio.sdk.properties import UD_GENDERS, UD_NUMBERS, Form, Gender, Kind, Number, SemanticClass
 from corefio.sdk.syntax import Syntax
 
 _PENN_NUMBERS = {"NN": Number.SINGULAR, "NNP": Number.SINGULAR, "NNS": Number.PLURAL, "NNPS": Number.PLURAL}

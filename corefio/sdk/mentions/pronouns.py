@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from corefio.sdk.languages import Pronoun
-from corefio.sdk.mentions.properties import UD_GENDERS, UD_NUMBERS, Form, Gender, Number
+from corefio.sdk.properties import UD_GENDERS, UD_NUMBERS, Form, Gender, Number
 from corefio.sdk.syntax import Syntax
 
 _REACH_OF_CLAUSE = 6

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from corefio.model import NAMED_ENTITIES, ROOT, Annotation, Document, Span
-from corefio.sdk.mentions.properties import SemanticClass
+from corefio.sdk.properties import SemanticClass
 from corefio.sdk.syntax import Syntax
 
 Entity = tuple[int, int, SemanticClass]

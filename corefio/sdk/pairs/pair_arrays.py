@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from corefio.sdk.arrays import Booleans, Integers
 from corefio.sdk.mentions.mention import Mentions
-from corefio.sdk.mentions.properties import Kind, Number, Role, SemanticClass
+from corefio.sdk.properties import Kind, Number, Role, SemanticClass
 
 _BATCH = 100_000
 

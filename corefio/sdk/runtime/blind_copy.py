@@ -1,6 +1,9 @@
 """What a resolver may see of a document."""
 
+import re
 from collections.abc import Collection
+from itertools import accumulate
+from operator import add
 
 from corefio.errors import CorefioError
 from corefio.model import (
@@ -17,14 +20,18 @@ from corefio.model import (
 
 # What is kept is listed, not what is dropped, so that a field that the model gains is hidden until it is named here.
 _COLUMNS = ("form", "lemma", "upos", "xpos", "feats", "head", "deprel", "speaker", "space_after")
-_OF_ZEROS = ("position", "sentence", "kind", "ordinal", "form", "lemma", "upos", "xpos", "feats")
+_ZERO_FIELDS = ("position", "sentence", "kind", "ordinal", "form", "lemma", "upos", "xpos", "feats")
+_NEW_PARAGRAPH = "# newpar"
+_PARAGRAPH_COMMENT = re.compile(r"#\s*newpar\b(?!_)")
+_BLANK_LINE = re.compile(r"\n\s*\n|\r\s*\r|\u2029")
+_DEPENDENCY = re.compile(r"(\d+)(\.\d+)?:([^|]+)")
 
 
 def blind(document: Document) -> Document:
     """The document with only what cannot give its chains away.
 
-    That is words, lemmas, tags, features, basic dependencies, trees, named entities, speakers, spacing, zeros, name and
-    language. MISC, DEPS, comments and other layers go with the chains.
+    That is text, words, lemmas, tags, features, basic dependencies, trees, named entities, speakers, paragraphs, zeros
+    with their parent and relation, name and language. MISC, DEPS, comments and other layers go with the chains.
     """
     if 2 * document.tokens.form.count("[WORD]") > len(document.tokens):
         raise CorefioError(
@@ -32,17 +39,66 @@ def blind(document: Document) -> Document:
             "fill the skeleton files from the licensed OntoNotes text first",
         )
     entities = [Annotation(each.spans, each.label) for each in document.layers.get(NAMED_ENTITIES, ())]
+    sentences = tuple(
+        Sentence(each.start, each.end, (_NEW_PARAGRAPH,) if _opens_paragraph(each) else ())
+        for each in document.sentences
+    )
+    text, starts, ends = _text_and_offsets(document)
     return Document(
         name=document.name,
         part=document.part,
         language=document.language,
-        tokens=Tokens(**{name: getattr(document.tokens, name) for name in _COLUMNS}),
-        sentences=tuple(Sentence(sentence.start, sentence.end) for sentence in document.sentences),
+        text=text,
+        tokens=Tokens(**{name: getattr(document.tokens, name) for name in _COLUMNS}, start=starts, end=ends),
+        sentences=sentences,
         multiword_tokens=tuple(MultiwordToken(each.start, each.end, each.form) for each in document.multiword_tokens),
-        zeros=tuple(Zero(**{name: getattr(zero, name) for name in _OF_ZEROS}) for zero in document.zeros),
+        zeros=tuple(map(_blind_zero, document.zeros)),
         trees=document.trees,
         layers={NAMED_ENTITIES: tuple(entities)} if entities else {},
     )
+
+
+def paragraph_starts(document: Document) -> list[int]:
+    """The first word of each paragraph, by CoNLL-U's `newpar` comments and the text's blank lines."""
+    starts = {each.start for each in document.sentences if each.start == 0 or _opens_paragraph(each)}
+    if document.text is not None:
+        gaps = zip(document.tokens.end or (), (document.tokens.start or ())[1:], strict=False)
+        starts |= {word for word, gap in enumerate(gaps, 1) if _BLANK_LINE.search(document.text, *gap)}
+    return sorted(starts - {len(document.tokens)})
+
+
+def zero_parent(document: Document, zero: Zero) -> tuple[int | None, str]:
+    """The word that a zero depends on, and the relation. The word is None for the root, another zero, or none known."""
+    found = _DEPENDENCY.match(zero.deps or f"{zero.head}:{zero.deprel}")
+    if not found:
+        return None, ""
+    sentence = document.sentences[zero.sentence]
+    word = sentence.start + int(found[1]) - 1
+    return word if sentence.start <= word < sentence.end and not found[2] else None, found[3]
+
+
+def _opens_paragraph(sentence: Sentence) -> bool:
+    return any(map(_PARAGRAPH_COMMENT.match, sentence.comments))
+
+
+def _blind_zero(zero: Zero) -> Zero:
+    first = _DEPENDENCY.match(zero.deps or f"{zero.head}:{zero.deprel}")
+    return Zero(**{name: getattr(zero, name) for name in _ZERO_FIELDS}, deps=first[0] if first else "")
+
+
+def _text_and_offsets(document: Document) -> tuple[str, tuple[int, ...] | None, tuple[int, ...] | None]:
+    """The document's own text; or else its words, a sentence a line, with a blank line between paragraphs."""
+    tokens = document.tokens
+    if document.text is not None:
+        return document.text, tokens.start, tokens.end
+    gaps = [" " * space for space in tokens.space_after] if tokens.space_after else [" "] * len(tokens)
+    for sentence in document.sentences:
+        if sentence.start:
+            gaps[sentence.start - 1] = "\n\n" if _opens_paragraph(sentence) else "\n"
+    gaps[-1:] = [""]
+    spaced = list(map(add, tokens.form, gaps))
+    starts = tuple(accumulate(map(len, spaced), initial=0))[:-1]
+    return "".join(spaced), starts, tuple(map(add, starts, map(len, tokens.form)))
 
 
 def gold_spans(document: Document, attributes: Collection[str] = ()) -> list[Markable]:

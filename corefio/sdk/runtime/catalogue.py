@@ -8,10 +8,10 @@ from pydantic_core import to_jsonable_python
 
 from corefio.errors import CorefioError, warn
 from corefio.scoring.results import Report
+from corefio.sdk.entry_points import name_of, registered
 from corefio.sdk.features import FEATURE_SETS
 from corefio.sdk.resolver import Resolver, TrainableResolver
 from corefio.sdk.runtime.loader import ResolverLike, class_of
-from corefio.sdk.runtime.registry import name_of, registered
 
 
 class SettingInfo(Report):
@@ -27,6 +27,8 @@ class ResolverInfo(Report):
     description: str
     training: Literal["none", "needed", "bundled"]
     """"bundled" says that it can be trained, and comes with a model."""
+    models: list[str]
+    """The names of its bundled models, for `--model`."""
     uses_unlabelled: bool
     needs: list[str]
     settings: list[SettingInfo]
@@ -37,7 +39,7 @@ class ResolverInfo(Report):
 
 
 def installed_resolvers() -> list[ResolverInfo]:
-    """One that cannot be imported is left out, with a warning."""
+    """A description of each registered resolver. One that cannot be imported is left out, with a warning."""
     found = []
     for name in registered():
         try:
@@ -55,6 +57,7 @@ def resolver_info(resolver: ResolverLike) -> ResolverInfo:
         name=resolver if isinstance(resolver, str) and resolver in registered() else name_of(kind),
         description=inspect.cleandoc(kind.__doc__ or "").partition("\n")[0],
         training=_training(kind),
+        models=list(getattr(kind, "bundled_models", ())),
         uses_unlabelled=getattr(kind, "uses_unlabelled", False),
         needs=list(kind.needs),
         settings=[_setting(name, field) for name, field in fields.items()],
@@ -67,7 +70,7 @@ def resolver_info(resolver: ResolverLike) -> ResolverInfo:
 def _training(kind: type[Resolver]) -> Literal["none", "needed", "bundled"]:
     if not issubclass(kind, TrainableResolver):
         return "none"
-    return "needed" if kind.bundled_model is None else "bundled"
+    return "bundled" if kind.bundled_model or kind.bundled_models else "needed"
 
 
 def _setting(name: str, field: FieldInfo) -> SettingInfo:

@@ -2,20 +2,23 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
-from typing import Self
+from itertools import chain
 
 from corefio.errors import UsageError
 from corefio.files import StrPath
-from corefio.model import Document
+from corefio.model import Document, Markable, Span
 from corefio.parallel import Workers
 from corefio.scoring.results import Report
+from corefio.sdk.entry_points import name_of
+from corefio.sdk.faults import blaming
 from corefio.sdk.mentions.mention import Mention
-from corefio.sdk.resolver import Resolver
-from corefio.sdk.runtime.faults import blaming
-from corefio.sdk.runtime.loader import ResolverLike, load_resolver
-from corefio.sdk.runtime.preparation import Annotator, Documents, MentionSource, Preparation, over
-from corefio.sdk.runtime.registry import name_of
-from corefio.sdk.runtime.runner import check_mention_source
+from corefio.sdk.predictions import Member
+from corefio.sdk.resolver import BatchResolver, Resolver
+from corefio.sdk.runtime.answers import Answer, answers
+from corefio.sdk.runtime.inputs import Documents, batches, source_and_workers
+from corefio.sdk.runtime.loader import ResolverLike
+from corefio.sdk.runtime.preparation import Annotator, MentionSource, Preparation
+from corefio.sdk.runtime.runner import ready_resolver
 
 
 class LinkEnd(Report):
@@ -25,10 +28,6 @@ class LinkEnd(Report):
     start: int
     end: int
     sentence: int
-
-    @classmethod
-    def of(cls, mention: Mention) -> Self:
-        return cls(text=mention.text, start=mention.start, end=mention.end, sentence=mention.sentence + 1)
 
 
 class ExplainedLink(Report):
@@ -56,9 +55,10 @@ def explain(
     workers: Workers | None = None,
 ) -> Iterator[Explanation]:
     """For each document, the links that `resolve` makes with these arguments, and why."""
-    ready = load_resolver(resolver, model, settings)
-    check_mention_source(ready, mentions)
-    return over(partial(_explained, ready, Preparation(mentions, attributes, annotate)), documents, workers)
+    source, workers = source_and_workers(documents, workers)
+    ready = ready_resolver(resolver, model, settings, mentions)
+    task = partial(_explained, ready, Preparation(mentions, attributes, annotate))
+    return chain.from_iterable(workers.map(task, batches(ready, source, lambda each: len(each.tokens)), batch=1))
 
 
 def rules_of(resolver: Resolver) -> list[str]:
@@ -66,15 +66,33 @@ def rules_of(resolver: Resolver) -> list[str]:
         return list(map(str, resolver.rules()))
 
 
-def _explained(resolver: Resolver, preparation: Preparation, document: Document) -> Explanation:
-    mentions = preparation.mentions_of(resolver, preparation.annotated(document))
-    with blaming(type(resolver), f"explaining {document.full_name}"):
-        reasons = resolver.reasons(mentions.syntax.document, mentions)
-        if reasons is None:
-            raise UsageError(f"{name_of(type(resolver))} cannot say why it links", "give its class a method reasons")
+def _explained(resolver: Resolver, preparation: Preparation, documents: Sequence[Document]) -> list[Explanation]:
+    examples = [preparation.blind_example(resolver, preparation.annotated(each)) for each in documents]
+    return list(map(_explanation, answers(resolver, examples, wants_reasons=True)))
+
+
+def _explanation(answer: Answer) -> Explanation:
+    kind, name = type(answer.resolver), answer.example.document.full_name
+    if answer.prediction.reasons is None:
+        is_lower = issubclass(kind, BatchResolver)
+        remedy = "give each Prediction its reasons" if is_lower else "give its class a method reasons"
+        raise UsageError(f"{name_of(kind)} cannot say why it links", remedy)
+    with blaming(kind, f"explaining {name}"):
         links = [
-            ExplainedLink(anaphor=LinkEnd.of(anaphor), antecedent=LinkEnd.of(antecedent), why=why)
-            for anaphor, antecedent, why in reasons
+            ExplainedLink(anaphor=_link_end(anaphor, answer), antecedent=_link_end(antecedent, answer), why=why)
+            for anaphor, antecedent, why in answer.prediction.reasons
         ]
     links.sort(key=lambda link: (link.anaphor.start, -link.anaphor.end))
-    return Explanation(document=document.full_name, links=links)
+    return Explanation(document=name, links=links)
+
+
+def _link_end(member: Member, answer: Answer) -> LinkEnd:
+    if isinstance(member, Mention):
+        return LinkEnd(text=member.text, start=member.start, end=member.end, sentence=member.sentence + 1)
+    document = answer.example.document
+    markable = member if isinstance(member, Markable) else Markable("", (Span(*member),))
+    if not markable.spans:
+        zero = [*document.zeros, *answer.prediction.zeros][markable.zeros[0]]
+        return LinkEnd(text=zero.form.strip("_"), start=zero.position, end=zero.position, sentence=zero.sentence + 1)
+    start, end = document.bounds(markable)
+    return LinkEnd(text=document.text_of(markable), start=start, end=end, sentence=document.sentence_index(start) + 1)

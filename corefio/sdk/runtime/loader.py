@@ -1,17 +1,22 @@
 """From a name, a model file or both to a resolver that is ready to run."""
 
 import copy
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from importlib.resources.abc import Traversable
+from pathlib import Path
 from typing import Any
 
 from corefio.errors import CorefioError, UsageError
 from corefio.files import StrPath
+from corefio.sdk.entry_points import name_of, registered
+from corefio.sdk.faults import blaming
 from corefio.sdk.resolver import Resolver, TrainableResolver
 from corefio.sdk.runtime.declarations import check_class
-from corefio.sdk.runtime.faults import blaming
-from corefio.sdk.runtime.registry import name_of, registered, resolver_class
+from corefio.sdk.runtime.registry import resolver_class
 from corefio.sdk.settings import PRESET, checked_settings
-from corefio.sdk.storage.model_files import ModelFile, read_model
+from corefio.sdk.storage.model_files import RETRAIN, ModelFile, read_model
 
 ResolverLike = str | type[Resolver] | Resolver
 DEFAULT_RESOLVER = "ranker"
@@ -22,24 +27,52 @@ def load_resolver(
 ) -> Resolver:
     """A resolver by name, class or instance, with what `model` holds; given neither, the bundled English ranker.
 
-    Of a trained resolver, `settings` may change only those that training did not depend on.
+    `model` is a file, or the name of a bundled model. In a trained resolver, `settings` may change only those that
+    training did not depend on.
     """
     settings = settings or {}
     if isinstance(resolver, Resolver) and model is None:
         if isinstance(resolver, TrainableResolver) and resolver.trained_on is None:
             return load_resolver(type(resolver), None, {**resolver.settings.model_dump(exclude_unset=True), **settings})
         return with_settings(resolver, settings)
-    file = None if model is None else read_model(model)
-    kind = class_of(resolver or (_registered_name(file) if file else DEFAULT_RESOLVER))
+    kind, file = _class_and_model(resolver, model)
     if not issubclass(kind, TrainableResolver):
         if file:
             raise UsageError(f"{name_of(kind)} is not trained, so it takes no model", "leave out --model or --resolver")
         return instance(kind, settings)
-    if file is None and kind.bundled_model is None:
-        name = resolver if isinstance(resolver, str) else name_of(kind)
-        remedy = f"run: corefio train {name} CORPUS -o FILE, and then give --model FILE"
-        raise UsageError(f"{name_of(kind)} needs a trained model", remedy)
+    if file is None:
+        default = kind.bundled_model or next(iter(kind.bundled_models.values()), None)
+        if default is None:
+            name = resolver if isinstance(resolver, str) else name_of(kind)
+            remedy = f"run: corefio train {name} CORPUS -o FILE, and then give --model FILE"
+            raise UsageError(f"{name_of(kind)} needs a trained model", remedy)
+        file = read_model(default)
     return with_settings(_trained(kind, file), settings)
+
+
+def _class_and_model(resolver: ResolverLike | None, model: StrPath | None) -> tuple[type[Resolver], ModelFile | None]:
+    if model is None:
+        return class_of(resolver or DEFAULT_RESOLVER), None
+    if isinstance(model, str) and re.fullmatch(r"[\w-]+", model) and not Path(model).is_file():
+        bundled = _bundled_models([class_of(resolver)] if resolver else _installed_classes())
+        if model in bundled:
+            kind, path = bundled[model]
+            return kind, read_model(path)
+        if bundled:
+            remedy = f"check the path, or name a bundled model: {', '.join(bundled)}"
+            raise CorefioError("there is no such model file", remedy, model)
+    file = read_model(model)
+    return class_of(resolver or _registered_name(file)), file
+
+
+def _bundled_models(kinds: Iterable[type[Resolver]]) -> dict[str, tuple[type[Resolver], Traversable]]:
+    return {name: (kind, path) for kind in kinds for name, path in getattr(kind, "bundled_models", {}).items()}
+
+
+def _installed_classes() -> Iterator[type[Resolver]]:
+    for name in registered():
+        with suppress(CorefioError):  # `corefio resolvers` reports those that cannot be imported.
+            yield class_of(name)
 
 
 def class_of(resolver: ResolverLike) -> type[Resolver]:
@@ -63,26 +96,27 @@ def instance(kind: type[Resolver], settings: Mapping[str, Any]) -> Resolver:
 
 
 def with_settings(resolver: Resolver, changes: Mapping[str, object]) -> Resolver:
-    """A copy that shares what was learned."""
+    """A copy of the resolver with these settings changed. It shares what was learned."""
     if not changes:
         return resolver
     current = resolver.settings.model_dump()
     if not isinstance(resolver, TrainableResolver):
         return instance(type(resolver), {**resolver.settings.model_dump(exclude_unset=True), **changes})
     preset = resolver.presets.get(str(changes.get(PRESET)), {})
+    free = dict.fromkeys([*resolver.resolving_settings, *resolver.local_settings])
     changed = copy.copy(resolver)
     changed.settings = checked_settings(resolver.Settings, resolver.presets, {**current, **preset, **changes})
     for name, value in changed.settings.model_dump().items():
-        if value != current[name] and name not in resolver.resolving_settings:
-            free = ", ".join(resolver.resolving_settings) or "none"
+        if value != current[name] and name not in free:
             raise UsageError(
-                f"{name} was fixed when the model was trained", f"train again; settings that can change: {free}"
+                f"{name} was fixed when the model was trained",
+                f"train again; settings that can change: {', '.join(free) or 'none'}",
             )
     return changed
 
 
 def _registered_name(file: ModelFile) -> str:
-    """A model file never chooses the code to run, beyond what is installed as a resolver."""
+    """The resolver that a model file names. It must be installed, so that a file never chooses other code to run."""
     name = file.manifest.resolver
     if name not in registered():
         cause = f"this model is for {name}, which is not a registered resolver"
@@ -90,10 +124,7 @@ def _registered_name(file: ModelFile) -> str:
     return name
 
 
-def _trained(kind: type[TrainableResolver], file: ModelFile | None) -> TrainableResolver:
-    if file is None:
-        assert kind.bundled_model is not None, "checked by the caller"
-        file = read_model(kind.bundled_model)
+def _trained(kind: type[TrainableResolver], file: ModelFile) -> TrainableResolver:
     ancestors = [each for each in kind.__mro__ if issubclass(each, TrainableResolver)]
     recorded = {file.manifest.resolver, file.manifest.class_name}
     if all(recorded.isdisjoint((each.__name__, name_of(each))) for each in ancestors):
@@ -105,5 +136,19 @@ def _trained(kind: type[TrainableResolver], file: ModelFile | None) -> Trainable
         problem = error.problems[0]
         raise CorefioError(f"the model's settings do not fit: {problem.cause}", "train it again", file.label) from error
     assert isinstance(resolver, TrainableResolver)
-    file.load_into(resolver)
+    _restore(resolver, file)
     return resolver
+
+
+def _restore(resolver: TrainableResolver, file: ModelFile) -> None:
+    manifest = file.manifest
+    resolver.languages, resolver.pretrained_encoders = manifest.languages, manifest.encoders
+    if change := manifest.first_change(resolver.versions()):
+        raise CorefioError(change, f"{RETRAIN}, or use corefio {manifest.corefio_version}", file.label)
+    with blaming(type(resolver), "loading the model"):
+        try:
+            resolver.load_state(file.state)
+        except (ValueError, LookupError, TypeError, AttributeError, OverflowError) as error:
+            cause = f"{type(resolver).__name__} cannot use what this model holds ({type(error).__name__}: {error})"
+            raise CorefioError(cause, RETRAIN, file.label) from error
+    resolver.trained_on = manifest.mentions

@@ -1,36 +1,34 @@
 """From a document as it was read to what a resolver gets."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from os import PathLike
-from typing import Literal, TypeVar
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Literal
 
 from corefio.errors import CorefioError, UsageError, unknown_name, warn
-from corefio.files import StrPath
-from corefio.formats import Corpus
-from corefio.model import APPOSITION_ONLY, NAMED_ENTITIES, Document
-from corefio.parallel import Workers
+from corefio.model import APPOSITION_ONLY, NAMED_ENTITIES, Document, Markable
+from corefio.sdk.examples import Example
+from corefio.sdk.faults import blaming
+from corefio.sdk.languages import language_code, language_of
 from corefio.sdk.mentions.description import describe
-from corefio.sdk.mentions.mention import Mentions
-from corefio.sdk.resolver import Layer, Resolver
+from corefio.sdk.mentions.mention import LazyMentions, Mentions
+from corefio.sdk.resolver import BatchResolver, Layer, Resolver, TrainableResolver
 from corefio.sdk.runtime.blind_copy import blind, gold_spans
-from corefio.sdk.runtime.faults import blaming
-from corefio.sdk.syntax import Syntax
-from corefio.sdk.training.examples import Example
+from corefio.sdk.runtime.inputs import Documents as Documents
+from corefio.sdk.runtime.inputs import over as over
+from corefio.sdk.syntax.view import Syntax, parse_of
 
-Documents = Document | Iterable[Document] | StrPath
 MentionSource = Literal["gold", "predicted"]
 Annotator = Callable[[Document], Document]
 
-_Result = TypeVar("_Result")
 _SPACY = "add --spacy MODEL, such as en_core_web_sm"
-_LAYERS: dict[Layer, tuple[Callable[[Syntax], object], str]] = {
-    "tags": (lambda syntax: syntax.document.tokens.upos or syntax.document.tokens.xpos, _SPACY),
-    "syntax": (lambda syntax: syntax.source in ("dependencies", "trees"), _SPACY),
-    "dependencies": (lambda syntax: syntax.source == "dependencies", _SPACY),
-    "trees": (lambda syntax: syntax.document.trees, "add Treebank files with corefio merge"),
-    "named entities": (lambda syntax: syntax.document.layers.get(NAMED_ENTITIES), f"{_SPACY}, or --named-entities"),
-    "speakers": (lambda syntax: syntax.document.tokens.speaker, "use a corpus that records them"),
+_LAYERS: dict[Layer, tuple[Callable[[Document], object], str]] = {
+    "tags": (lambda document: document.tokens.upos or document.tokens.xpos, _SPACY),
+    "syntax": (parse_of, _SPACY),
+    "dependencies": (lambda document: parse_of(document) == "dependencies", _SPACY),
+    "trees": (lambda document: document.trees, "add Treebank files with corefio merge"),
+    "named entities": (lambda document: document.layers.get(NAMED_ENTITIES), f"{_SPACY}, or --named-entities"),
+    "speakers": (lambda document: document.tokens.speaker, "use a corpus that records them"),
 }
 
 
@@ -53,56 +51,41 @@ class Preparation:
     def annotated(self, document: Document) -> Document:
         return self.annotate(document) if self.annotate else document
 
-    def mentions_of(self, resolver: Resolver, document: Document) -> Mentions:
-        """Of an annotated document. Their `syntax.document` is the blind one."""
-        syntax = Syntax(blind(document))
-        _check_layers(resolver, syntax)
-        _check_language(resolver, syntax)
-        if self.mentions == "gold":
-            self._check_gold(document)
-            return describe(syntax, gold_spans(document, self.attributes), given=True)
-        if syntax.source in ("tags", "words") and len(syntax):
-            warn(f"the text has no parse, so mentions are guessed from its {syntax.source}", f"for better, {_SPACY}")
-        return _predicted(resolver, syntax)
+    def blind_example(self, resolver: Resolver, document: Document) -> Example:
+        """The blind document and the mentions that a resolver gets for this document, with no answer beside them."""
+        seen = blind(document)
+        _check_layers(resolver, seen)
+        _check_language(resolver, seen)
+        given = self._given_mentions(document) if self.mentions == "gold" else None
+        if not isinstance(resolver, BatchResolver):
+            return Example(seen, _mentions(resolver, seen, given))
+        mentions = LazyMentions(partial(_mentions, resolver, seen, given), given is not None)
+        # Sorted, since the order of a file's markables may follow its chains.
+        once_each = {(each.spans, each.zeros): each for each in given or ()}
+        return Example(seen.with_chains([once_each[key]] for key in sorted(once_each)) if given else seen, mentions)
 
     def example(self, resolver: Resolver, document: Document) -> Example:
+        """A labelled example: what a resolver gets for this document, and beside it the annotation."""
         document = self.annotated(document)
-        mentions = self.mentions_of(resolver, document)
         chains = (
             [document.bounds(each) for each in document.members(chain) if APPOSITION_ONLY not in each.attributes]
             for chain in document.chains
         )
         # In text order, so that nothing learned depends on how a file happened to number its chains.
-        return Example(mentions.syntax.document, mentions, sorted(filter(None, chains)))
+        return replace(self.blind_example(resolver, document), key=sorted(filter(None, chains)), annotated=document)
 
     def unlabelled_example(self, resolver: Resolver, document: Document) -> Example:
-        """With gold mentions where they are asked for and the text has them, and never with chains."""
+        """An example with no chains. It has gold mentions where they are asked for and the text has them."""
         document = self.annotated(document)
-        mentions = (self if document.markables else Preparation()).mentions_of(resolver, document)
-        return Example(mentions.syntax.document, mentions)
+        return (self if document.markables else Preparation()).blind_example(resolver, document)
 
-    def _check_gold(self, document: Document) -> None:
+    def _given_mentions(self, document: Document) -> list[Markable]:
         if not document.markables:
             warn("a document has no annotated mentions for --mentions gold to pass", "leave that out to predict them")
         for name in self.attributes:
             if document.markables and not any(name in markable.attributes for markable in document.markables):
                 warn(f"in some documents no mention has the attribute {name}", "check its name")
-
-
-def over(function: Callable[[Document], _Result], documents: Documents, workers: Workers | None) -> Iterator[_Result]:
-    """`function` of each document. A `Corpus` brings its own workers, which then parse as well."""
-    if isinstance(documents, str | PathLike):
-        return Corpus(documents, workers=workers).map(function)
-    if isinstance(documents, Corpus) and workers is None:
-        return documents.map(function)
-    items = [documents] if isinstance(documents, Document) else documents
-    return (workers or Workers()).map(function, map(_checked_document, items))
-
-
-def _checked_document(item: object) -> Document:
-    if not isinstance(item, Document):
-        raise UsageError(f"a {type(item).__name__} is not a document", "read files with corefio.read")
-    return item
+        return gold_spans(document, self.attributes)
 
 
 def as_seen_by(resolver: Resolver, examples: Sequence[Example]) -> Sequence[Example]:
@@ -115,8 +98,23 @@ def as_seen_by(resolver: Resolver, examples: Sequence[Example]) -> Sequence[Exam
     ]
 
 
+def language_seen_by(resolver: Resolver, document: Document) -> str:
+    """The code of a document's language, or "". On the upper level, only languages with word lists are told apart."""
+    return language_code(document.language or "") if isinstance(resolver, BatchResolver) else language_of(document).code
+
+
+def _mentions(resolver: Resolver, document: Document, given: Sequence[Markable] | None) -> Mentions:
+    syntax = Syntax(document)
+    if given is not None:
+        return describe(syntax, given, given=True)
+    if syntax.source in ("tags", "words") and len(syntax):
+        remedy = f"for better, {_SPACY}, or use --resolver neural, which needs no parse"
+        warn(f"the text has no parse, so mentions are guessed from its {syntax.source}", remedy)
+    return _predicted(resolver, syntax)
+
+
 def _predicted(resolver: Resolver, syntax: Syntax, known: Mentions | None = None) -> Mentions:
-    """`known` is given back if it has just the right spans, which saves describing them again."""
+    """The resolver's candidates as mentions. `known` is returned if it has just those spans, which saves time."""
     with blaming(type(resolver), f"finding the mentions of {syntax.document.full_name}"):
         spans = list(resolver.candidates(syntax))
         are_plain = all(isinstance(span, tuple) for span in spans)
@@ -125,17 +123,18 @@ def _predicted(resolver: Resolver, syntax: Syntax, known: Mentions | None = None
         return describe(syntax, spans)
 
 
-def _check_language(resolver: Resolver, syntax: Syntax) -> None:
-    known, code = getattr(resolver, "languages", ()), syntax.language.code
-    if known and code not in known and len(syntax):
-        cause = f"the model was trained on {' and '.join(known)}, and a document is in {code or 'another language'}"
-        warn(cause, "train a model on that language, or use --resolver sieve")
+def _check_language(resolver: Resolver, document: Document) -> None:
+    if not (isinstance(resolver, TrainableResolver) and resolver.warns_of_language and resolver.languages):
+        return
+    code = language_seen_by(resolver, document)
+    if code not in resolver.languages and len(document.tokens) and (code or not isinstance(resolver, BatchResolver)):
+        language = code or document.language or "another language"
+        cause = f"the model was trained on {' and '.join(resolver.languages)}, and a document is in {language}"
+        warn(cause, "train a model on that language, or use --resolver neural --model multilingual, or sieve")
 
 
-def _check_layers(resolver: Resolver, syntax: Syntax) -> None:
+def _check_layers(resolver: Resolver, document: Document) -> None:
     for layer in resolver.needs:
         has, remedy = _LAYERS[layer]
-        if len(syntax) and not has(syntax):
-            raise CorefioError(
-                f"{type(resolver).__name__} needs {layer}, which {syntax.document.full_name} lacks", remedy
-            )
+        if len(document.tokens) and not has(document):
+            raise CorefioError(f"{type(resolver).__name__} needs {layer}, which {document.full_name} lacks", remedy)

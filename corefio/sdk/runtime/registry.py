@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
-from importlib.metadata import entry_points
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
@@ -14,22 +13,9 @@ from zipfile import is_zipfile
 from zlib import crc32
 
 from corefio.errors import CorefioError, UsageError, unknown_name
+from corefio.sdk.entry_points import registered
+from corefio.sdk.faults import blaming
 from corefio.sdk.resolver import Resolver
-from corefio.sdk.runtime.faults import blaming
-
-ENTRY_POINT_GROUP = "corefio.resolvers"
-
-
-def registered() -> dict[str, str]:
-    """The `module:Class` of each installed resolver, by name."""
-    return {entry.name: entry.value for entry in entry_points(group=ENTRY_POINT_GROUP)}
-
-
-def name_of(resolver: type[Resolver]) -> str:
-    """Its registered name, or else that of its class."""
-    reference = f"{resolver.__module__}:{resolver.__qualname__}"
-    package = f"{resolver.__module__.rpartition('.')[0]}:{resolver.__qualname__}"
-    return next((name for name, each in registered().items() if each in (reference, package)), resolver.__name__)
 
 
 def resolver_class(name: str) -> type[Resolver]:

@@ -1,21 +1,22 @@
-"""Running a resolver: blind the document, describe its mentions, resolve, check, and give the rest back."""
+"""Running a resolver: blind the documents, ask about them in batches, and give the rest of each document back."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from numbers import Integral
+from typing import NamedTuple
 
-from corefio.errors import CorefioError, warn
+from corefio.errors import CorefioError, UsageError, warn
 from corefio.files import StrPath
-from corefio.model import Document, Markable, Span
+from corefio.model import Document
 from corefio.parallel import Workers
-from corefio.sdk.mentions.mention import Mention, Mentions
 from corefio.sdk.mentions.specialists import with_named_entities
-from corefio.sdk.resolver import Resolver
-from corefio.sdk.runtime.faults import blaming, fault
+from corefio.sdk.resolver import BatchResolver, Resolver
+from corefio.sdk.runtime.answers import Answer, answers, prepare_run
+from corefio.sdk.runtime.checkpoints import FinishedDocuments, checkpoint_folder, model_digest
+from corefio.sdk.runtime.inputs import Documents, batches, over, source_and_workers
 from corefio.sdk.runtime.loader import ResolverLike, load_resolver
-from corefio.sdk.runtime.preparation import Annotator, Documents, MentionSource, Preparation, over
-
-_SHAPE = "return groups of mentions, such as a list of lists"
+from corefio.sdk.runtime.preparation import Annotator, MentionSource, Preparation
+from corefio.sdk.runtime.responses import response, warn_of_ignored_zeros
 
 
 def resolve(
@@ -30,90 +31,139 @@ def resolve(
     named_entities: bool = False,
     heads: bool = True,
     workers: Workers | None = None,
+    checkpoint: StrPath | None = None,
+    on_invalid: Callable[[CorefioError], object] | None = None,
 ) -> Iterator[Document]:
     """The documents with the resolver's chains in place of their own coreference, one at a time.
 
     `resolver`, `model` and `settings` are as for `load_resolver`. `attributes` names the annotated attributes that gold
     mentions keep. `annotate` first adds layers, as `corefio.spacy.Annotator` does. `named_entities` gives documents
     that have none those of the string specialists. `heads` records each mention's head, where there is a parse.
+    The folder `checkpoint` keeps finished documents for a later run. Given `on_invalid`, a document on which the
+    resolver fails is handed to it as an error and left out; otherwise that raises.
     """
+    source, workers = source_and_workers(documents, workers)
+    ready = ready_resolver(resolver, model, settings, mentions)
+    preparation = Preparation(mentions, attributes, annotate)
+    task = _Task(ready, preparation, named_entities, heads, goes_on=on_invalid is not None)
+    if checkpoint is not None:
+        run = {"command": "resolve", "model": model_digest(ready), "choice of layers": [bool(annotate), named_entities]}
+        folder = checkpoint_folder(checkpoint, ready, preparation, {**run, "choice of heads": heads})
+        outcomes = _with_checkpoint(task, source, workers, FinishedDocuments(folder))
+    elif isinstance(ready, BatchResolver):
+        outcomes = _in_batches(task, source, workers)
+    else:
+        outcomes = over(task.outcome, source, workers)
+    return _responses(outcomes, on_invalid)
+
+
+def ready_resolver(
+    resolver: ResolverLike | None, model: StrPath | None, settings: Mapping[str, object] | None, mentions: MentionSource
+) -> Resolver:
+    """The resolver, loaded and prepared for a run on these mentions."""
     ready = load_resolver(resolver, model, settings)
-    check_mention_source(ready, mentions)
-    task = _Resolving(ready, Preparation(mentions, attributes, annotate), named_entities, heads)
-    return over(task, documents, workers)
-
-
-def check_mention_source(resolver: Resolver, mentions: MentionSource) -> None:
-    if mentions == "predicted" and getattr(resolver, "trained_on", None) == "gold":
+    if mentions == "predicted" and getattr(ready, "trained_on", None) == "gold":
         warn(
             "the model was trained on gold mentions, and will link too many of the predicted ones",
             "add --mentions gold, or train without it",
         )
+    prepare_run(ready)
+    return ready
+
+
+class _Resolved(NamedTuple):
+    response: Document
+    mended: Mapping[str, int]
+
+
+_Outcome = _Resolved | CorefioError
 
 
 @dataclass(frozen=True)
-class _Resolving:
+class _Task:
+    """The work on one batch, which may be sent to a worker. A failure is returned, so that what came before is kept."""
+
     resolver: Resolver
     preparation: Preparation
     named_entities: bool
     heads: bool
+    goes_on: bool
 
-    def __call__(self, document: Document) -> Document:
+    def outcome(self, document: Document) -> _Outcome:
+        [outcome] = self.outcomes([document])
+        return outcome
+
+    def outcome_list(self, documents: Sequence[Document]) -> list[_Outcome]:
+        return list(self.outcomes(documents))
+
+    def outcomes(self, documents: Sequence[Document]) -> Iterator[_Outcome]:
+        done = 0
+        try:
+            annotated = list(map(self._annotated, documents))
+            examples = [self.preparation.blind_example(self.resolver, each) for each in annotated]
+            for document, answer in zip(annotated, answers(self.resolver, examples), strict=True):
+                yield self._resolved(document, answer)
+                done += 1
+        except UsageError:
+            raise
+        except CorefioError as error:
+            if self.goes_on and len(documents) - done > 1:
+                # Any of the rest may be at fault, so each is tried alone.
+                yield from map(self.outcome, documents[done:])
+            else:
+                yield error
+
+    def _annotated(self, document: Document) -> Document:
         document = self.preparation.annotated(document)
-        if self.named_entities:
-            document = with_named_entities(document)
-        mentions = self.preparation.mentions_of(self.resolver, document)
-        heads = self.heads and mentions.syntax.source in ("dependencies", "trees")
-        groups = checked_groups(self.resolver, mentions)
-        return document.with_chains([[_markable(member, mentions, heads) for member in group] for group in groups])
+        return with_named_entities(document) if self.named_entities else document
+
+    def _resolved(self, document: Document, answer: Answer) -> _Resolved:
+        warn_of_ignored_zeros(answer)
+        return _Resolved(response(document, answer, heads=self.heads), answer.prediction.mended)
 
 
-def checked_groups(resolver: Resolver, mentions: Mentions) -> list[list[Mention | Span]]:
-    """What the resolver answers, if that is groups with no mention twice and none outside the text."""
-    document = mentions.syntax.document
-    with blaming(type(resolver), f"resolving {document.full_name}"):
-        answer = resolver.resolve(document, mentions)
-        if isinstance(answer, Mapping | str) or not isinstance(answer, Iterable):
-            remedy = "return its .values()" if isinstance(answer, Mapping) else _SHAPE
-            raise _wrong(resolver, document, "None" if answer is None else f"a {type(answer).__name__}", remedy)
-        groups = [_members(resolver, document, group) for group in answer]
-    seen: set[object] = set()
-    for member in (member for group in groups for member in group):
-        start, end = bounds = member.span if isinstance(member, Mention) else member
-        gaps, zeros = (member.gaps, member.zeros) if isinstance(member, Mention) else ((), ())
-        if not (0 <= start <= end - (not zeros) and end <= len(document.tokens)):
-            raise _wrong(
-                resolver, document, f"the span ({start}, {end})", "keep spans within the text, the end exclusive"
-            )
-        if (bounds, gaps, zeros) in seen:
-            what = f"the mention {document.text_of(bounds)!r} ({start}, {end}) twice"
-            raise _wrong(resolver, document, what, "put each mention in one group, once")
-        seen.add((bounds, gaps, zeros))
-    return [group for group in groups if group]
+def _in_batches(task: _Task, documents: Iterable[Document], workers: Workers) -> Iterator[_Outcome]:
+    each_batch = batches(task.resolver, documents, lambda document: len(document.tokens))
+    for outcomes in _map_batches(task, each_batch, workers):
+        yield from outcomes
 
 
-def _members(resolver: Resolver, document: Document, group: object) -> list[Mention | Span]:
-    if not isinstance(group, Iterable):
-        raise _wrong(resolver, document, f"{group!r} in place of a group", _SHAPE)
-    members: list[Mention | Span] = []
-    for member in group:
-        if isinstance(member, Mention):
-            members.append(member)
-        elif isinstance(member, tuple | list) and len(member) == 2 and all(isinstance(n, Integral) for n in member):
-            members.append(Span(int(member[0]), int(member[1])))
+def _with_checkpoint(
+    task: _Task, documents: Iterable[Document], workers: Workers, finished: FinishedDocuments
+) -> Iterator[_Outcome]:
+    """The outcome for each document in order. Only those that are not finished go to the resolver."""
+    waiting: deque[list[tuple[Document, Document | None]]] = deque()
+
+    def unfinished_batches() -> Iterator[list[Document]]:
+        pairs = ((document, finished.response_to(document)) for document in documents)
+        for batch in batches(task.resolver, pairs, lambda pair: len(pair[0].tokens)):
+            waiting.append(batch)
+            yield [document for document, stored in batch if stored is None]
+
+    for outcomes in map(iter, _map_batches(task, unfinished_batches(), workers)):
+        for document, stored in waiting.popleft():
+            outcome = next(outcomes) if stored is None else _Resolved(stored, {})
+            if stored is None and isinstance(outcome, _Resolved):
+                finished.keep(document, outcome.response)
+            yield outcome
+
+
+def _map_batches(task: _Task, each_batch: Iterable[list[Document]], workers: Workers) -> Iterator[Iterable[_Outcome]]:
+    """The outcomes of each batch. In this process they come one by one, so that each can be kept at once."""
+    if workers == Workers():
+        return map(task.outcomes, each_batch)
+    return workers.map(task.outcome_list, each_batch, batch=1)
+
+
+def _responses(outcomes: Iterable[_Outcome], on_invalid: Callable[[CorefioError], object] | None) -> Iterator[Document]:
+    mended: Counter[str] = Counter()
+    for outcome in outcomes:
+        if isinstance(outcome, _Resolved):
+            mended.update(outcome.mended)
+            yield outcome.response
+        elif on_invalid is None:
+            raise outcome
         else:
-            raise _wrong(resolver, document, f"{member!r:.60} in place of a mention or a (start, end) pair", _SHAPE)
-    return members
-
-
-def _wrong(resolver: Resolver, document: Document, what: str, remedy: str) -> CorefioError:
-    return fault(type(resolver), "resolve", f"returned {what} for {document.full_name}", remedy)
-
-
-def _markable(member: Mention | Span, mentions: Mentions, with_head: bool) -> Markable:
-    if not isinstance(member, Mention):
-        return Markable("", (member,), head=mentions.syntax.head_of(*member) if with_head else None)
-    if member.start == member.end:
-        return Markable("", (), member.zeros, head_zero=member.zeros[0] if with_head else None)
-    has_head = with_head and member.start <= member.head < member.end
-    return Markable("", member.spans, member.zeros, member.head if has_head else None)
+            on_invalid(outcome)
+    if counts := ", ".join(f"{what}: {count:,}" for what, count in mended.items() if count):
+        warn(f"the resolver's answers were mended ({counts})", "if these are many, look at what the model answers")

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from corefio.sdk.languages import Language
-from corefio.sdk.mentions.properties import Form
+from corefio.sdk.properties import Form
 
 _NOUNS = frozenset({"NOUN", "PROPN"})
 _RELATIONS = {"DET": "det", "ADJ": "amod", "NUM": "nummod", "PRON": "nmod:poss", "PUNCT": "punct"}

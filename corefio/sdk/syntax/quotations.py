@@ -1,9 +1,9 @@
 """Direct speech: which words are quoted, and whose they are."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
 
-if TYPE_CHECKING:
-    from corefio.sdk.syntax.view import Syntax
+from corefio.sdk.languages import Language
 
 _CLOSERS = {'"': '"”', "“": '”"', "„": '“”"', "``": "''\"", "«": "»", "»": "«", "‘": "’"}
 _LONGEST = 400
@@ -18,7 +18,19 @@ class Quotation(NamedTuple):
     speaker: int
 
 
-def find_quotations(syntax: "Syntax") -> list[Quotation]:
+class _Columns(Protocol):
+    """The columns of `Syntax` that quotations are found from."""
+
+    language: Language
+    form: Sequence[str]
+    lower: Sequence[str]
+    upos: Sequence[str]
+    deprel: list[str]
+    sentence: list[int]
+    children: list[list[int]]
+
+
+def find_quotations(syntax: _Columns) -> list[Quotation]:
     found = []
     opened, closers = 0, ""
     for word, form in enumerate(syntax.form):
@@ -30,10 +42,10 @@ def find_quotations(syntax: "Syntax") -> list[Quotation]:
     return found
 
 
-def _speaker(syntax: "Syntax", opening: int, closing: int) -> int:
+def _speaker(syntax: _Columns, opening: int, closing: int) -> int:
     """The subject of a verb of speech that stands just after or before the quotation, in the same sentence."""
     verbs = syntax.language.words("speech_verbs")
-    after = range(closing + 1, min(closing + _REACH_OF_SPEECH_VERB, len(syntax)))
+    after = range(closing + 1, min(closing + _REACH_OF_SPEECH_VERB, len(syntax.form)))
     before = range(opening - 1, max(opening - _REACH_OF_SPEECH_VERB, -1), -1)
     for words, edge in ((after, closing), (before, opening)):
         for word in words:

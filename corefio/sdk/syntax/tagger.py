@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from corefio.sdk.languages import Language, language_named
-from corefio.sdk.mentions.properties import Form
+from corefio.sdk.properties import Form
 
 _OPENERS = frozenset("\"“„«‘'([:—") | {"``", "--"}
 _BEFORE_NOUNS = frozenset({"DET", "ADJ", "NUM", "ADP"})

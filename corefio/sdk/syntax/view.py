@@ -45,7 +45,7 @@ class Syntax:
         self.features: Sequence[Mapping[str, str]] = list(map(parse_features, tokens.feats or blank))
         self.speaker: Sequence[str] = tokens.speaker or blank
         tags = tokens.upos or (tokens.xpos and tagger.from_treebank_tags(tokens.xpos, self.language))
-        self.source: Source = _source(document, bool(tags))
+        self.source: Source = parse_of(document) or ("tags" if tags else "words")
         self.sentences = self._sentence_bounds()
         self.sentence = [number for number, (start, end) in enumerate(self.sentences) for _ in range(start, end)]
         self.upos: Sequence[str] = tags or tagger.from_words(
@@ -134,11 +134,12 @@ def _group_names(upos: Sequence[str], head: list[int], deprel: list[str]) -> Non
                 earlier -= 1
 
 
-def _source(document: Document, has_tags: bool) -> Source:
+def parse_of(document: Document) -> Literal["dependencies", "trees"] | None:
+    """The best parse that the document has: Universal Dependencies, or else trees."""
     relations = set(document.tokens.deprel or ())
     if document.tokens.head and relations & _ONLY_IN_UD and not relations & _NEVER_IN_UD:
         return "dependencies"
-    return "trees" if document.trees else "tags" if has_tags else "words"
+    return "trees" if document.trees else None
 
 
 @lru_cache(maxsize=4096)

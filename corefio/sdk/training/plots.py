@@ -8,7 +8,7 @@ from typing import Any
 
 from corefio.errors import UsageError, missing_extra
 from corefio.files import StrPath, whole_file
-from corefio.sdk.training.examples import Curve
+from corefio.sdk.examples import Curve
 
 # Without a date, so that equal results give equal files.
 _METADATA: dict[str, dict[str, None]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}

@@ -1,68 +1,100 @@
 """Training a resolver."""
 
-import operator
-from collections.abc import Iterable, Mapping, Sequence
-from functools import partial, reduce
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Unpack
+
+from threadpoolctl import threadpool_limits
 
 from corefio.errors import CorefioError, UsageError, warn
+from corefio.files import StrPath
 from corefio.parallel import Workers
-from corefio.sdk.resolver import Resolver, TrainableResolver
-from corefio.sdk.runtime.faults import blaming, fault
+from corefio.scoring import Options
+from corefio.sdk.entry_points import name_of
+from corefio.sdk.examples import Example, TrainingContext, TrainingData, TrainingReport
+from corefio.sdk.faults import blaming, fault
+from corefio.sdk.resolver import BatchResolver, Resolver, TrainableResolver
+from corefio.sdk.runtime.checkpoints import checkpoint_folder, documents_digest
+from corefio.sdk.runtime.inputs import Documents, over
 from corefio.sdk.runtime.loader import ResolverLike, class_of, instance
-from corefio.sdk.runtime.preparation import Annotator, Documents, MentionSource, Preparation, as_seen_by, over
-from corefio.sdk.runtime.registry import name_of
-from corefio.sdk.runtime.runner import checked_groups
-from corefio.sdk.training.examples import Example, TrainingData, TrainingReport
+from corefio.sdk.runtime.preparation import Annotator, MentionSource, Preparation, as_seen_by, language_seen_by
+from corefio.sdk.storage.model_files import MOST_BYTES
+from corefio.sdk.training.evaluation import evaluate, scoring_settings
 
-if TYPE_CHECKING:
-    from corefio.scoring import Score
+Corpora = Documents | Mapping[str, Documents]
+
+_DEV_SCORE = "CoNLL F1 on dev"
 
 
 def train(
     resolver: ResolverLike,
-    documents: Documents,
+    documents: Corpora,
     *,
-    dev: Documents | None = None,
+    dev: Corpora | None = None,
     unlabelled: Documents | None = None,
     settings: Mapping[str, object] | None = None,
     mentions: MentionSource = "predicted",
     attributes: Sequence[str] = (),
     annotate: Annotator | None = None,
     workers: Workers | None = None,
+    checkpoint: StrPath | None = None,
+    on_progress: Callable[[str], object] = lambda words: None,
+    on_log: Callable[[str], object] = lambda line: None,
+    **scoring: Unpack[Options],
 ) -> TrainableResolver:
     """A new resolver trained on the documents' chains. Pass it to `resolve`, `save` it, or read its `report`.
 
-    The resolver may tune itself on `dev`, and the report gives its score there. Chains in `unlabelled` are never seen.
+    `documents` and `dev` may be several corpora by name. The resolver may tune itself on `dev`, and the report gives
+    its score there, as `evaluate` does with the keywords `scoring`. Chains in `unlabelled` are never seen. In the
+    folder `checkpoint` a resolver may keep its work for a later run. `on_progress` hears, in a few words, how far the
+    work is, and `on_log` gets the lines that should stay.
     """
-    learner = fresh(resolver, settings)
-    if not isinstance(learner, TrainableResolver):
-        name = name_of(type(learner))
-        if hasattr(learner, "fit"):
-            raise UsageError(f"{name} has fit, but is not trainable", "subclass corefio.sdk.TrainableResolver")
-        raise UsageError(f"{name} needs no training", "use it with corefio resolve --resolver")
+    learner = _learner(resolver, settings)
+    measure = scoring_settings(scoring)
     preparation = Preparation(mentions, attributes, annotate)
     data = training_data(learner, preparation, documents, dev, unlabelled, workers)
-    report = fit(learner, data)
+    context = TrainingContext(scoring=scoring, on_progress=on_progress, on_log=on_log)
+    if checkpoint is not None:
+        sets = {"training set": data.examples, "dev set": data.dev, "unlabelled set": data.unlabelled}
+        run = {name: documents_digest(each.gold for each in examples) for name, examples in sets.items()}
+        folder = checkpoint_folder(checkpoint, learner, preparation, {"command": "train", **run})
+        context = replace(context, checkpoint=folder)
+    context.progress("Training")
+    report = fit(learner, replace(data, context=context))
     facts: dict[str, int | float | str] = {
         "documents": len(data),
         "words": sum(len(example.document.tokens) for example in data),
         **({"unlabelled documents": len(data.unlabelled)} if data.unlabelled else {}),
         **report.facts,
     }
-    if data.dev:
-        facts["CoNLL F1 on dev, no singletons"] = evaluate(learner, as_seen_by(learner, data.dev)).conll
+    if data.dev and not (isinstance(learner, BatchResolver) and any(name.startswith(_DEV_SCORE) for name in facts)):
+        context.progress("Scoring on dev")
+        match = "" if measure.match == "exact" else f"{measure.match} match, "
+        label = f"{_DEV_SCORE}, {match}{'with' if measure.singletons else 'no'} singletons"
+        facts[label] = evaluate(learner, as_seen_by(learner, data.dev), **scoring).conll
     learner.report = TrainingReport(facts=facts, curves=report.curves)
     return learner
 
 
-def evaluate(resolver: Resolver, examples: Iterable[Example], *, singletons: bool = False) -> "Score":
-    """The resolver's score on one or more examples, by exact match."""
-    scores = [each.score(checked_groups(resolver, each.mentions), singletons=singletons) for each in examples]
-    if not scores:
-        raise UsageError("there are no examples to score on", "give some, such as with --dev")
-    total: Score = reduce(operator.add, scores)
-    return total
+def _learner(resolver: ResolverLike, settings: Mapping[str, object] | None) -> TrainableResolver:
+    learner = fresh(resolver, settings)
+    name = name_of(type(learner))
+    if isinstance(learner, TrainableResolver):
+        check_expected_size(learner)
+        return learner
+    if hasattr(learner, "fit"):
+        raise UsageError(f"{name} has fit, but is not trainable", "subclass corefio.sdk.TrainableResolver")
+    raise UsageError(f"{name} needs no training", "use it with corefio resolve --resolver")
+
+
+def check_expected_size(resolver: Resolver) -> None:
+    """Refuse settings that would give a model too large for a model file."""
+    with blaming(type(resolver), "working out the model's size"):
+        size = resolver.expected_bytes() if isinstance(resolver, TrainableResolver) else 0
+    if size > MOST_BYTES:
+        cause = f"with these settings the model would take {size / MOST_BYTES:.1f} GB, and a model file holds 1 GB"
+        raise UsageError(cause, "choose settings that give a smaller one")
 
 
 def fresh(resolver: ResolverLike, settings: Mapping[str, object] | None) -> Resolver:
@@ -74,8 +106,8 @@ def fresh(resolver: ResolverLike, settings: Mapping[str, object] | None) -> Reso
 def training_data(
     resolver: Resolver,
     preparation: Preparation,
-    documents: Documents,
-    dev: Documents | None,
+    documents: Corpora,
+    dev: Corpora | None,
     unlabelled: Documents | None,
     workers: Workers | None,
 ) -> TrainingData:
@@ -83,8 +115,12 @@ def training_data(
         cause = f"{name_of(type(resolver))} learns nothing from unlabelled text"
         raise UsageError(cause, "leave out --unlabelled, or use cotraining")
 
-    def labelled(source: Documents, purpose: str) -> list[Example]:
-        examples = list(over(partial(preparation.example, resolver), source, workers))
+    def labelled(corpora: Corpora, purpose: str) -> list[Example]:
+        examples = [
+            replace(example, corpus=name)
+            for name, source in (corpora if isinstance(corpora, Mapping) else {"": corpora}).items()
+            for example in over(partial(preparation.example, resolver), source, workers)
+        ]
         if not any(len(chain) > 1 for example in examples for chain in example.key):
             raise CorefioError(f"the {purpose} documents have no chain of two mentions", "give an annotated corpus")
         return examples
@@ -107,10 +143,14 @@ def _check_apart(training: Sequence[Example], held_out: Sequence[Example]) -> No
 
 
 def fit(resolver: TrainableResolver, data: TrainingData) -> TrainingReport:
-    with blaming(type(resolver), "training"):
-        report: object = resolver.fit(data)
+    """Train the resolver, and note on it what it was trained on."""
+    context = replace(data.context, device=str(getattr(resolver.settings, "device", data.context.device)))
+    # BLAS threads wait for one another by spinning: beside one busy process, small products take many times as long.
+    with blaming(type(resolver), "training"), threadpool_limits(1, "blas"):
+        report: object = resolver.fit(replace(data, context=context))
     if report is not None and report is not resolver and not isinstance(report, TrainingReport):
         raise fault(type(resolver), "fit", f"returned a {type(report).__name__}", "return a TrainingReport or nothing")
     resolver.trained_on = "gold" if data.given else "predicted"
-    resolver.languages = sorted({example.mentions.syntax.language.code for example in data} - {""})
+    if not (isinstance(resolver, BatchResolver) and resolver.languages):
+        resolver.languages = sorted({language_seen_by(resolver, example.document) for example in data} - {""})
     return report if isinstance(report, TrainingReport) else TrainingReport()

@@ -6,28 +6,36 @@ from typing import Any
 
 from corefio.errors import UsageError
 from corefio.parallel import Workers
+from corefio.scoring import Options
+from corefio.scoring.settings import Heads, Match, Preset
+from corefio.sdk.entry_points import name_of
+from corefio.sdk.examples import TrainingData
 from corefio.sdk.resolver import Resolver, TrainableResolver
+from corefio.sdk.runtime.inputs import Documents
 from corefio.sdk.runtime.loader import ResolverLike
-from corefio.sdk.runtime.preparation import Annotator, Documents, MentionSource, Preparation
-from corefio.sdk.runtime.registry import name_of
+from corefio.sdk.runtime.preparation import Annotator, MentionSource, Preparation
 from corefio.sdk.settings import setting_name
-from corefio.sdk.training.examples import TrainingData
-from corefio.sdk.training.trainer import fresh, training_data
-from corefio.sdk.training.trials import Bench, Split, folds_by_document
-from corefio.sdk.training.tuning_results import Trial, Tuning
+from corefio.sdk.training.cross_validation import CrossValidation, Split, folds_by_document
+from corefio.sdk.training.evaluation import scoring_settings
+from corefio.sdk.training.trainer import Corpora, check_expected_size, fresh, training_data
+from corefio.sdk.training.trial import Trial
+from corefio.sdk.training.tuning_results import Tuning
 
 _FOLDS = 5
 
 
 def tune(
     resolver: ResolverLike,
-    documents: Documents,
+    documents: Corpora,
     grid: Mapping[str, Sequence[object]] | None = None,
     *,
-    dev: Documents | None = None,
+    dev: Corpora | None = None,
     folds: int | None = None,
     select_features: bool = False,
-    singletons: bool = False,
+    singletons: bool | None = None,
+    preset: Preset | None = None,
+    match: Match | None = None,
+    heads: Heads | None = None,
     unlabelled: Documents | None = None,
     settings: Mapping[str, object] | None = None,
     mentions: MentionSource = "predicted",
@@ -40,22 +48,29 @@ def tune(
 
     Scores are taken on `dev`, which training never sees, or else by cross-validation over `folds` (5) folds split by
     document. `select_features` then climbs from the best combination: it drops or restores the one feature that helps
-    most, until none does. `on_progress` hears, in a few words, how far the work is.
+    most, until none does. `singletons`, `preset`, `match` and `heads` choose the measure, as for `evaluate`.
+    `on_progress` hears, in a few words, how far the work is.
     """
     base = fresh(resolver, settings)
+    scoring: Options = {"match": match, "singletons": singletons, "heads": heads}
+    if preset:
+        scoring["preset"] = preset
+    scoring_settings(scoring)  # An unknown name should stop the run before any training.
     if dev is not None and folds is not None:
         raise UsageError("--dev and --folds are two ways to score", "give one of them")
     if select_features and len(base.features) < 2:
         raise UsageError(f"{name_of(type(base))} has no features to select among", "leave out --select-features")
     points = _points(base, grid or {}, select_features)
     candidates = [fresh(resolver, {**(settings or {}), **point}) for point in points]
+    for candidate in candidates:
+        check_expected_size(candidate)
     data = training_data(base, Preparation(mentions, attributes, annotate), documents, dev, unlabelled, workers)
     method, splits = _splits(base, data, folds)
-    bench = Bench(splits, data.unlabelled, singletons, workers or Workers(), on_progress)
-    scores = bench.scores(candidates)
+    validation = CrossValidation(splits, data.unlabelled, scoring, workers or Workers(), on_progress)
+    scores = validation.scores(candidates)
     trials = list(map(Trial.of, map(_checked, points, candidates), scores))
     best = max(range(len(trials)), key=lambda place: trials[place].conll)
-    steps = list(_climb(bench, candidates[best], trials[best])) if select_features else []
+    steps = list(_selection_steps(validation, candidates[best], trials[best])) if select_features else []
     return Tuning(
         resolver=name_of(type(base)),
         mentions=mentions,
@@ -80,7 +95,7 @@ def _points(base: Resolver, grid: Mapping[str, Sequence[object]], select_feature
 
 
 def _splits(base: Resolver, data: TrainingData, folds: int | None) -> tuple[str, list[Split]]:
-    """What to train and score on, and the words for that."""
+    """The method's name, and the splits to train and score on."""
     if data.dev:
         return "dev", [Split(data.examples, data.dev)]
     if not isinstance(base, TrainableResolver):
@@ -95,13 +110,13 @@ def _checked(point: Mapping[str, object], resolver: Resolver) -> dict[str, Any]:
     return {name: values.get(name, given) for name, given in point.items()}
 
 
-def _climb(bench: Bench, start: Resolver, reached: Trial) -> Iterator[Trial]:
+def _selection_steps(validation: CrossValidation, start: Resolver, reached: Trial) -> Iterator[Trial]:
     pool = start.features.names
     chosen = set(pool)
     while True:
         toggled = [name for name in pool if chosen ^ {name}]
         neighbours = [[each for each in pool if each in chosen ^ {name}] for name in toggled]
-        scores = bench.scores([fresh(start, {"features": tuple(names)}) for names in neighbours])
+        scores = validation.scores([fresh(start, {"features": tuple(names)}) for names in neighbours])
         best = max(range(len(scores)), key=lambda place: scores[place].conll)
         if scores[best].conll <= reached.conll:
             return

@@ -1,22 +1,28 @@
 """The results of tuning, drawn."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from corefio.files import StrPath
 from corefio.sdk.settings import spelled
 from corefio.sdk.training.plots import panels
-
-if TYPE_CHECKING:
-    from corefio.sdk.training.tuning_results import Trial, Tuning
+from corefio.sdk.training.trial import Trial
 
 _FIGURES = {"recall": ("recall", "--"), "precision": ("precision", ":"), "conll": ("CoNLL F1", "-")}
 _MOST_LINES_NAMED = 10
 _LONGEST_LABEL = 28
 
 
-def plot_tuning(tuning: "Tuning", path: StrPath) -> None:
-    drawings: list[Callable[[Any, Tuning], None]] = []
+class _Results(Protocol):
+    """The fields of `Tuning` that are drawn."""
+
+    resolver: str
+    trials: list[Trial]
+    selection: list[Trial]
+
+
+def plot_tuning(tuning: _Results, path: StrPath) -> None:
+    drawings: list[Callable[[Any, _Results], None]] = []
     if tuning.trials[0].settings:
         drawings += [_along_first_setting, _precision_over_recall]
     if tuning.selection or not drawings:
@@ -26,8 +32,8 @@ def plot_tuning(tuning: "Tuning", path: StrPath) -> None:
             draw(panel, tuning)
 
 
-def _along_first_setting(panel: Any, tuning: "Tuning") -> None:
-    """With the other settings at their best."""
+def _along_first_setting(panel: Any, tuning: _Results) -> None:
+    """Draw the figures along the grid's first setting, with the other settings at their best."""
     others = _others(_best_of_grid(tuning))
     trials = _lines(tuning)[others]
     name = next(iter(trials[0].settings))
@@ -39,7 +45,7 @@ def _along_first_setting(panel: Any, tuning: "Tuning") -> None:
     panel.set(xlabel=name, title=", ".join(filter(None, (tuning.resolver, others))))
 
 
-def _precision_over_recall(panel: Any, tuning: "Tuning") -> None:
+def _precision_over_recall(panel: Any, tuning: _Results) -> None:
     lines = _lines(tuning)
     for others, trials in lines.items():
         label = others if others and len(lines) <= _MOST_LINES_NAMED else None
@@ -52,25 +58,25 @@ def _precision_over_recall(panel: Any, tuning: "Tuning") -> None:
     panel.legend(fontsize="small")
 
 
-def _selection(panel: Any, tuning: "Tuning") -> None:
+def _selection(panel: Any, tuning: _Results) -> None:
     steps = [_best_of_grid(tuning), *tuning.selection]
     _figures_by_label(panel, [step.change or "start" for step in steps], steps)
     panel.set(title="Feature selection")
 
 
-def _figures(panel: Any, places: Sequence[float], trials: Sequence["Trial"]) -> None:
+def _figures(panel: Any, places: Sequence[float], trials: Sequence[Trial]) -> None:
     for figure, (label, style) in _FIGURES.items():
         panel.plot(places, _percent(trials, figure), f"o{style}", markersize=4, label=label)
     panel.set(ylabel="%")
     panel.legend()
 
 
-def _figures_by_label(panel: Any, labels: Sequence[str], trials: Sequence["Trial"]) -> None:
+def _figures_by_label(panel: Any, labels: Sequence[str], trials: Sequence[Trial]) -> None:
     _figures(panel, range(len(labels)), trials)
     panel.set_xticks(range(len(labels)), [label[:_LONGEST_LABEL] for label in labels], rotation=30, ha="right")
 
 
-def _lines(tuning: "Tuning") -> dict[str, list["Trial"]]:
+def _lines(tuning: _Results) -> dict[str, list[Trial]]:
     """The trials that differ only in the grid's first setting."""
     lines: dict[str, list[Trial]] = {}
     for trial in tuning.trials:
@@ -78,13 +84,13 @@ def _lines(tuning: "Tuning") -> dict[str, list["Trial"]]:
     return lines
 
 
-def _others(trial: "Trial") -> str:
+def _others(trial: Trial) -> str:
     return ", ".join(f"{name}={spelled(value)}" for name, value in list(trial.settings.items())[1:])
 
 
-def _best_of_grid(tuning: "Tuning") -> "Trial":
+def _best_of_grid(tuning: _Results) -> Trial:
     return max(tuning.trials, key=lambda trial: trial.conll)
 
 
-def _percent(trials: Sequence["Trial"], figure: str) -> list[float]:
+def _percent(trials: Sequence[Trial], figure: str) -> list[float]:
     return [100 * getattr(trial, figure) for trial in trials]

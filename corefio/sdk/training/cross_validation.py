@@ -9,12 +9,13 @@ from typing import NamedTuple, TypeVar
 
 from corefio.errors import UsageError
 from corefio.parallel import Workers
-from corefio.scoring import Score
+from corefio.scoring import Options, Score
+from corefio.sdk.examples import Example, TrainingContext, TrainingData
 from corefio.sdk.resolver import Resolver, TrainableResolver
 from corefio.sdk.runtime.loader import with_settings
 from corefio.sdk.runtime.preparation import as_seen_by
-from corefio.sdk.training.examples import Example, TrainingData
-from corefio.sdk.training.trainer import evaluate, fit, fresh
+from corefio.sdk.training.evaluation import evaluate
+from corefio.sdk.training.trainer import fit, fresh
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
@@ -26,7 +27,7 @@ class Split(NamedTuple):
 
 
 def folds_by_document(examples: Sequence[Example], count: int) -> list[Split]:
-    """Documents are dealt out in turn, and the parts of one stay together."""
+    """The folds, to which documents are dealt out in turn. The parts of one document stay together."""
     names = list(dict.fromkeys(each.document.name for each in examples))
     if not 2 <= count <= len(names):
         cause = f"{count} folds cannot be made of {len(names)} document{'s' * (len(names) != 1)}"
@@ -42,19 +43,21 @@ def folds_by_document(examples: Sequence[Example], count: int) -> list[Split]:
 
 
 @dataclass(frozen=True)
-class Bench:
+class CrossValidation:
+    """The splits on which variants are trained and scored, and how that is done."""
+
     splits: Sequence[Split]
     unlabelled: Sequence[Example]
-    singletons: bool
+    scoring: Options
     workers: Workers
     on_progress: Callable[[str], object]
 
     def scores(self, variants: Sequence[Resolver]) -> list[Score]:
-        """Of each untrained variant, over all the held-out documents."""
+        """The score of each untrained variant over all the held-out documents."""
         learned = list(map(_what_is_learned, variants))
         learners = dict(zip(learned, variants, strict=True))
         runs = list(product(range(len(self.splits)), learners))
-        train = partial(_trained, self.splits, self.unlabelled, learners)
+        train = partial(_trained, self.splits, self.unlabelled, self.scoring, learners)
         trained = dict(zip(runs, self._counted("Training", train, runs), strict=True))
         ready = [
             [
@@ -64,7 +67,7 @@ class Bench:
             for split in range(len(self.splits))
         ]
         held_out = [(number, example) for number, split in enumerate(self.splits) for example in split.held_out]
-        by_document = self._counted("Scoring", partial(_scored, ready, self.singletons), held_out)
+        by_document = self._counted("Scoring", partial(_scored, ready, self.scoring), held_out)
         return reduce(lambda sums, scores: list(map(operator.add, sums, scores)), by_document)
 
     def _counted(self, doing: str, function: Callable[[_Item], _Result], items: Sequence[_Item]) -> Iterator[_Result]:
@@ -75,24 +78,29 @@ class Bench:
 
 
 def _what_is_learned(variant: Resolver) -> str:
-    """Equal for the variants that one training serves."""
+    """A key that is equal for the variants that one training serves."""
     return repr(variant.settings.model_dump(exclude=set(getattr(variant, "resolving_settings", ()))))
 
 
 def _trained(
-    splits: Sequence[Split], unlabelled: Sequence[Example], learners: Mapping[str, Resolver], run: tuple[int, str]
+    splits: Sequence[Split],
+    unlabelled: Sequence[Example],
+    scoring: Options,
+    learners: Mapping[str, Resolver],
+    run: tuple[int, str],
 ) -> Resolver:
     training, resolver = splits[run[0]].training, fresh(learners[run[1]], None)
     if isinstance(resolver, TrainableResolver):
-        fit(resolver, TrainingData(as_seen_by(resolver, training), (), as_seen_by(resolver, unlabelled)))
+        context = TrainingContext(scoring=scoring)
+        fit(resolver, TrainingData(as_seen_by(resolver, training), (), as_seen_by(resolver, unlabelled), context))
     return resolver
 
 
-def _scored(ready: Sequence[Sequence[Resolver]], singletons: bool, held_out: tuple[int, Example]) -> list[Score]:
-    """One document under each variant. They share its mentions, and so whatever was derived from those."""
+def _scored(ready: Sequence[Sequence[Resolver]], scoring: Options, held_out: tuple[int, Example]) -> list[Score]:
+    """The score of each variant on one document. The variants share its mentions, and what is derived from those."""
     split, example = held_out
     scores = []
     for resolver in ready[split]:
         [example] = as_seen_by(resolver, [example])
-        scores.append(evaluate(resolver, [example], singletons=singletons))
+        scores.append(evaluate(resolver, [example], **scoring))
     return scores

@@ -1,4 +1,4 @@
-"""A mistake in a resolver's code, reported with its author's file and line."""
+"""An exception or a wrong answer from a resolver, reported with its author's file and line."""
 
 import inspect
 import sysconfig
@@ -9,16 +9,24 @@ from pathlib import Path
 
 from corefio.errors import CorefioError
 
-_OURS = str(Path(__file__).parents[2])
+_OURS = str(Path(__file__).parents[1])
 _INSTALLED = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
+# What Python itself raises at a slip in code. Anything else may as well come from a service that the code calls.
+_SLIPS = (
+    *(ArithmeticError, AssertionError, AttributeError, ImportError, LookupError, NameError),
+    *(NotImplementedError, RecursionError, StopIteration, TypeError, ValueError),
+)
 
 
 @contextmanager
-def blaming(culprit: type | Path, doing: str) -> Iterator[None]:
-    """Turn an exception from the code of a class or a file into our error. The original stays as its cause."""
+def blaming(culprit: type | Path, doing: str, otherwise: str = "check what the resolver calls there") -> Iterator[None]:
+    """Turn an exception from the code of a class or a file into our error. The original stays as its cause.
+
+    `otherwise` is the remedy for an exception that is no plain slip in the code, such as a service's refusal.
+    """
     try:
         yield
-    except (CorefioError, BrokenPipeError):
+    except CorefioError:
         raise
     except MemoryError as error:
         raise CorefioError(f"memory ran out while {doing}", "use less data at once, or fewer --jobs") from error
@@ -28,7 +36,12 @@ def blaming(culprit: type | Path, doing: str) -> Iterator[None]:
         ) from error
     except Exception as error:
         cause = f"{type(error).__name__} while {doing}{': ' if str(error) else ''}{error}"
-        raise CorefioError(cause, "correct the resolver's code", *_place(culprit, error)) from error
+        remedy = "correct the resolver's code" if _is_slip(error) else otherwise
+        raise CorefioError(cause, remedy, *_place(culprit, error)) from error
+
+
+def _is_slip(error: Exception) -> bool:
+    return isinstance(error, _SLIPS) and type(error).__module__.startswith(("builtins", "numpy", "pydantic"))
 
 
 def fault(culprit: type, method: str, cause: str, remedy: str) -> CorefioError:
@@ -54,7 +67,9 @@ def class_definition(culprit: type) -> tuple[str | None, int | None]:
 
 def _place(culprit: type | Path, error: Exception) -> tuple[str | None, int | None]:
     """The innermost line in the culprit's own file or in any other that is neither ours nor a library's."""
-    own_file, own_line = (_shown(str(culprit)), None) if isinstance(culprit, Path) else definition(culprit, "resolve")
+    own_file, own_line = (
+        (_shown(str(culprit)), None) if isinstance(culprit, Path) else definition(culprit, main_method(culprit))
+    )
     frames = traceback.extract_tb(error.__traceback__)
     theirs = [
         frame
@@ -64,6 +79,12 @@ def _place(culprit: type | Path, error: Exception) -> tuple[str | None, int | No
     # A subclass of a built-in resolver is likelier to be at fault than what it inherits.
     theirs = [frame for frame in theirs if "corefio_resolvers" not in Path(frame.filename).parts] or theirs
     return (_shown(theirs[-1].filename), theirs[-1].lineno) if theirs else (own_file, own_line)
+
+
+def main_method(culprit: type) -> str:
+    """Whichever of `resolve` and `resolve_batch` the resolver's author wrote."""
+    is_inherited = inspect.getattr_static(culprit, "resolve_batch").__module__.startswith("corefio.")
+    return "resolve" if is_inherited else "resolve_batch"
 
 
 def _shown(file: str | None) -> str | None:

@@ -10,9 +10,10 @@ from tempfile import TemporaryDirectory
 from corefio.errors import CorefioError, CorefioWarning
 from corefio.formats import read
 from corefio.model import Document, Tokens
-from corefio.sdk.resolver import Resolver, TrainableResolver
+from corefio.sdk.resolver import BatchResolver, Resolver, TrainableResolver
+from corefio.sdk.runtime.inputs import Documents, over
 from corefio.sdk.runtime.loader import ResolverLike, class_of, load_resolver
-from corefio.sdk.runtime.preparation import Documents, MentionSource, over
+from corefio.sdk.runtime.preparation import MentionSource
 from corefio.sdk.runtime.runner import resolve
 from corefio.sdk.training.trainer import train
 
@@ -28,8 +29,9 @@ def check_resolver(
 ) -> None:
     """Raise AssertionError unless the resolver keeps the SDK's promises on these documents, or on the bundled sample.
 
-    Its output is valid, on an empty text and on bare words too. It answers alike in any order of documents, and in a
-    worker. If it learns, training is repeatable and its model file gives back the same resolver.
+    Its output is valid, on an empty text and on bare words too. It answers alike in any order of documents, in any
+    batch, and in a worker. If it learns, training is repeatable and its model file gives back the same
+    resolver.
     """
     __tracebackhide__ = True
     try:
@@ -60,6 +62,11 @@ def _check(
         answers(ready, documents[::-1]) == expected[::-1],
         "its answers change from run to run; seed what is random, and keep nothing from one document to the next",
     )
+    if isinstance(ready, BatchResolver):
+        _require(
+            [each for document in documents for each in answers(ready, [document])] == expected,
+            "its answer for a document depends on the others in the batch; keep them apart, and mask any padding",
+        )
     try:
         travelled = pickle.loads(cloudpickle.dumps(ready))
     except (TypeError, pickle.PickleError) as error:
@@ -99,7 +106,7 @@ def _sample() -> list[Document]:
 
 
 def _bare(document: Document) -> list[Document]:
-    """Its words alone, and a text with no mention."""
+    """The document as its words alone, and a text with no mention."""
     words = Document(name="words", tokens=Tokens(document.tokens.form), sentences=document.sentences)
     chains = [[document.bounds(each) for each in document.members(chain) if each.spans] for chain in document.chains]
     return [words.with_chains(chains), Document(name="stop", tokens=Tokens((".",)))]

@@ -1,8 +1,9 @@
 """What a resolver learns from, and what it reports of having learned."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
@@ -13,7 +14,7 @@ from corefio.sdk.arrays import Integers
 from corefio.sdk.mentions.mention import Mention, Mentions
 
 if TYPE_CHECKING:
-    from corefio.scoring import Score
+    from corefio.scoring import Options, Score
 
 NO_ENTITY = -1
 
@@ -28,6 +29,17 @@ class Example:
     document: Document
     mentions: Mentions
     key: Sequence[Sequence[Span]] = ()
+    annotated: Document | None = None
+    """The document as it was read, if the example is labelled and came from one. `gold` is never None."""
+    corpus: str = ""
+    """The name of the corpus that it came from, where training was given several."""
+
+    @cached_property
+    def gold(self) -> Document:
+        """The annotated document, whole: with heads, attributes, zeros, links and every layer."""
+        if self.annotated is not None:
+            return self.annotated
+        return self.document.with_chains(_once_each(self.key))
 
     @cached_property
     def entities(self) -> Integers:
@@ -47,13 +59,40 @@ class Example:
 
 
 def _once_each(chains: Sequence[Sequence[Span]]) -> list[list[Span]]:
-    """Less the zeros. Mentions that differ only in gaps or zeros have one span, which stays in its first chain."""
+    """The chains without zeros, and with each span only in its first chain, since mentions with gaps may share one."""
     first = {span: number for number, chain in reversed(list(enumerate(chains))) for span in chain}
     kept = (
         [span for span in dict.fromkeys(chain) if first[span] == number and span.end > span.start]
         for number, chain in enumerate(chains)
     )
     return list(filter(None, kept))
+
+
+def _ignore(line: str) -> None:
+    pass
+
+
+@dataclass(frozen=True)
+class TrainingContext:
+    """Where training runs, where it may keep its work, and how it tells the user how far it is."""
+
+    device: str = "cpu"
+    """The resolver's setting `device`, if it has one."""
+    checkpoint: Path | None = None
+    """The folder of `--checkpoint`. It holds whatever `fit` left there in a run with the same settings and data."""
+    scoring: "Options" = field(default_factory=dict)
+    """The user's choice of preset and matching, as keywords for `evaluate`."""
+    on_progress: Callable[[str], object] = _ignore
+    on_log: Callable[[str], object] = _ignore
+
+    def progress(self, words: str, done: int | None = None, total: int | None = None) -> None:
+        """Show a status line, which the next one replaces."""
+        count = "" if done is None else f": {done:,}" if total is None else f": {done:,} of {total:,}"
+        self.on_progress(words + count)
+
+    def log(self, line: str) -> None:
+        """Show a line that stays, such as the score on dev after an epoch."""
+        self.on_log(line)
 
 
 @dataclass(frozen=True)
@@ -63,6 +102,7 @@ class TrainingData:
     examples: Sequence[Example]
     dev: Sequence[Example] = ()
     unlabelled: Sequence[Example] = ()
+    context: TrainingContext = field(default_factory=TrainingContext)
 
     @property
     def given(self) -> bool:
@@ -70,7 +110,9 @@ class TrainingData:
         return any(example.mentions.given for example in self.examples)
 
     def map(self, function: Callable[[Example], Example]) -> "TrainingData":
-        return TrainingData(*(list(map(function, each)) for each in (self.examples, self.dev, self.unlabelled)))
+        """The data with `function` applied to every example of the three kinds."""
+        examples, dev, unlabelled = (list(map(function, each)) for each in (self.examples, self.dev, self.unlabelled))
+        return TrainingData(examples, dev, unlabelled, self.context)
 
     def __iter__(self) -> Iterator[Example]:
         return iter(self.examples)

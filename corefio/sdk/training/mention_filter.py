@@ -7,10 +7,10 @@ from typing import Any, Self
 import numpy as np
 
 from corefio.sdk.arrays import Floats, Integers, checked_array
+from corefio.sdk.examples import NO_ENTITY, Example, TrainingData
 from corefio.sdk.features.extended import LIKELIHOOD
 from corefio.sdk.mentions.mention import Mentions
-from corefio.sdk.mentions.properties import Kind
-from corefio.sdk.training.examples import NO_ENTITY, Example, TrainingData
+from corefio.sdk.properties import Kind
 
 _VERSION = 1
 _BITS = 18

@@ -1,0 +1,41 @@
+"""What a resolver answers."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from corefio.model import Annotation, Link, Markable, Zero
+from corefio.sdk.mentions.mention import Mention
+
+CONFIDENCE = "confidence"
+"""The attribute of a markable that says how sure the resolver is of its link, from 0 to 1."""
+ENTITY_TYPE = "etype"
+"""The attribute of a markable that holds its entity's type, such as "person"."""
+
+Member = Mention | Markable | tuple[int, int]
+Groups = Iterable[Iterable[Member]]
+
+
+class Reason(NamedTuple):
+    """Why `anaphor` was linked to `antecedent`."""
+
+    anaphor: Member
+    antecedent: Member
+    why: str
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """A resolver's answer for one document, where that is more than its groups."""
+
+    groups: Groups
+    zeros: Sequence[Zero] = ()
+    """Zeros to add to the document. A markable's `zeros` count them on from `len(document.zeros)`."""
+    links: Sequence[Link] = ()
+    """Links between the ids that the resolver gave to the markables in its groups."""
+    layers: Mapping[str, Sequence[Annotation]] = field(default_factory=dict)
+    """Layers to add to the document. Each takes the place of any that has its name."""
+    reasons: Iterable[Reason] | None = None
+    """Why each link was made, for `corefio explain`. It is needed only if the batch `wants_reasons`."""
+    mended: Mapping[str, int] = field(default_factory=dict)
+    """How often each kind of fault in an outside model's answer was mended. The user is told."""

@@ -1,0 +1,51 @@
+"""A resolver's state, parted into JSON and arrays, and put together again."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+NUMERIC_KINDS = "biuf"
+_ARRAY = "$array"
+
+
+class PackedState(NamedTuple):
+    """The state as JSON with a name in place of each array, and the arrays by those names."""
+
+    outline: dict[str, Any]
+    arrays: dict[str, NDArray[Any]]
+
+
+def packed(state: object) -> PackedState:
+    """The state in its two parts. A TypeError names anything in it that is not plain data."""
+    arrays: dict[str, NDArray[Any]] = {}
+    return PackedState(_outline(state if isinstance(state, Mapping) else {None: state}, arrays), arrays)
+
+
+def _outline(value: Any, arrays: dict[str, NDArray[Any]]) -> Any:
+    if isinstance(value, np.ndarray) and value.dtype.kind in NUMERIC_KINDS:
+        name = f"arrays/{len(arrays)}.npy"
+        arrays[name] = value
+        return {_ARRAY: name}
+    if isinstance(value, Mapping):
+        if not all(isinstance(key, str) and key != _ARRAY for key in value):
+            raise TypeError("something other than a dict with string keys")
+        return {key: _outline(each, arrays) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [_outline(each, arrays) for each in value]
+    value = value.item() if isinstance(value, np.generic) else value
+    if value is None or isinstance(value, str | int | float):
+        return value
+    raise TypeError(f"an array of {value.dtype}" if isinstance(value, np.ndarray) else f"a {type(value).__name__}")
+
+
+def unpacked(outline: Any, arrays: Mapping[str, NDArray[Any]]) -> Any:
+    """The state with each array back in its place."""
+    if isinstance(outline, list):
+        return [unpacked(each, arrays) for each in outline]
+    if not isinstance(outline, dict):
+        return outline
+    if _ARRAY in outline:
+        return arrays[outline[_ARRAY]]
+    return {key: unpacked(each, arrays) for key, each in outline.items()}

@@ -1,0 +1,85 @@
+"""A resolver's score on examples."""
+
+import operator
+from collections.abc import Iterable, Iterator, Mapping
+from functools import reduce
+from os import PathLike
+from typing import Any
+
+from corefio.errors import UsageError
+from corefio.model import Document, Markable, Span
+from corefio.scoring import Score, score
+from corefio.scoring.settings import Heads, Match, Preset, Settings
+from corefio.sdk.examples import Example
+from corefio.sdk.mentions.mention import Mention
+from corefio.sdk.resolver import BatchResolver, Resolver
+from corefio.sdk.runtime.answers import Answer, CheckedMember, answers
+from corefio.sdk.runtime.inputs import Documents, batches, source_and_workers
+from corefio.sdk.runtime.loader import ResolverLike, load_resolver
+from corefio.sdk.runtime.preparation import MentionSource, Preparation
+from corefio.sdk.runtime.responses import check_members, response
+
+
+def evaluate(
+    resolver: ResolverLike,
+    examples: Iterable[Example] | Documents,
+    *,
+    mentions: MentionSource = "predicted",
+    singletons: bool | None = None,
+    preset: Preset | None = None,
+    match: Match | None = None,
+    heads: Heads | None = None,
+) -> Score:
+    """The resolver's score on examples, or on annotated documents with these `mentions`. `fit` may call it.
+
+    `preset`, `match`, `singletons` and `heads` are as for `score`. With no preset, singletons do not count.
+    """
+    ready = resolver if isinstance(resolver, Resolver) else load_resolver(resolver)
+    settings = scoring_settings({"preset": preset, "match": match, "singletons": singletons, "heads": heads})
+    # Outer bounds alone are much quicker to score, which counts in tuning. They serve unless the user chose a measure.
+    by_bounds = not (preset or match or heads or isinstance(ready, BatchResolver))
+    each_batch = batches(ready, _as_examples(ready, examples, mentions), lambda each: len(each.document.tokens))
+    scores = [
+        _score_of_bounds(answer, settings) if by_bounds else _score(answer, settings)
+        for batch in each_batch
+        for answer in answers(ready, batch)
+    ]
+    if not scores:
+        raise UsageError("there are no examples to score on", "give some, such as with --dev")
+    total: Score = reduce(operator.add, scores)
+    return total
+
+
+def scoring_settings(options: Mapping[str, Any]) -> Settings:
+    """The settings that `score` would take from these keywords; but with no preset, singletons do not count."""
+    chosen = {name: value for name, value in options.items() if value is not None}
+    return Settings.of(**chosen if "preset" in chosen else {"singletons": False, **chosen})
+
+
+def _as_examples(
+    resolver: Resolver, items: Iterable[Example] | Documents, mentions: MentionSource
+) -> Iterator[Example]:
+    is_one = isinstance(items, Document | str | PathLike) or not isinstance(items, Iterable)
+    for item in [items] if is_one else items:
+        if isinstance(item, Example):
+            yield item
+        else:
+            documents, _ = source_and_workers(item, None)
+            yield from (Preparation(mentions).example(resolver, document) for document in documents)
+
+
+def _score_of_bounds(answer: Answer, settings: Settings) -> Score:
+    check_members(answer)
+    bounds = [[_bounds(member) for member in group] for group in answer.groups]
+    return answer.example.score(bounds, singletons=settings.singletons)
+
+
+def _bounds(member: CheckedMember) -> Mention | Span:
+    if isinstance(member, Markable):
+        return Span(member.spans[0].start, member.spans[-1].end) if member.spans else Span(0, 0)
+    return member
+
+
+def _score(answer: Answer, settings: Settings) -> Score:
+    key = answer.example.gold
+    return score(key, response(key, answer), match=settings.match, singletons=settings.singletons, heads=settings.heads)
