@@ -5,7 +5,16 @@ from typer import Argument
 
 from corefio.cli.options import AsJson, Reading, assignments, reads
 from corefio.cli.printing import counted, note
-from corefio.cli.resolver_options import Attributes, MentionsOption, ResolverOption, Set, Spacy, annotator
+from corefio.cli.resolver_options import (
+    Attributes,
+    MentionsOption,
+    ResolverOption,
+    Set,
+    Spacy,
+    annotator,
+    each_with_prints_to_stderr,
+    prints_to_stderr,
+)
 from corefio.errors import one_line
 
 if TYPE_CHECKING:
@@ -18,7 +27,7 @@ _LONGEST_MENTION = 60
 def explain(
     reading: Reading,
     model: Annotated[
-        str, Argument(metavar="MODEL", help="A model file, or a resolver that needs none, such as sieve.")
+        str, Argument(metavar="MODEL", help="A model file, a bundled model, or a resolver, such as sieve.")
     ],
     sources: Annotated[
         list[str] | None, Argument(metavar="SRC", help="Resolve these documents, and say why each link is made.")
@@ -41,13 +50,16 @@ def explain(
 
     is_name = not (resolver or Path(model).is_file()) and (model in registered() or ".py:" in model or _is_class(model))
     name, file = (model, None) if is_name else (resolver, model)
-    ready = corefio.load_resolver(name, file, assignments(settings, "--set"))
+    with prints_to_stderr():
+        ready = corefio.load_resolver(name, file, assignments(settings, "--set"))
     if not sources:
         _print_rules(ready, as_json)
         return
-    explanations = corefio.explain(
-        reading.corpus(sources), ready, mentions=mentions, attributes=attributes or (), annotate=annotator(spacy)
-    )
+    with prints_to_stderr():
+        explained = corefio.explain(
+            reading.corpus(sources), ready, mentions=mentions, attributes=attributes or (), annotate=annotator(spacy)
+        )
+    explanations = each_with_prints_to_stderr(explained)
     if as_json:
         print(json.dumps({"documents": [each.model_dump(mode="json") for each in explanations]}, indent=2))
     else:
@@ -63,7 +75,8 @@ def _is_class(name: str) -> bool:
 def _print_rules(resolver: "Resolver", as_json: bool) -> None:
     from corefio.sdk.runtime.explanations import rules_of
 
-    rules = rules_of(resolver)
+    with prints_to_stderr():
+        rules = rules_of(resolver)
     if as_json:
         print(json.dumps({"rules": rules}, indent=2))
         return

@@ -1,13 +1,24 @@
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from corefio.cli.destinations import inputs_among, target_format
-from corefio.cli.options import Destination, Reading, Sources, Strict, ToFormat, assignments, reads
-from corefio.cli.printing import write_documents
-from corefio.cli.resolver_options import Attributes, MentionsOption, ResolverOption, Set, Spacy, annotator
-from corefio.errors import UsageError, warn
+from corefio.cli.options import Destination, Reading, Sources, Strict, ToFormat, WriteOption, assignments, reads
+from corefio.cli.printing import counted, note, write_documents
+from corefio.cli.resolver_options import (
+    Attributes,
+    Checkpoint,
+    MentionsOption,
+    ResolverOption,
+    Set,
+    Spacy,
+    annotator,
+    each_with_prints_to_stderr,
+    prints_to_stderr,
+)
+from corefio.errors import CorefioError, UsageError, warn
 
 if TYPE_CHECKING:
     from corefio.formats import Format
@@ -20,7 +31,10 @@ def resolve(
     destination: Destination,
     to: ToFormat = None,
     resolver: ResolverOption = None,
-    model: Annotated[str | None, Option(metavar="FILE", help="A model file that corefio train wrote.")] = None,
+    model: Annotated[
+        str | None,
+        Option(metavar="FILE", help="A model file that corefio train wrote, or the name of a bundled model."),
+    ] = None,
     settings: Set = None,
     mentions: MentionsOption = "predicted",
     attributes: Attributes = None,
@@ -29,6 +43,11 @@ def resolve(
         bool, Option("--named-entities", help="Also mark names, times and numbers: ENAMEX, TIMEX and NUMEX in muc.")
     ] = False,
     strict: Strict = False,
+    write_option: WriteOption = None,
+    checkpoint: Checkpoint = None,
+    skip_invalid: Annotated[
+        bool, Option("--skip-invalid", help="List the documents that cannot be read or resolved, and write the rest.")
+    ] = False,
 ) -> None:
     """Find the coreference chains of documents, in place of any that they have.
 
@@ -44,26 +63,52 @@ def resolve(
     _spare_annotation(reading, sources, destination, target)
     if Aspect.MENTIONS not in target.holds:
         warn(f"{target.name} cannot show chains", "add --to resolved-text, or name a .conllu file", destination)
-    resolved = corefio.resolve(
-        reading.corpus(sources),
-        resolver,
-        model=model,
-        settings=assignments(settings, "--set"),
-        mentions=mentions,
-        attributes=attributes or (),
-        annotate=annotator(spacy),
-        named_entities=named_entities,
-        heads=Aspect.HEADS in target.holds,
+    skipped = 0
+
+    def skip(error: CorefioError) -> None:
+        nonlocal skipped
+        skipped += 1
+        for problem in error.problems:
+            note(str(problem))
+
+    def check_count(count: int) -> None:
+        if skipped and not count:
+            raise CorefioError(f"left out {counted(skipped, 'document')}, and resolved none", "see the errors above")
+
+    with prints_to_stderr():
+        resolved = corefio.resolve(
+            reading.corpus(sources, skip if skip_invalid else None),
+            resolver,
+            model=model,
+            settings=assignments(settings, "--set"),
+            mentions=mentions,
+            attributes=attributes or (),
+            annotate=annotator(spacy),
+            named_entities=named_entities,
+            heads=Aspect.HEADS in target.holds,
+            checkpoint=checkpoint,
+            on_invalid=skip if skip_invalid else None,
+        )
+    write_documents(
+        each_with_prints_to_stderr(resolved),
+        destination,
+        target.name,
+        strict=strict,
+        write_option=write_option,
+        doing="Resolving",
+        check_count=check_count,
     )
-    write_documents(resolved, destination, target.name, strict=strict, doing="Resolving")
+    if skip_invalid:
+        note(f"Left out {counted(skipped, 'document')}.")
 
 
 def _spare_annotation(reading: Reading, sources: list[str], destination: str, target: "Format") -> None:
-    """Text may be resolved in place, but a response must not take the place of its key."""
+    """Refuse to let a response take the place of its key. Text with no annotation may be resolved in place."""
     path = Path(destination)
     at_risk = sorted(path.glob(f"*{target.suffixes[0]}")) if path.is_dir() else [path]
     for file in inputs_among(at_risk, sources):
-        annotated = [document.full_name for document in reading.corpus(str(file)) if document.markables]
+        documents = replace(reading, documents=None).corpus(str(file))
+        annotated = [document.full_name for document in documents if document.markables]
         # In a folder each document gets a file of its own name, less unsafe characters.
         if any(file == path or _letters(name) == _letters(file.stem) for name in annotated):
             raise UsageError("the response would replace this annotated input", "give -o another place", file)

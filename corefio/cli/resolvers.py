@@ -6,6 +6,7 @@ from typer import Argument
 
 from corefio.cli.options import AsJson
 from corefio.cli.printing import note, print_table
+from corefio.cli.resolver_options import prints_to_stderr
 
 if TYPE_CHECKING:
     from corefio.sdk.runtime.catalogue import ResolverInfo
@@ -26,7 +27,8 @@ def resolvers(
     """
     from corefio.sdk.runtime.catalogue import installed_resolvers, resolver_info
 
-    chosen = list(map(resolver_info, names)) if names else installed_resolvers()
+    with prints_to_stderr():
+        chosen = list(map(resolver_info, names)) if names else installed_resolvers()
     if as_json:
         print(json.dumps([each.model_dump(mode="json") for each in chosen], indent=2))
         return
@@ -35,7 +37,7 @@ def resolvers(
     )
     print_table(["resolver", "training", "needs", "what"], rows, text_columns=4)
     if not names:
-        note("All do better with a parse, which --spacy adds. For settings, run: corefio resolvers NAME")
+        note("All but neural do better with a parse, which --spacy adds. For settings, run: corefio resolvers NAME")
     for each in chosen if names else ():
         _print_details(each)
 
@@ -43,6 +45,8 @@ def resolvers(
 def _print_details(info: "ResolverInfo") -> None:
     from corefio.sdk.settings import spelled
 
+    if info.models:
+        print(f"\nModels of {info.name}, for --model: {', '.join(info.models)}")
     if info.settings:
         print(f"\nSettings of {info.name}, for --set and --grid:")
     for each in info.settings:

@@ -7,14 +7,21 @@ from corefio.cli.options import AsJson, Reading, Sources, assignments, reads
 from corefio.cli.printing import note, print_table
 from corefio.cli.resolver_options import (
     Attributes,
+    Checkpoint,
     Dev,
     MentionsOption,
     Plot,
     ResolverName,
+    ScoringHeads,
+    ScoringMatch,
+    ScoringPreset,
+    ScoringSingletons,
     Set,
     Spacy,
     Unlabelled,
     annotator,
+    corpora,
+    named_sources,
     working,
 )
 from corefio.errors import UsageError, warn
@@ -37,10 +44,17 @@ def train(
     settings: Set = None,
     attributes: Attributes = None,
     spacy: Spacy = None,
+    checkpoint: Checkpoint = None,
+    preset: ScoringPreset = None,
+    match: ScoringMatch = None,
+    singletons: ScoringSingletons = None,
+    heads: ScoringHeads = None,
     plot: Plot = None,
     as_json: AsJson = False,
 ) -> None:
     """Train a resolver on annotated documents, and write its model file. --documents selects among SRC only.
+
+    A source written NAME=PATH gives its corpus that name, which neural takes as the name of a scheme.
 
     Example: corefio train pairwise corpus/train -o pairwise.model --dev corpus/dev
     """
@@ -52,22 +66,35 @@ def train(
 
     if model == "-" or model.endswith(".gz"):
         raise UsageError("a model is one zip file", "give -o a name such as my.model", model)
-    check_report_file(model, [*sources, *(dev or ()), *(unlabelled or ())], "model", "my.model")
+    check_report_file(
+        model,
+        [*(path for _, path in named_sources([*sources, *(dev or ())])), *(unlabelled or ())],
+        "model",
+        "my.model",
+    )
     if plot:
         check_plot(plot)
     unselected = replace(reading, documents=None)
-    with working("Training"):
+    with working("Reading") as say:
         resolver = corefio.train(
             name,
-            reading.corpus(sources),
-            dev=unselected.corpus(dev) if dev else None,
+            corpora(reading, sources),
+            dev=corpora(unselected, dev) if dev else None,
             unlabelled=unselected.corpus(unlabelled) if unlabelled else None,
             settings=assignments(settings, "--set"),
             mentions=mentions,
             attributes=attributes or (),
             annotate=annotator(spacy),
+            workers=reading.workers,
+            checkpoint=checkpoint,
+            on_progress=say,
+            on_log=note,
+            preset=preset,
+            match=match,
+            singletons=singletons,
+            heads=heads,
         )
-    resolver.save(model)
+        resolver.save(model)
     assert resolver.report, "training always reports"
     if as_json:
         described = {"resolver": name, "mentions": mentions, "settings": resolver.settings.model_dump(mode="json")}

@@ -12,10 +12,15 @@ from corefio.cli.resolver_options import (
     MentionsOption,
     Plot,
     ResolverName,
+    ScoringHeads,
+    ScoringMatch,
+    ScoringPreset,
+    ScoringSingletons,
     Set,
     Spacy,
     Unlabelled,
     annotator,
+    corpora,
     working,
 )
 
@@ -40,7 +45,10 @@ def tune(
     select_features: Annotated[
         bool, Option("--select-features", help="Drop or restore one feature at a time, while that helps.")
     ] = False,
-    singletons: Annotated[bool, Option("--singletons/--no-singletons", help="Score chains of one mention.")] = False,
+    preset: ScoringPreset = None,
+    match: ScoringMatch = None,
+    singletons: ScoringSingletons = None,
+    heads: ScoringHeads = None,
     unlabelled: Unlabelled = None,
     mentions: MentionsOption = "predicted",
     settings: Set = None,
@@ -67,12 +75,15 @@ def tune(
     with working("Reading") as say:
         tuning = corefio.tune(
             name,
-            reading.corpus(sources),
+            corpora(reading, sources),
             _grid(grid or ()),
-            dev=unselected.corpus(dev) if dev else None,
+            dev=corpora(unselected, dev) if dev else None,
             folds=folds,
             select_features=select_features,
             singletons=singletons,
+            preset=preset,
+            match=match,
+            heads=heads,
             unlabelled=unselected.corpus(unlabelled) if unlabelled else None,
             settings=fixed,
             mentions=mentions,

@@ -67,9 +67,10 @@ def class_definition(culprit: type) -> tuple[str | None, int | None]:
 
 def _place(culprit: type | Path, error: Exception) -> tuple[str | None, int | None]:
     """The innermost line in the culprit's own file or in any other that is neither ours nor a library's."""
-    own_file, own_line = (
-        (_shown(str(culprit)), None) if isinstance(culprit, Path) else definition(culprit, main_method(culprit))
-    )
+    if isinstance(culprit, Path):
+        own_file, own_line = _shown(str(culprit)), None
+    else:
+        own_file, own_line = definition(culprit, main_method(culprit))
     frames = traceback.extract_tb(error.__traceback__)
     theirs = [
         frame

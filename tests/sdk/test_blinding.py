@@ -106,9 +106,9 @@ def test_in_training_only_the_key_tells_and_unlabelled_text_has_none(poisoned, m
     assert not unlabelled.key and set(unlabelled.entities) == {sdk.NO_ENTITY}
 
 
-def test_markup_and_source_text_are_hidden():
-    document = Document(name="story", text=POISON, markup=[Markup(0, f"<{POISON}>")])
-    assert not leaks(blind(document))
+def test_the_text_is_seen_and_its_markup_is_not():
+    seen = blind(Document(name="story", text=" \n", markup=[Markup(0, f"<{POISON}>")]))
+    assert seen.text == " \n" and not leaks(seen)
 
 
 def test_gold_mentions_are_the_same_however_they_were_chained_headed_or_ordered(sample):

@@ -204,7 +204,7 @@ def test_fit_on_a_plain_resolver_is_answered_with_the_right_base():
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: list(corefio.resolve(["a.conllu"], "sieve")), "a str is not a document"),
+        (lambda: list(corefio.resolve([3], "sieve")), "expected documents, and got int"),
         (lambda: resolved("sieve", attributes="etype"), r"attributes=\['etype'\]"),
         (lambda: corefio.tune("sieve", [STORY], {"reach": 3}), "no list of values for reach"),
         (lambda: sdk.evaluate(FirstFew(), []), "no examples"),

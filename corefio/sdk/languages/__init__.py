@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 from corefio.errors import warn
 from corefio.model import Document
 from corefio.sdk.properties import Form, Gender, Number, SemanticClass
+from corefio.text.languages import language_code
 
-_CODES = {"en": "en", "eng": "en", "english": "en", "de": "de", "deu": "de", "ger": "de", "german": "de"}
+_CODES = ("en", "de")
 _SHORTEST_WITH_AN_ENDING = 6
 _WORDS_SAMPLED = 2000
 _FEWEST_WORDS_TO_DOUBT = 40
@@ -71,7 +72,7 @@ class Language:
 @cache
 def language_named(name: str) -> Language:
     """The language of a code or name such as en, en-GB or German."""
-    code = _CODES.get(language_code(name), "")
+    code = language_code(name) if language_code(name) in _CODES else ""
     if code != name:
         return language_named(code)
     if not code:
@@ -105,12 +106,6 @@ def language_of(document: Document) -> Language:
     return language_named(document.language) if document.language else _guess(document.tokens.form)
 
 
-def language_code(name: str) -> str:
-    """The short code for a language's name or tag, such as "fr" for fr-CA. The language needs no word lists."""
-    subtag = name.lower().replace("_", "-").partition("-")[0]
-    return _CODES.get(subtag, subtag)
-
-
 def warn_of_missing_lists(document: Document) -> None:
     if document.language:
         language, remedy = f"the language {document.language}", "--resolver neural --model multilingual needs none"
@@ -122,7 +117,7 @@ def warn_of_missing_lists(document: Document) -> None:
 
 def _guess(forms: Sequence[str]) -> Language:
     sample = [form.lower() for form in forms[:_WORDS_SAMPLED]]
-    known = [language_named(code) for code in dict.fromkeys(_CODES.values())]
+    known = [language_named(code) for code in _CODES]
     counts = [sum(map(language.words("markers").__contains__, sample)) for language in known]
     if len(sample) >= _FEWEST_WORDS_TO_DOUBT and max(counts) < _LEAST_SHARE_OF_MARKERS * len(sample):
         return language_named("")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from numbers import Integral
 
 from corefio.errors import CorefioError
-from corefio.model import Document, Markable, Span
+from corefio.model import Document, Link, Markable, Span, Zero
 from corefio.sdk.batch import Batch
 from corefio.sdk.examples import Example
 from corefio.sdk.faults import blaming, fault, main_method
@@ -83,7 +83,14 @@ def _checked(resolver: Resolver, example: Example, given: object) -> Answer:
         remedy = "return its .values()" if isinstance(groups, Mapping) else _SHAPE
         raise _wrong(resolver, document, _described(groups), remedy)
     checked = list(filter(None, (_members(resolver, document, group) for group in groups)))
-    prediction = replace(given, groups=checked) if isinstance(given, Prediction) else Prediction(checked)
+    if not isinstance(given, Prediction):
+        return Answer(resolver, example, checked, Prediction(checked))
+    prediction = replace(given, groups=checked, zeros=list(given.zeros), links=list(given.links))
+    for items, kind in ((prediction.zeros, Zero), (prediction.links, Link)):
+        for item in items:
+            if not isinstance(item, kind):
+                name = kind.__name__
+                raise _wrong(resolver, document, f"{item!r:.60} in place of a {name}", f"use corefio.{name}")
     return Answer(resolver, example, checked, prediction)
 
 

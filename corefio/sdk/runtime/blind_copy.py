@@ -17,13 +17,16 @@ from corefio.model import (
     Tokens,
     Zero,
 )
+from corefio.text.plain_text import paragraph_starts
+from corefio.text.speakers import speakers_in_text
+
+__all__ = ["blind", "gold_spans", "paragraph_starts", "zero_parent"]
 
 # What is kept is listed, not what is dropped, so that a field that the model gains is hidden until it is named here.
-_COLUMNS = ("form", "lemma", "upos", "xpos", "feats", "head", "deprel", "speaker", "space_after")
+_COLUMNS = ("form", "lemma", "upos", "xpos", "feats", "head", "deprel", "space_after")
 _ZERO_FIELDS = ("position", "sentence", "kind", "ordinal", "form", "lemma", "upos", "xpos", "feats")
 _NEW_PARAGRAPH = "# newpar"
 _PARAGRAPH_COMMENT = re.compile(r"#\s*newpar\b(?!_)")
-_BLANK_LINE = re.compile(r"\n\s*\n|\r\s*\r|\u2029")
 _DEPENDENCY = re.compile(r"(\d+)(\.\d+)?:([^|]+)")
 
 
@@ -44,27 +47,19 @@ def blind(document: Document) -> Document:
         for each in document.sentences
     )
     text, starts, ends = _text_and_offsets(document)
+    columns = {name: getattr(document.tokens, name) for name in _COLUMNS}
     return Document(
         name=document.name,
         part=document.part,
         language=document.language,
         text=text,
-        tokens=Tokens(**{name: getattr(document.tokens, name) for name in _COLUMNS}, start=starts, end=ends),
+        tokens=Tokens(**columns, speaker=document.tokens.speaker or speakers_in_text(document), start=starts, end=ends),
         sentences=sentences,
         multiword_tokens=tuple(MultiwordToken(each.start, each.end, each.form) for each in document.multiword_tokens),
         zeros=tuple(map(_blind_zero, document.zeros)),
         trees=document.trees,
         layers={NAMED_ENTITIES: tuple(entities)} if entities else {},
     )
-
-
-def paragraph_starts(document: Document) -> list[int]:
-    """The first word of each paragraph, by CoNLL-U's `newpar` comments and the text's blank lines."""
-    starts = {each.start for each in document.sentences if each.start == 0 or _opens_paragraph(each)}
-    if document.text is not None:
-        gaps = zip(document.tokens.end or (), (document.tokens.start or ())[1:], strict=False)
-        starts |= {word for word, gap in enumerate(gaps, 1) if _BLANK_LINE.search(document.text, *gap)}
-    return sorted(starts - {len(document.tokens)})
 
 
 def zero_parent(document: Document, zero: Zero) -> tuple[int | None, str]:
@@ -87,14 +82,14 @@ def _blind_zero(zero: Zero) -> Zero:
 
 
 def _text_and_offsets(document: Document) -> tuple[str, tuple[int, ...] | None, tuple[int, ...] | None]:
-    """The document's own text; or else its words, a sentence a line, with a blank line between paragraphs."""
+    """The document's own text; or else its words with their spacing, and a blank line between paragraphs."""
     tokens = document.tokens
     if document.text is not None:
         return document.text, tokens.start, tokens.end
     gaps = [" " * space for space in tokens.space_after] if tokens.space_after else [" "] * len(tokens)
     for sentence in document.sentences:
         if sentence.start:
-            gaps[sentence.start - 1] = "\n\n" if _opens_paragraph(sentence) else "\n"
+            gaps[sentence.start - 1] = "\n\n" if _opens_paragraph(sentence) else " "
     gaps[-1:] = [""]
     spaced = list(map(add, tokens.form, gaps))
     starts = tuple(accumulate(map(len, spaced), initial=0))[:-1]

@@ -3,21 +3,19 @@
 import copy
 import os
 import re
-import textwrap
 from collections.abc import Callable, Iterable, Iterator
-from os import PathLike
 from typing import TypeVar
 
 from corefio.errors import UsageError
-from corefio.files import StrPath
 from corefio.formats import Corpus
+from corefio.formats.io.inputs import Documents as Documents
+from corefio.formats.io.inputs import as_documents
 from corefio.model import Document
 from corefio.parallel import Workers
 from corefio.sdk.resolver import BatchResolver, Resolver
 
-Documents = Document | Iterable[Document] | StrPath
-
-_SUFFIX = re.compile(r"\.[A-Za-z]\w+$")
+_PATH = re.compile(r"\S*[^\s.!?]|.*\.[A-Za-z]\w+|\S*[/\\].*[^.!?]")  # one word, or with a suffix or a folder
+_MOST_SHOWN = 50
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
@@ -26,41 +24,32 @@ def over(function: Callable[[Document], _Result], documents: Documents, workers:
     """`function` of each document. A `Corpus` brings its own workers, which then parse as well."""
     source, workers = source_and_workers(documents, workers)
     if isinstance(source, Corpus):
-        source._workers = workers
+        source.workers = workers
         return source.map(function)
     return workers.map(function, source)
 
 
 def source_and_workers(documents: Documents, workers: Workers | None) -> tuple[Iterable[Document], Workers]:
     """The documents, to be read in this process, and the workers that the caller or a `Corpus` chose."""
-    if isinstance(documents, str | PathLike):
-        return Corpus(_checked_path(documents)), workers or Workers()
-    if isinstance(documents, Corpus):
-        source = copy.copy(documents)
-        source._workers = Workers()
-        return source, workers or documents._workers
-    return _each_document(documents), workers or Workers()
+    for path in documents if isinstance(documents, list | tuple) else [documents]:
+        if isinstance(path, str):
+            _refuse_text(path)
+    source = as_documents(documents)
+    if not isinstance(source, Corpus):
+        return source, workers or Workers()
+    own = copy.copy(source)
+    own.workers = Workers()
+    return own, workers or source.workers
 
 
-def _each_document(documents: Document | Iterable[Document]) -> Iterator[Document]:
-    is_one = isinstance(documents, Document) or not isinstance(documents, Iterable)
-    for item in [documents] if is_one else documents:
-        if isinstance(item, str | PathLike):
-            yield from Corpus(_checked_path(item))
-        elif isinstance(item, Document):
-            yield item
-        else:
-            raise UsageError(f"a {type(item).__name__} is not a document", "give documents, or paths of files")
-
-
-def _checked_path(path: StrPath) -> StrPath:
-    """The path, unless it names no file and reads like a text."""
-    if isinstance(path, str) and len(path.split()) != 1 and not os.path.lexists(path):
-        looks_like_path = "\n" not in path and (os.path.isdir(os.path.dirname(path)) or _SUFFIX.search(path))
-        if not looks_like_path:
-            cause = f"there is no file or folder named {textwrap.shorten(path[:200], 50, placeholder='…')!r}"
-            raise UsageError(cause, "give a path or documents; corefio.predict takes text")
-    return path
+def _refuse_text(path: str) -> None:
+    """Raise if a string names no file, and reads like a text rather than a path."""
+    if _PATH.fullmatch(path) or os.path.lexists(path):
+        return
+    shown = path if len(path) <= _MOST_SHOWN else f"{path[:_MOST_SHOWN]}…"
+    raise UsageError(
+        f"there is no file or folder named {shown!r}", "give a path or documents; corefio.predict takes text"
+    )
 
 
 def batches(resolver: Resolver, items: Iterable[_Item], words: Callable[[_Item], int]) -> Iterator[list[_Item]]:

@@ -9,7 +9,7 @@ from corefio.errors import CorefioError, UsageError, unknown_name, warn
 from corefio.model import APPOSITION_ONLY, NAMED_ENTITIES, Document, Markable
 from corefio.sdk.examples import Example
 from corefio.sdk.faults import blaming
-from corefio.sdk.languages import language_code, language_of
+from corefio.sdk.languages import language_of
 from corefio.sdk.mentions.description import describe
 from corefio.sdk.mentions.mention import LazyMentions, Mentions
 from corefio.sdk.resolver import BatchResolver, Layer, Resolver, TrainableResolver
@@ -17,6 +17,7 @@ from corefio.sdk.runtime.blind_copy import blind, gold_spans
 from corefio.sdk.runtime.inputs import Documents as Documents
 from corefio.sdk.runtime.inputs import over as over
 from corefio.sdk.syntax.view import Syntax, parse_of
+from corefio.text.languages import language_code
 
 MentionSource = Literal["gold", "predicted"]
 Annotator = Callable[[Document], Document]

@@ -1,14 +1,14 @@
 """A resolver's score on examples."""
 
 import operator
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from functools import reduce
 from os import PathLike
-from typing import Any
+from typing import cast
 
 from corefio.errors import UsageError
 from corefio.model import Document, Markable, Span
-from corefio.scoring import Score, score
+from corefio.scoring import Options, Score, score
 from corefio.scoring.settings import Heads, Match, Preset, Settings
 from corefio.sdk.examples import Example
 from corefio.sdk.mentions.mention import Mention
@@ -35,7 +35,7 @@ def evaluate(
     `preset`, `match`, `singletons` and `heads` are as for `score`. With no preset, singletons do not count.
     """
     ready = resolver if isinstance(resolver, Resolver) else load_resolver(resolver)
-    settings = scoring_settings({"preset": preset, "match": match, "singletons": singletons, "heads": heads})
+    settings = scoring_settings(scoring_options(singletons, preset, match, heads))
     # Outer bounds alone are much quicker to score, which counts in tuning. They serve unless the user chose a measure.
     by_bounds = not (preset or match or heads or isinstance(ready, BatchResolver))
     each_batch = batches(ready, _as_examples(ready, examples, mentions), lambda each: len(each.document.tokens))
@@ -50,10 +50,20 @@ def evaluate(
     return total
 
 
-def scoring_settings(options: Mapping[str, Any]) -> Settings:
-    """The settings that `score` would take from these keywords; but with no preset, singletons do not count."""
-    chosen = {name: value for name, value in options.items() if value is not None}
-    return Settings.of(**chosen if "preset" in chosen else {"singletons": False, **chosen})
+def scoring_options(
+    singletons: bool | None, preset: Preset | None, match: Match | None, heads: Heads | None
+) -> Options:
+    """The choices that were made, checked, as keywords for `evaluate`."""
+    given = {"singletons": singletons, "preset": preset, "match": match, "heads": heads}
+    options = cast(Options, {name: value for name, value in given.items() if value is not None})
+    scoring_settings(options)
+    return options
+
+
+def scoring_settings(options: Options) -> Settings:
+    """The settings that `score` takes from these keywords; but with no preset, singletons do not count."""
+    defaults: Options = {} if "preset" in options else {"singletons": False}
+    return Settings.of(**(defaults | options))
 
 
 def _as_examples(

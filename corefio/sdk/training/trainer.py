@@ -3,14 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Unpack
 
 from threadpoolctl import threadpool_limits
 
 from corefio.errors import CorefioError, UsageError, warn
 from corefio.files import StrPath
 from corefio.parallel import Workers
-from corefio.scoring import Options
+from corefio.scoring.settings import Heads, Match, Preset
 from corefio.sdk.entry_points import name_of
 from corefio.sdk.examples import Example, TrainingContext, TrainingData, TrainingReport
 from corefio.sdk.faults import blaming, fault
@@ -20,7 +19,7 @@ from corefio.sdk.runtime.inputs import Documents, over
 from corefio.sdk.runtime.loader import ResolverLike, class_of, instance
 from corefio.sdk.runtime.preparation import Annotator, MentionSource, Preparation, as_seen_by, language_seen_by
 from corefio.sdk.storage.model_files import MOST_BYTES
-from corefio.sdk.training.evaluation import evaluate, scoring_settings
+from corefio.sdk.training.evaluation import evaluate, scoring_options, scoring_settings
 
 Corpora = Documents | Mapping[str, Documents]
 
@@ -41,16 +40,20 @@ def train(
     checkpoint: StrPath | None = None,
     on_progress: Callable[[str], object] = lambda words: None,
     on_log: Callable[[str], object] = lambda line: None,
-    **scoring: Unpack[Options],
+    singletons: bool | None = None,
+    preset: Preset | None = None,
+    match: Match | None = None,
+    heads: Heads | None = None,
 ) -> TrainableResolver:
     """A new resolver trained on the documents' chains. Pass it to `resolve`, `save` it, or read its `report`.
 
     `documents` and `dev` may be several corpora by name. The resolver may tune itself on `dev`, and the report gives
-    its score there, as `evaluate` does with the keywords `scoring`. Chains in `unlabelled` are never seen. In the
-    folder `checkpoint` a resolver may keep its work for a later run. `on_progress` hears, in a few words, how far the
-    work is, and `on_log` gets the lines that should stay.
+    its score there, by `singletons`, `preset`, `match` and `heads` as for `evaluate`. Chains in `unlabelled` are never
+    seen. In the folder `checkpoint` a resolver may keep its work for a later run. `on_progress` hears, in a few words,
+    how far the work is, and `on_log` gets the lines that should stay.
     """
     learner = _learner(resolver, settings)
+    scoring = scoring_options(singletons, preset, match, heads)
     measure = scoring_settings(scoring)
     preparation = Preparation(mentions, attributes, annotate)
     data = training_data(learner, preparation, documents, dev, unlabelled, workers)
@@ -70,8 +73,8 @@ def train(
     }
     if data.dev and not (isinstance(learner, BatchResolver) and any(name.startswith(_DEV_SCORE) for name in facts)):
         context.progress("Scoring on dev")
-        match = "" if measure.match == "exact" else f"{measure.match} match, "
-        label = f"{_DEV_SCORE}, {match}{'with' if measure.singletons else 'no'} singletons"
+        matching = "" if measure.match == "exact" else f"{measure.match} match, "
+        label = f"{_DEV_SCORE}, {matching}{'with' if measure.singletons else 'no'} singletons"
         facts[label] = evaluate(learner, as_seen_by(learner, data.dev), **scoring).conll
     learner.report = TrainingReport(facts=facts, curves=report.curves)
     return learner

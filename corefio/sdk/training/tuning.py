@@ -6,7 +6,6 @@ from typing import Any
 
 from corefio.errors import UsageError
 from corefio.parallel import Workers
-from corefio.scoring import Options
 from corefio.scoring.settings import Heads, Match, Preset
 from corefio.sdk.entry_points import name_of
 from corefio.sdk.examples import TrainingData
@@ -16,7 +15,7 @@ from corefio.sdk.runtime.loader import ResolverLike
 from corefio.sdk.runtime.preparation import Annotator, MentionSource, Preparation
 from corefio.sdk.settings import setting_name
 from corefio.sdk.training.cross_validation import CrossValidation, Split, folds_by_document
-from corefio.sdk.training.evaluation import scoring_settings
+from corefio.sdk.training.evaluation import scoring_options
 from corefio.sdk.training.trainer import Corpora, check_expected_size, fresh, training_data
 from corefio.sdk.training.trial import Trial
 from corefio.sdk.training.tuning_results import Tuning
@@ -52,10 +51,7 @@ def tune(
     `on_progress` hears, in a few words, how far the work is.
     """
     base = fresh(resolver, settings)
-    scoring: Options = {"match": match, "singletons": singletons, "heads": heads}
-    if preset:
-        scoring["preset"] = preset
-    scoring_settings(scoring)  # An unknown name should stop the run before any training.
+    scoring = scoring_options(singletons, preset, match, heads)
     if dev is not None and folds is not None:
         raise UsageError("--dev and --folds are two ways to score", "give one of them")
     if select_features and len(base.features) < 2:
