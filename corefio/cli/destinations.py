@@ -1,17 +1,18 @@
 """What a command may write to: checked before any long work."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from corefio.errors import UsageError
 
 if TYPE_CHECKING:
+    from corefio import Document
     from corefio.formats import Format
 
 
 def target_format(destination: str, to: str | None) -> "Format":
-    """That of --to or of the name; failing both, CoNLL-U for a folder or standard output."""
+    """The format that --to or the name gives; failing both, CoNLL-U for a folder or standard output."""
     from corefio.formats.io.output import output_format
 
     try:
@@ -22,8 +23,19 @@ def target_format(destination: str, to: str | None) -> "Format":
     return output_format(destination, "conllu")
 
 
+def head_step(heads: str, destination: str, to: str | None) -> "Callable[[Document], Document] | None":
+    """What `--heads` asks to be done to each document. CoNLL-U is the format that scorers match by heads."""
+    from corefio.formats.io.output import output_format
+
+    if heads != "syntax" and output_format(destination, to).name != "conllu":
+        return None
+    from corefio.analysis.heads import warn_of_missing_heads, with_syntactic_heads
+
+    return with_syntactic_heads if heads == "syntax" else warn_of_missing_heads
+
+
 def check_report_file(destination: str, sources: Sequence[str], what: str, example: str) -> None:
-    """For output that is one file and no corpus, such as a model or a page."""
+    """Refuse a folder, or an input, as the place of output that is no corpus, such as a model or a page."""
     if destination == "-":
         return
     remedy = f"name a file such as {example}"

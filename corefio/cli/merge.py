@@ -2,7 +2,8 @@ from typing import Annotated
 
 from typer import Argument
 
-from corefio.cli.options import Destination, Reading, Strict, ToFormat, WriteOption, reads
+from corefio.cli.destinations import head_step
+from corefio.cli.options import Destination, Heads, Reading, Strict, ToFormat, WriteOption, reads
 from corefio.cli.printing import write_documents
 
 
@@ -15,6 +16,7 @@ def merge(
     to: ToFormat = None,
     write_option: WriteOption = None,
     strict: Strict = False,
+    heads: Heads = "recorded",
 ) -> None:
     """Join the layers of one text from several files, such as trees from one and chains from another.
 
@@ -27,4 +29,6 @@ def merge(
 
     sources = [base, *others]
     merged = corefio.merge(*map(reading.corpus, sources), labels=sources, strict=strict)
+    if step := head_step(heads, destination, to):
+        merged = map(step, merged)
     write_documents(merged, destination, to, strict=strict, write_option=write_option, doing="Merging")

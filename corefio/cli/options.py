@@ -4,7 +4,7 @@ import functools
 import inspect
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, Option
 
@@ -23,6 +23,10 @@ WriteOption = Annotated[
     list[str] | None, Option(metavar="KEY=VALUE", help="An option of the output format; see: corefio formats")
 ]
 Strict = Annotated[bool, Option("--strict", help="Refuse, and write nothing, if anything would be lost.")]
+Heads = Annotated[
+    Literal["recorded", "syntax"],
+    Option(help="Keep the mention heads that are recorded, or record each mention's head from the parse."),
+]
 AsJson = Annotated[bool, Option("--json", help="Print JSON in place of tables.")]
 
 
@@ -36,7 +40,8 @@ class Reading:
     encoding: Annotated[str | None, Option(metavar="E", help="The encoding of text input.  [default: UTF-8]")] = None
     language: Annotated[str | None, Option(metavar="L", help="The documents' language, such as en or de.")] = None
     documents: Annotated[
-        str | None, Option(metavar="FILE", help="Read only the documents named in this file, one a line.")
+        str | None,
+        Option(metavar="FILE", help="Read only the documents that this file names, one a line, with * as a wildcard."),
     ] = None
     read_option: Annotated[
         list[str] | None, Option(metavar="KEY=VALUE", help="An option of the input format; see: corefio formats")

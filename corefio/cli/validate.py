@@ -4,12 +4,14 @@ from dataclasses import asdict
 from typer import Exit
 
 from corefio.cli.options import AsJson, Reading, Sources, reads
-from corefio.cli.printing import counted, note
+from corefio.cli.printing import counted
 
 
 @reads
 def validate(reading: Reading, sources: Sources, as_json: AsJson = False) -> None:
-    """List every problem in a corpus. The exit code is 1 if there is an error, and 0 for warnings alone.
+    """Say which format each file was taken for, and list every problem in a corpus.
+
+    The exit code is 1 if there is an error, and 0 for warnings alone.
 
     Example: corefio validate corpus/
     """
@@ -21,7 +23,7 @@ def validate(reading: Reading, sources: Sources, as_json: AsJson = False) -> Non
         print(json.dumps(asdict(result), indent=2))
     else:
         for each in result.files:
-            note(f"{each.file}: read as {each.format}" + (f" ({each.layout})" if each.layout else ""))
+            print(each)
         for problem in result.problems:
             print(problem)
         found = f"{counted(errors, 'error')} and {counted(len(result.problems) - errors, 'warning')}"

@@ -4,6 +4,7 @@ from corefio.errors import CorefioError, UsageError, missing_extra, unknown_name
 from corefio.formats.base import FolderWriter, Format, ParallelWriter, Writer
 from corefio.formats.io.corpus import Corpus, read
 from corefio.formats.io.output import LossError, write
+from corefio.formats.io.validation import FileFormat
 from corefio.formats.losses.account import Aspect, Loss, Losses
 from corefio.formats.losses.inventory import LINK_ASPECTS, describe, describe_link
 from corefio.formats.losses.readback import read_back, report_changes
@@ -15,6 +16,7 @@ __all__ = [
     "Aspect",
     "CorefioError",
     "Corpus",
+    "FileFormat",
     "FolderWriter",
     "Format",
     "Loss",

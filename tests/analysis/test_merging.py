@@ -189,3 +189,37 @@ def test_a_folder_of_trees_goes_with_documents_named_by_their_paths(side, trees_
         ("nw/00/a", 1, [["Ida 's"]]),
         ("nw/00/a_1", 1, [["her"]]),
     ]
+
+
+@pytest.mark.parametrize("names", [["a"], ["a", "b"]])
+@pytest.mark.parametrize("order", ["coref parse name", "name parse coref"])
+def test_ontonotes_three_files_make_one_document_a_part(side, names, order):
+    texts = {
+        "coref": '<DOC DOCNO="nw/X">\n<TEXT PARTNO="000">\nIda \'s firm tried *-1 to go .\n</TEXT>\n'
+        '<TEXT PARTNO="001">\n<COREF ID="1">It</COREF> paid her .\n</TEXT>\n</DOC>\n',
+        "parse": TREES,
+        "name": '<DOC DOCNO="nw/X">\n<ENAMEX TYPE="PERSON">Ida</ENAMEX> \'s firm tried to go .\n'
+        '<ENAMEX TYPE="ORG">It</ENAMEX> paid her .\n</DOC>\n',
+    }
+    sides = [
+        [each for name in names for each in side(f"{name}.{kind}", texts[kind].replace("/X", f"/{name}"))]
+        for kind in order.split()
+    ]
+    merged = quietly(corefio.merge(*sides))
+    entities = [[each.text_of(entity) for entity in each.layers[NAMED_ENTITIES]] for each in merged]
+    assert [(each.name, each.part) for each in merged] == [(f"nw/{name}", part) for name in names for part in (0, 1)]
+    assert entities == [["Ida"], ["It"]] * len(names)
+    assert [(len(each.trees), chain_texts(each)) for each in merged] == [(1, []), (1, [["It"]])] * len(names)
+
+
+def test_a_span_over_an_empty_node_has_no_gap():
+    zeros = [corefio.Zero(position, 0, "empty") for position in (0, 2, 3)]
+    (merged,) = corefio.merge(tagged("a b c d").replace(zeros=zeros), bare("a b c d", [(0, 3)]))
+    assert merged.markables[0].zeros == (1,)
+
+
+def test_sides_may_be_paths_and_names_may_spell_an_accent_either_way(tmp_path):
+    corefio.write([tagged("Bo ran", "Zo\u00eb"), tagged("Ida left", "b")], tmp_path / "a.json")
+    corefio.write([bare("Ida left", name="b"), bare("Bo ran", [(0, 1)], name="Zoe\u0308")], tmp_path / "b.json")
+    merged = quietly(corefio.merge(tmp_path / "a.json", [str(tmp_path / "b.json")]))
+    assert {each.name: chain_texts(each) for each in merged} == {"Zo\u00eb": [["Bo"]], "b": []}

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 import corefio
-from tests.support.reading import chain_texts, saved, story
+from tests.support.reading import chain_texts, saved, story, tabbed
 
 STORY = story("Ida saw her boat", [(0, 1), (2, 3)], [(2, 4)], language="en")
 MIXED = "".join(
@@ -87,3 +87,52 @@ def test_converting_imports_nothing_heavy(tmp_path):
     imports = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stderr
     names = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
     assert names & {"pydantic", "numpy", "scipy", "sklearn"} == {"pydantic"}
+
+
+PARSED = tabbed("""
+    # newdoc id = z
+    # global.Entity = eid-etype
+    # sent_id = z-1
+    # text = The cook left
+    # note = SECRET
+    1 The the DET _ _ 2 det 2:det Entity=(e1-SECRET
+    2 cook cook NOUN _ _ 3 nsubj 3:SECRET Entity=e1)
+    3 left leave VERB _ _ 0 root 0:root Antecedent=SECRET
+""")
+
+
+def test_a_blind_copy_keeps_the_parse_and_sentence_ids_and_nothing_that_tells_the_chains(cli, tmp_path):
+    saved(tmp_path, "key.conllu", PARSED)
+    text = cli("convert", "key.conllu", "--no-chains", "-o", "-", "--to", "json").stdout
+    (blind,) = corefio.read(saved(tmp_path, "blind.json", text))
+    assert ("SECRET" in text, blind.markables, blind.tokens.head) == (False, (), (1, 2, -1))
+    assert blind.sentences[0].comments == ("# sent_id = z-1", "# text = The cook left")
+
+
+def test_missing_heads_are_warned_of_and_recorded_on_request(cli, tmp_path):
+    saved(tmp_path, "key.conllu", PARSED)
+    assert "--heads syntax" in cli("convert", "key.conllu", "-o", "out.conllu").stderr
+    corefio.write(story("The cook left", [(0, 2)], name="z"), tmp_path / "response.jsonlines")
+    done = cli("merge", "response.jsonlines", "key.conllu", "-o", "out.conllu", "--heads", "syntax")
+    (merged,) = corefio.read(tmp_path / "out.conllu")
+    assert (merged.markables[0].head, "--heads" in done.stderr) == (1, False)
+    assert "has none" in cli("convert", "story.json", "-o", "out.conllu", "--heads", "syntax", code=1).stderr
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs /dev/stdin")
+def test_the_list_of_documents_may_be_a_pipe(cli):
+    done = cli("convert", "story.json", "-o", "-", "--to", "text", "--documents", "/dev/stdin", input="sto*\n")
+    assert done.stdout == "Ida saw her boat\n"
+
+
+def test_a_legacy_console_encoding_stops_nothing(cli, tmp_path, monkeypatch):
+    corefio.write(story("Ida", name="Ида"), tmp_path / "a.json")
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    assert "Ида" in cli("stats", "a.json", "--per-document").stdout
+
+
+@pytest.mark.parametrize(("error", "cause"), [("MemoryError", "memory"), ("OSError(28, 'Full')", "(Full); free")])
+def test_what_the_system_refuses_is_one_line(error, cause):
+    code = f"from corefio.cli.running import run\ndef fail(): raise {error}\nrun(fail)"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=False)
+    assert (done.returncode, done.stderr.count("\n"), cause in done.stderr) == (1, 1, True)

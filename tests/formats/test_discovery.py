@@ -1,8 +1,13 @@
+import bz2
 import gzip
+import lzma
+import shutil
+from unicodedata import normalize
 
 import pytest
 
 import corefio
+from tests.support.outcomes import with_warnings
 from tests.support.reading import chain_texts, read_quietly, refusal, saved, story
 from tests.support.round_trip import READ_AND_WRITTEN
 
@@ -118,3 +123,85 @@ def test_reading_streams(tmp_path):
 def test_an_unknown_format_is_answered_with_the_known_ones(tmp_path):
     with pytest.raises(corefio.UsageError, match=r"did you mean conllu\? choose from conll, "):
         corefio.write(STORY, tmp_path / "story", "conll-u")
+
+
+@pytest.mark.parametrize("format", ["conll", "conllu", "ontonotes", "muc", "ptb"])
+def test_doubled_carriage_returns_and_a_named_byte_order_change_nothing(tmp_path, format):
+    corefio.write(STORY, tmp_path / "story", format)
+    text, clean = (tmp_path / "story").read_text(encoding="utf-8"), read_quietly(tmp_path / "story")
+    (tmp_path / "story").write_bytes(("\ufeff" + text.replace("\n", "\r\r\n")).encode("utf-16-le"))
+    assert read_quietly(tmp_path / "story", encoding="utf-16-le") == clean
+
+
+def test_editors_files_and_unrelated_data_are_passed_over_and_counted(tmp_path):
+    for name in ("a.conll", "~$a.conll", "#a.conll#", "a.conll.old"):
+        corefio.write(STORY, tmp_path / name, "conll")
+    saved(tmp_path, "config.json", '{"epochs": 3}')
+    saved(tmp_path, "scores.tsv", "system\tscore\n")
+    documents, (problem,) = with_warnings(corefio.read(tmp_path))
+    assert (names(documents), problem.cause.startswith("passed over 5 ")) == (["story"], True)
+
+
+@pytest.mark.parametrize("format", [None, "conll"])
+@pytest.mark.parametrize("kind", ["zip", "tar", "gztar", bz2, lzma])
+def test_an_archive_is_to_be_unpacked(tmp_path, kind, format):
+    corefio.write(STORY, tmp_path / "in" / "a.conll")
+    if isinstance(kind, str):
+        packed = shutil.make_archive(tmp_path / "a", kind, tmp_path / "in")
+    else:
+        (packed := tmp_path / "a.conll").write_bytes(kind.compress((tmp_path / "in" / "a.conll").read_bytes()))
+    with pytest.raises(corefio.CorefioError, match="unpack it"):
+        list(corefio.read(packed, format))
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [('<?xml version="1.0"?>\n<NAF><text/></NAF>', "NAF XML"), ("<notes><n>Ida</n></notes>", "the root <notes>")],
+)
+def test_other_xml_is_refused_by_its_name(tmp_path, text, named):
+    ((line, cause),) = refusal(saved(tmp_path, "a.xml", text))
+    assert (line, named in cause) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "sign"),
+    [
+        ("a.txt", "<TEI><p>Ida left.</p></TEI>", "looks like TEI XML"),
+        ("a.txt", '{"epochs": 3}', "looks like JSON"),
+        ("a.txt", "Ida\tPER\nleft\tO\nher\tO\nboat\tO\n", "looks like a table"),
+        ("a.txt", "word,chain,tag\nIda,1,N\nleft,0,V\nher,1,P\n", "looks like a table"),
+        ("a.sgml", '<DOC><rs id="1">Ida</rs> saw <rs corresp="1">her</rs></DOC>', "no COREF element"),
+        ("a.jsonlines", '{"doc_key": "a", "sentences": [["_", "_", "_"]], "clusters": []}', "placeholder"),
+    ],
+)
+def test_an_implausible_reading_is_warned_of(tmp_path, name, text, sign):
+    _, (problem,) = with_warnings(corefio.read(saved(tmp_path, name, text)))
+    assert sign in problem.cause
+
+
+@pytest.mark.parametrize(
+    "text", ["[1] Ida left.\n", "<Ida> hello\n<Bo> hi\n", "Yes, I do.\n" * 6, "\tAn indented line.\n" * 6]
+)
+def test_ordinary_text_is_not_warned_of(tmp_path, text):
+    assert read_quietly(saved(tmp_path, "a.txt", text))[0].text == text
+
+
+@pytest.mark.parametrize(
+    ("selection", "expected"),
+    [
+        (["news_*"], ["news_a", "news_b_2"]),
+        (["*_2", "x[1]"], ["news_b_2", "x[1]"]),
+        (["news_?"], ["news_a", "news_b_2"]),
+        ([normalize("NFD", "Zoë")], ["Zoë"]),
+    ],
+)
+def test_a_selection_takes_wildcards_and_either_spelling_of_an_accent(tmp_path, selection, expected):
+    documents = [story("a", name=name, part=2 * (name == "news_b")) for name in ("news_a", "news_b", "x[1]", "Zoë")]
+    corefio.write(documents, tmp_path / "all.json")
+    assert names(read_quietly(tmp_path / "all.json", documents=selection)) == expected
+
+
+def test_words_files_stand_in_for_missing_project_files_only(fixtures, tmp_path):
+    shutil.copytree(fixtures / "cases/mmax/no-project-file", tmp_path / "bare")
+    corefio.write(STORY, tmp_path / "whole", "mmax")
+    assert [(each.name, len(each.sentences)) for each in read_quietly(tmp_path)] == [("boot", 2), ("story", 2)]

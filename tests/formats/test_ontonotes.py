@@ -2,7 +2,7 @@ import pytest
 
 import corefio
 from corefio.formats import Aspect
-from corefio.model import APPOSITION_ONLY, END_CUT, Document, LinkKind, Tokens
+from corefio.model import APPOSITION_ONLY, END_CUT, NAMED_ENTITIES, Document, LinkKind, Tokens
 from tests.support.facts import Facts
 from tests.support.outcomes import errors, links, quietly, sentences, with_warnings
 from tests.support.reading import chain_texts, saved, written
@@ -138,3 +138,17 @@ def test_a_corpus_comes_back_with_its_chains(corpora, tmp_path):
     back, losses = round_trip(documents, "ontonotes", tmp_path)
     assert [Facts(each).chains() for each in back] == [Facts(each).chains() for each in documents]
     assert not losses
+
+
+def test_text_outside_every_doc_is_passed_over(tmp_path):
+    clean = quietly(corefio.read(saved(tmp_path, "a.coref", FILE * 2)))
+    assert quietly(corefio.read(saved(tmp_path, "a.coref", f"\ufeff{FILE}" * 2))) == clean
+    documents, problems = with_warnings(corefio.read(saved(tmp_path, "a.coref", f"Mine\n{FILE}and\n{FILE}The end\n")))
+    assert (documents, [problem.line for problem in problems]) == (clean, [1, 11, 21])
+
+
+def test_a_file_of_names_has_named_entities_and_no_traces(tmp_path):
+    text = '<DOC DOCNO="a">\n<ENAMEX TYPE="PERSON">Ida</ENAMEX> said 0 won\nBo left\n</DOC>\n'
+    (document,) = quietly(corefio.read(saved(tmp_path, "a.name", text)))
+    assert sentences(document) == ["Ida said 0 won", "Bo left"]
+    assert [(each.label, each.spans) for each in document.layers[NAMED_ENTITIES]] == [("PERSON", ((0, 1),))]

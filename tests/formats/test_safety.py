@@ -4,7 +4,7 @@ import os
 import signal
 import subprocess
 import sys
-import time
+import threading
 
 import pytest
 
@@ -85,9 +85,9 @@ def test_a_replaced_file_keeps_its_mode_and_a_link_stays_a_link(tmp_path):
     )
 
 
-def converting(folder, source, **how):
+def converting(folder, source, destination="out.conll", **how):
     (folder / "out.conll").write_text("mine")
-    command = [sys.executable, "-B", "-m", "corefio", "convert", *source, "-o", "out.conll"]
+    command = [sys.executable, "-B", "-m", "corefio", "convert", *source, "-o", destination]
     return subprocess.Popen(command, cwd=folder, stdin=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **how)
 
 
@@ -105,21 +105,90 @@ def test_a_full_disk_harms_nothing(tmp_path):
 
 
 @posix_only
-@pytest.mark.parametrize("jobs", ["1", "2"])
-@pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM"])
-def test_an_interrupted_command_harms_nothing(tmp_path, stop, jobs):
-    corefio.write([STORY] * 500, tmp_path / "in.json")
-    # A shell starts background jobs with Ctrl-C ignored, and children inherit that.
+@pytest.mark.parametrize(
+    ("stop", "jobs", "destination"),
+    [("SIGINT", "2", "out.conll"), ("SIGTERM", "2", "out/"), ("SIGHUP", "1", "out.conll"), ("SIGKILL", "1", "out/")],
+)
+def test_an_interrupted_command_harms_nothing(tmp_path, stop, jobs, destination):
+    # Each document is warned of, so the command waits in mid-run until we read its warnings.
+    corefio.write([story("_ _ _")] * 1500, tmp_path / "in.json")
+    # A shell starts background jobs with Ctrl-C ignored, and nohup with SIGHUP, and children inherit that.
     process = converting(
         tmp_path,
-        ["in.json", "-", "--jobs", jobs],
+        ["in.json", "--to", "conll", "--jobs", jobs],
+        destination,
         process_group=0,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=lambda: [signal.signal(each, signal.SIG_DFL) for each in (signal.SIGINT, signal.SIGHUP)],
     )
-    while process.poll() is None and not any(path.stat().st_size for path in tmp_path.glob(".corefio-*/new")):
-        time.sleep(0.02)
-    os.killpg(process.pid, getattr(signal, stop))
-    process.wait()
+    assert "placeholder" in process.stderr.readline()
+    os.killpg(process.pid, number := getattr(signal, stop))
     _, errors = process.communicate()
-    assert (process.returncode, "Traceback" in errors) == (128 + getattr(signal, stop), False), errors
+    assert (process.returncode, "Traceback" in errors) == (-number if stop == "SIGKILL" else 128 + number, False)
     assert (sorted(contents(tmp_path)), contents(tmp_path)["out.conll"]) == (["in.json", "out.conll"], b"mine")
+
+
+@pytest.mark.parametrize("destination", ["story.conll", ""])
+def test_a_read_only_file_is_not_replaced(tmp_path, monkeypatch, destination):
+    (tmp_path / "story.conll").write_text("mine")
+    (tmp_path / "story.conll").chmod(0o444)
+    # Root may write to anything, so the answer is that for any other owner.
+    monkeypatch.setattr(os, "access", lambda path, mode: bool(path.stat().st_mode & 0o200))
+    with pytest.raises(corefio.CorefioError, match="read-only"):
+        corefio.write(STORY, tmp_path / destination, "conll")
+    assert contents(tmp_path) == {"story.conll": b"mine"}
+
+
+@pytest.mark.parametrize("exists", [False, True])
+def test_a_run_does_not_undo_what_another_added_to_the_project_meanwhile(tmp_path, exists):
+    def layered(name):
+        return STORY.replace(name=name, layers={name: [corefio.Annotation([(0, 1)], "x")]})
+
+    def slowly():
+        yield layered("slow")
+        corefio.write(layered("quick"), tmp_path / "project", "mmax")
+
+    if exists:
+        corefio.write(STORY, tmp_path / "project", "mmax")
+    with pytest.raises(corefio.CorefioError, match="another program wrote this"):
+        corefio.write(slowly(), tmp_path / "project", "mmax")
+    corefio.write(layered("slow"), tmp_path / "project", "mmax")
+    layers = {each.name: list(each.layers) for each in corefio.read(tmp_path / "project")}
+    assert (layers["quick"], layers["slow"]) == (["quick"], ["slow"])
+
+
+@posix_only
+def test_a_file_that_the_shell_appends_to_is_appended_to(tmp_path):
+    (tmp_path / "log").write_text("EARLIER\n")
+    with (tmp_path / "log").open("a") as log:
+        corefio.write(STORY, f"/dev/fd/{log.fileno()}", "text")
+    assert (tmp_path / "log").read_text() == "EARLIER\nIda saw her boat\n"
+
+
+@posix_only
+def test_two_pipes_of_one_name_are_both_read(tmp_path):
+    pipes = [tmp_path / folder / "p.txt" for folder in "AB"]
+    for pipe in pipes:
+        pipe.parent.mkdir()
+        os.mkfifo(pipe)
+        threading.Thread(target=pipe.write_text, args=[pipe.parent.name], daemon=True).start()
+    assert [each.text for each in corefio.read(pipes)] == ["A", "B"]
+
+
+@pytest.mark.parametrize("names", [[], ["typo"]])
+def test_a_selection_of_nothing_does_not_empty_the_input(tmp_path, names):
+    corefio.write(STORY, tmp_path / "mine.conll")
+    before = contents(tmp_path)
+    with pytest.raises(corefio.CorefioError, match="selected"):
+        corefio.write(corefio.read(tmp_path / "mine.conll", documents=names), tmp_path / "mine.conll")
+    assert contents(tmp_path) == before
+
+
+@posix_only
+@pytest.mark.parametrize("destination", ["loop", "loop/x.conll", "loop/", "x" * 300, "x" * 300 + "/"])
+@pytest.mark.parametrize("format", ["conll", "mmax"])
+def test_a_path_that_the_system_refuses_is_a_plain_error(tmp_path, destination, format):
+    (tmp_path / "loop").symlink_to("loop")
+    with pytest.raises(corefio.CorefioError, match="cannot write here"):
+        corefio.write(STORY, f"{tmp_path}/{destination}", format)
+    with pytest.raises(corefio.CorefioError):
+        list(corefio.read(f"{tmp_path}/{destination}"))

@@ -7,10 +7,12 @@ from corefio.analysis.merging.alignment import Alignment
 from corefio.analysis.merging.frame import finer_frame, framing_side
 from corefio.analysis.merging.layers import with_layers
 from corefio.analysis.merging.omissions import Omissions
-from corefio.analysis.merging.parts import divided, named_after, runs_on
+from corefio.analysis.merging.parts import divided, is_only_names, named_after, runs_on
 from corefio.errors import CorefioError, UsageError, warn
-from corefio.model import Document
-from corefio.scoring.pairing import Documents, each_document, groups
+from corefio.formats import Aspect, Losses
+from corefio.formats.io.inputs import Documents, as_documents
+from corefio.model import Document, Template
+from corefio.scoring.pairing import groups
 
 __all__ = ["merge"]
 
@@ -31,17 +33,19 @@ def merge(base: Documents, *others: Documents, labels: Sequence[str] = (), stric
 
 
 def _paired(sides: Sequence[Documents], roles: Sequence[str]) -> Iterator[list[Document]]:
-    """As for scoring, except that one document a side needs no common name, and one file of trees may serve many."""
-    streams = list(map(each_document, sides))
+    """The sides' documents, paired by name. One document a side needs none, and a file of trees may serve many."""
+    streams = [iter(as_documents(side)) for side in sides]
     firsts = [list(islice(stream, 2)) for stream in streams]
     if all(len(first) == 1 for first in firsts):
         yield [first[0] for first in firsts]
         return
     streams = [chain(first, stream) for first, stream in zip(firsts, streams, strict=True)]
     several = next((side for side, first in enumerate(firsts) if len(first) > 1), None)
-    by_path = next((side for side, first in enumerate(firsts) if first and "/" in first[0].name), None)
+    with_paths = [side for side, first in enumerate(firsts) if first and "/" in first[0].name]
+    by_path = min(with_paths, key=lambda side: is_only_names(firsts[side][0]), default=None)
     for side, first in enumerate(firsts):
-        if by_path is not None and len(first) > 1 and all(each.name_is_stem for each in first):
+        are_whole_files = all(each.name_is_stem for each in first) or all(map(is_only_names, first))
+        if by_path is not None and side != by_path and len(first) > 1 and are_whole_files:
             streams[by_path], named = tee(streams[by_path])
             streams[side] = named_after(streams[side], named, (roles[side], roles[by_path]))
         elif several is not None and len(first) == 1 and runs_on(first[0], firsts[several][0]):
@@ -83,4 +87,19 @@ def _merged(documents: Sequence[Document], roles: Sequence[str], omissions: Omis
             losses = omissions.losses[side]
             losses.document = base.full_name
             merged = with_layers(merged, other, Alignment(merged, other, (roles[framing], roles[side])), losses)
-    return merged.replace(name=base.name, part=base.part, name_is_stem=base.name_is_stem)
+    with_templates = next((side for side, each in enumerate(documents) if each.templates), 0)
+    omissions.losses[with_templates].document = base.full_name
+    return merged.replace(
+        name=base.name,
+        part=base.part,
+        name_is_stem=base.name_is_stem,
+        templates=_in_text(documents[with_templates].templates, merged, omissions.losses[with_templates]),
+    )
+
+
+def _in_text(templates: Sequence[Template], merged: Document, losses: Losses) -> list[Template]:
+    """Where the merged text is another, the phrases lose their offsets and keep their strings."""
+    for phrase in (phrase for template in templates for phrase in template.phrases()):
+        if not phrase.fits(merged.text):
+            losses.add(Aspect.TEMPLATE_DETAILS, f"the offsets of {phrase.text}")
+    return [template.for_text(merged.text) for template in templates]

@@ -1,5 +1,8 @@
 """Carrying mentions, chains and links over to the frame's words."""
 
+from bisect import bisect_right
+from functools import partial
+from operator import attrgetter
 from typing import Any
 
 from corefio.analysis.merging.alignment import Alignment
@@ -14,7 +17,7 @@ _CUTS = (START_CUT, END_CUT)
 def coreference(
     frame: Document, other: Document, alignment: Alignment, of_frame: Numbers, of_other: Numbers, losses: Losses
 ) -> dict[str, Any]:
-    """The fields of a document that hold it, from whichever side has any."""
+    """The markables, chains and links of whichever side has any, as fields of a document."""
     if not other.markables:
         return {"markables": [markable.replace(**_zeros(markable, of_frame)) for markable in frame.markables]}
     moved = {markable.id: _moved(markable, alignment, of_other) for markable in other.markables}
@@ -23,11 +26,25 @@ def coreference(
     for markable in other.markables:
         if any(_cuts(moved[markable.id])) and not any(_cuts(markable)):
             losses.add(Aspect.TOKENIZATION, other.text_of(markable))
+    if frame.zeros and not any(zero.kind == "empty" for zero in other.zeros):
+        moved = {id: _with_inner_empty_nodes(markable, frame, of_frame) for id, markable in moved.items()}
     return {
         "markables": [moved[markable.id] for markable in other.markables],
         "chains": other.chains,
         "links": other.links,
     }
+
+
+def _with_inner_empty_nodes(markable: Markable, frame: Document, numbers: Numbers) -> Markable:
+    """A side that has no empty nodes cannot mean a gap where one stands between a mention's words."""
+    zeros_up_to = partial(bisect_right, frame.zeros, key=attrgetter("position"))
+    inner = [
+        numbers[zero]
+        for start, end in markable.spans
+        for zero in range(zeros_up_to(start), zeros_up_to(end - 1))
+        if frame.zeros[zero].kind == "empty"
+    ]
+    return markable.replace(zeros=sorted({*markable.zeros, *inner})) if inner else markable
 
 
 def _moved(markable: Markable, alignment: Alignment, numbers: Numbers) -> Markable:

@@ -1,23 +1,34 @@
-"""A Treebank file marks no documents, so one that holds several is divided where another side's documents end."""
+"""A file of trees, or OntoNotes' file of names, marks no parts, so it is divided where another side's parts end."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import accumulate, groupby
 from operator import attrgetter
+from unicodedata import normalize
 
 from corefio.analysis.merging.alignment import body_forms
 from corefio.errors import CorefioError
-from corefio.model import Document, Sentence, Tokens
+from corefio.model import NAMED_ENTITIES, Document, Sentence, Span, Tokens
+
+
+def is_only_names(document: Document) -> bool:
+    """Whether the document has words and perhaps named entities, and nothing else."""
+    is_plain = not (document.tokens.xpos or document.trees or document.part or document.zeros)
+    return is_plain and _can_be_divided(document)
+
+
+def _can_be_divided(whole: Document) -> bool:
+    tokens = whole.tokens
+    has_more = whole.markables or whole.layers.keys() - {NAMED_ENTITIES} or whole.multiword_tokens or whole.text
+    return not has_more and tokens == Tokens(form=tokens.form, xpos=tokens.xpos)
 
 
 def runs_on(whole: Document, first: Document) -> bool:
-    """Whether `whole` is trees and nothing else, of the text of `first` and more."""
-    tokens = whole.tokens
-    has_more = whole.markables or whole.layers or whole.multiword_tokens or whole.text
-    if has_more or not (whole.name_is_stem and whole.trees) or tokens != Tokens(form=tokens.form, xpos=tokens.xpos):
+    """Whether `whole` is only trees, or only names, of the text of `first` and more."""
+    if not ((whole.name_is_stem and whole.trees and _can_be_divided(whole)) or is_only_names(whole)):
         return False
-    text, opening = _letters(tokens.form), _letters(body_forms(first))
+    text, opening = _letters(whole.tokens.form), _letters(body_forms(first))
     return len(text) > len(opening) and text.startswith(opening)
 
 
@@ -25,11 +36,12 @@ def named_after(files: Iterator[Document], others: Iterable[Document], roles: tu
     """The file `wsj_0012` as the document `nw/wsj/00/wsj_0012` of `others`, divided if that has several parts."""
     waiting: dict[str, list[Document]] = {}
     for name, group in groupby(others, attrgetter("name")):
-        stem, parts = name.rpartition("/")[2], list(group)
-        while not waiting.get(stem) and (file := next(files, None)):
-            waiting.setdefault(file.name, []).append(file)
-        if waiting.get(stem):
-            whole = waiting[stem].pop(0)
+        full, parts = normalize("NFC", name), list(group)
+        stem = full.rpartition("/")[2]
+        while not (waiting.get(full) or waiting.get(stem)) and (file := next(files, None)):
+            waiting.setdefault(normalize("NFC", file.name), []).append(file)
+        if found := waiting.get(full) or waiting.get(stem):
+            whole = found.pop(0)
             if len(parts) > 1 and runs_on(whole, parts[0]):
                 yield from divided(whole, parts, roles)
             else:
@@ -51,12 +63,12 @@ def divided(whole: Document, parts: Iterable[Document], roles: tuple[str, str]) 
         done = end
     if done < len(whole.sentences):
         rest = whole.text_of((whole.sentences[done].start, whole.sentences[done].end))
-        cause = f"{roles[0]} goes on after the last document of {roles[1]}, with tree {done + 1}: {rest[:60]!r}"
+        cause = f"{roles[0]} goes on after the last document of {roles[1]}, with sentence {done + 1}: {rest[:60]!r}"
         raise CorefioError(cause, "give both sides the same text")
 
 
 def _letters(forms: Iterable[str]) -> str:
-    """With digits. Sides spell punctuation in different ways."""
+    """The letters and digits alone, since sides spell punctuation in different ways."""
     return "".join(filter(str.isalnum, "".join(forms)))
 
 
@@ -64,6 +76,11 @@ def _sentences(whole: Document, first: int, end: int, named: Document) -> Docume
     sentences, tags = whole.sentences[first:end], whole.tokens.xpos
     start, stop = (sentences[0].start, sentences[-1].end) if sentences else (0, 0)
     zeros = slice(*(bisect_left(whole.zeros, edge, key=attrgetter("sentence")) for edge in (first, end)))
+    entities = tuple(
+        replace(each, spans=tuple(Span(a - start, min(b, stop) - start) for a, b in each.spans if a < stop))
+        for each in whole.layers.get(NAMED_ENTITIES, ())
+        if start <= each.spans[0].start < stop
+    )
     return Document(
         name=named.name,
         part=named.part,
@@ -74,5 +91,6 @@ def _sentences(whole: Document, first: int, end: int, named: Document) -> Docume
             replace(zero, position=zero.position - start, sentence=zero.sentence - first) for zero in whole.zeros[zeros]
         ),
         trees=whole.trees[first:end],
+        layers={NAMED_ENTITIES: entities} if entities else {},
         language=whole.language,
     )

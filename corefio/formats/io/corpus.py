@@ -83,13 +83,15 @@ class Corpus:
         changed._parser = replace(self._parser, transforms=(*self._parser.transforms, function))
         return changed
 
-    def _items(self) -> Iterator[_Item]:
+    def _items(self, on_file: Callable[[str, str], object] | None) -> Iterator[_Item]:
         files = list(self._files())
         needless = taken_in(each for each in files if isinstance(each, tuple))
         for each in files:
             if isinstance(each, CorefioError):
                 yield each
             elif each[0].path not in needless:
+                if on_file:
+                    on_file(each[0].label, each[1].name)
                 yield from _pieces(*each)
 
     def _files(self) -> Iterator[tuple[Source, Format] | CorefioError]:
@@ -151,16 +153,20 @@ class Result(Generic[_Value]):
 
 
 def results(
-    corpus: Corpus, function: Callable[[Document], _Value], *, count_unread: bool = False
+    corpus: Corpus,
+    function: Callable[[Document], _Value],
+    *,
+    count_unread: bool = False,
+    on_file: Callable[[str, str], object] | None = None,
 ) -> Iterator[Result[_Value]]:
-    """The values of `corpus.map`, each with how its document was read."""
+    """The values of `corpus.map`, each with how its document was read. `on_file` gets each file's label and format."""
     parser = replace(corpus._parser, counts_unread=count_unread)
     in_flight: deque[_Item] = deque()
     matched: set[str] = set()
     has_errors = False
 
     def sent() -> Iterator[_Item]:
-        for item in corpus._items():
+        for item in corpus._items(on_file):
             in_flight.append(item)
             yield item
 

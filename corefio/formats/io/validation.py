@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from corefio.errors import CorefioError, CorefioWarning, Problem
+from corefio.errors import CorefioError, CorefioWarning, Problem, one_line
 from corefio.files import StrPath
 from corefio.formats.io.corpus import Corpus, results
 from corefio.formats.losses.inventory import describe
@@ -23,10 +23,16 @@ class FileFormat:
     format: str
     layout: str = ""
 
+    def __str__(self) -> str:
+        return one_line(f"{self.file}: read as {self.format}" + (f" ({self.layout})" if self.layout else ""))
+
 
 @dataclass(frozen=True)
 class Validation:
-    """`sound` documents could be read, and `invalid` ones (or whole files) could not."""
+    """`sound` documents could be read, and `invalid` ones (or whole files) could not.
+
+    `files` has an entry for each file, or for each layout among its documents.
+    """
 
     sound: int
     invalid: int
@@ -39,15 +45,15 @@ def validate(sources: StrPath | Iterable[StrPath], format: str | None = None, **
     problems: list[Problem] = []
     invalid: list[CorefioError] = []
     first_places: dict[str, str] = {}
-    files: dict[FileFormat, None] = {}
+    layouts: dict[tuple[str, str], dict[str, None]] = {}
     sound = 0
     with warnings.catch_warnings():
         warnings.simplefilter("always", CorefioWarning)
         warnings.showwarning = lambda message, *_, **__: _keep(message, problems)
         corpus = Corpus(sources, format, on_invalid=invalid.append, **reading)
-        for result in results(corpus, _doubts):
+        for result in results(corpus, _doubts, on_file=lambda *file: layouts.setdefault(file, {})):
             file, line, (name, doubts) = result.piece.source.label, result.piece.line, result.value
-            files[FileFormat(file, result.format, result.layout)] = None
+            layouts[file, result.format][result.layout] = None
             sound += 1
             if name in first_places:
                 doubts.append((f"the document at {first_places[name]} is also named {name}", "rename one"))
@@ -55,6 +61,7 @@ def validate(sources: StrPath | Iterable[StrPath], format: str | None = None, **
             problems += (Problem(*doubt, file, line, "warning") for doubt in doubts)
     problems += (problem for error in invalid for problem in error.problems)
     problems.sort(key=lambda problem: (problem.file or "", problem.line or 0))
+    files = (FileFormat(*file, layout) for file, found in layouts.items() for layout in found or [""])
     return Validation(sound, len(invalid), tuple(problems), tuple(files))
 
 
