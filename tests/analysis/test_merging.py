@@ -151,7 +151,7 @@ def test_one_file_of_trees_serves_many_documents(side):
     first, second = quietly(corefio.merge(side("all.mrg", TREES + TREES.replace("paid", "owed")), two))
     assert (first.name, second.name, chain_texts(second)) == ("story", "next", CHAINS)
     assert (second.trees, second.zeros, sentences(second)[1]) == (first.trees, first.zeros, "It owed her .")
-    with pytest.raises(corefio.CorefioError, match="goes on after the last document of side 2, with tree 5"):
+    with pytest.raises(corefio.CorefioError, match="goes on after the last document of side 2, with sentence 5"):
         list(corefio.merge(side("all.mrg", TREES + TREES.replace("paid", "owed") + TREES), two))
 
 

@@ -13,7 +13,7 @@ from tests.support.round_trip import READ_AND_WRITTEN
 
 STORY = story("Zoë fired her kiln . / It cracked .", [(0, 1), (2, 3)], [(2, 4), (5, 6)])
 CHAINS = [["Zoë", "her"], ["her kiln", "It"]]
-IN_ONE_FILE = [format for format in READ_AND_WRITTEN if format not in ("brat", "mmax", "text")]
+IN_ONE_FILE = [format for format in READ_AND_WRITTEN if format not in ("brat", "mmax", "text", "templates")]
 
 
 def names(documents):
