@@ -7,14 +7,14 @@ from pydantic.fields import FieldInfo
 from pydantic_core import to_jsonable_python
 
 from corefio.errors import CorefioError, warn
-from corefio.scoring.results import Report
+from corefio.scoring.results import Result
 from corefio.sdk.entry_points import name_of, registered
 from corefio.sdk.features import FEATURE_SETS
 from corefio.sdk.resolver import Resolver, TrainableResolver
 from corefio.sdk.runtime.loader import ResolverLike, class_of
 
 
-class SettingInfo(Report):
+class SettingInfo(Result):
     name: str
     default: Any
     required: bool
@@ -22,7 +22,7 @@ class SettingInfo(Report):
     description: str
 
 
-class ResolverInfo(Report):
+class ResolverInfo(Result):
     name: str
     description: str
     training: Literal["none", "needed", "bundled"]

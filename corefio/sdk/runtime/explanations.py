@@ -8,7 +8,7 @@ from corefio.errors import UsageError
 from corefio.files import StrPath
 from corefio.model import Document, Markable, Span
 from corefio.parallel import Workers
-from corefio.scoring.results import Report
+from corefio.scoring.results import Result
 from corefio.sdk.entry_points import name_of
 from corefio.sdk.faults import blaming
 from corefio.sdk.mentions.mention import Mention
@@ -21,7 +21,7 @@ from corefio.sdk.runtime.preparation import Annotator, MentionSource, Preparatio
 from corefio.sdk.runtime.runner import ready_resolver
 
 
-class LinkEnd(Report):
+class LinkEnd(Result):
     """A mention: word offsets with the end exclusive, and the number of its sentence from 1."""
 
     text: str
@@ -30,13 +30,13 @@ class LinkEnd(Report):
     sentence: int
 
 
-class ExplainedLink(Report):
+class ExplainedLink(Result):
     anaphor: LinkEnd
     antecedent: LinkEnd
     why: str
 
 
-class Explanation(Report):
+class Explanation(Result):
     """The links of one document, in the order of their anaphors."""
 
     document: str

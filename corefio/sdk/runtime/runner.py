@@ -1,7 +1,9 @@
 """Running a resolver: blind the documents, ask about them in batches, and give the rest of each document back."""
 
+import threading
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -17,6 +19,8 @@ from corefio.sdk.runtime.inputs import Documents, batches, over, source_and_work
 from corefio.sdk.runtime.loader import ResolverLike, load_resolver
 from corefio.sdk.runtime.preparation import Annotator, MentionSource, Preparation
 from corefio.sdk.runtime.responses import response, warn_of_ignored_zeros
+
+_ONE_BATCH_AT_A_TIME = threading.RLock()
 
 
 def resolve(
@@ -94,7 +98,9 @@ class _Task:
         return outcome
 
     def outcome_list(self, documents: Sequence[Document]) -> list[_Outcome]:
-        return list(self.outcomes(documents))
+        # The threads of a Dask worker share one resolver, and an encoder or its tokenizer may not bear that.
+        with _ONE_BATCH_AT_A_TIME if isinstance(self.resolver, BatchResolver) else nullcontext():
+            return list(self.outcomes(documents))
 
     def outcomes(self, documents: Sequence[Document]) -> Iterator[_Outcome]:
         done = 0
@@ -118,7 +124,7 @@ class _Task:
         return with_named_entities(document) if self.named_entities else document
 
     def _resolved(self, document: Document, answer: Answer) -> _Resolved:
-        warn_of_ignored_zeros(answer)
+        warn_of_ignored_zeros(document, answer)
         return _Resolved(response(document, answer, heads=self.heads), answer.prediction.mended)
 
 

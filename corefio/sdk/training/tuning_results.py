@@ -3,12 +3,12 @@
 from pydantic import computed_field
 
 from corefio.files import StrPath
-from corefio.scoring.results import Report
+from corefio.scoring.results import Result
 from corefio.sdk.training.trial import Trial
 from corefio.sdk.training.tuning_plot import plot_tuning
 
 
-class Tuning(Report):
+class Tuning(Result):
     """`trials` in the grid's order, and the steps of feature `selection`. `method` says what they were scored on."""
 
     resolver: str

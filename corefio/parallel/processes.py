@@ -1,0 +1,132 @@
+"""Workers in processes of this machine."""
+
+import gc
+import hashlib
+import mmap
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Generator, Iterator
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolExecutor
+from functools import partial
+from multiprocessing import get_context
+
+from joblib import Parallel, delayed, effective_n_jobs
+from threadpoolctl import threadpool_limits
+
+from corefio.errors import CorefioError
+from corefio.parallel.tasks import in_order, run_batch
+
+_WATCH_SECONDS = 0.1
+_MOST_TASKS_KEPT = 3
+
+# What a worker process keeps between batches.
+_tasks: dict[bytes, bytes] = {}
+_run_is_over: mmap.mmap | None = None
+_is_working = False
+
+
+def in_processes(task: bytes, batches: Iterator[bytes], jobs: int) -> Generator[bytes, None, None]:
+    """The outcomes of each batch, in order."""
+    start = _in_forks if _can_fork() else _in_new_interpreters
+    try:
+        yield from start(task, batches, effective_n_jobs(jobs))
+    except BrokenExecutor as error:
+        raise CorefioError("a worker process died, perhaps for lack of memory", "try fewer --jobs") from error
+
+
+def _can_fork() -> bool:
+    """Whether forking is safe. A lock that another thread holds at that moment stays held in the worker for ever.
+
+    The threads of a progress display and of our other pools hold no lock that a worker uses.
+    """
+    others = (each for each in threading.enumerate() if each is not threading.current_thread())
+    return sys.platform == "linux" and all(
+        type(each).__module__ in ("rich.live", "concurrent.futures.process") or each.name == "QueueFeederThread"
+        for each in others
+    )
+
+
+def _in_forks(task: bytes, batches: Iterator[bytes], workers: int) -> Iterator[bytes]:
+    """The outcomes from forked workers, which start at once since they need import nothing."""
+    is_over = mmap.mmap(-1, 1)  # one byte that the workers share
+    executor = ProcessPoolExecutor(workers, get_context("fork"), _start_fork, (os.getpid(), task, is_over))
+    try:
+        for future in in_order(partial(executor.submit, _run_in_fork), batches, workers):
+            yield future.result()
+    finally:
+        is_over[0] = 1
+        executor.shutdown(wait=False)
+
+
+def _in_new_interpreters(task: bytes, batches: Iterator[bytes], workers: int) -> Iterator[bytes]:
+    """The outcomes from joblib's workers. Each batch is a call of its own, since one call reads ahead without bound."""
+    digest = hashlib.sha256(task).digest()
+
+    def run(batch: bytes, task: bytes | None = None) -> bytes | None:
+        parallel = Parallel(max(2, workers), backend="loky", initializer=_start_worker, initargs=(os.getpid(),))
+        outcomes: bytes | None = parallel([delayed(_run_known_task)(digest, task, batch)])[0]
+        return outcomes
+
+    # The task is large, so it is sent only to a worker that turns out to lack it.
+    threads = ThreadPoolExecutor(2 * workers)
+    try:
+        for future in in_order(partial(threads.submit, lambda batch: run(batch) or run(batch, task)), batches, workers):
+            yield future.result() or b""
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)
+
+
+def _start_worker(parent: int) -> None:
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+        stop = getattr(signal, name, signal.SIGTERM)
+        if signal.getsignal(stop) != signal.SIG_IGN:  # as under nohup
+            signal.signal(stop, signal.SIG_DFL)  # Die at once and quietly: the main process clears up.
+    # Whatever a worker prints goes to stderr, through a stream whose lock no thread held at the fork.
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr = os.fdopen(2, "w", 1, "utf-8", "backslashreplace", closefd=False)
+    # One thread a worker: in the libraries yet to load, and in those loaded.
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+    threadpool_limits(1)
+    threading.Thread(target=_watch, args=(parent,), daemon=True).start()
+
+
+def _start_fork(parent: int, task: bytes, is_over: mmap.mmap) -> None:
+    global _run_is_over
+    _tasks[b""], _run_is_over = task, is_over
+    gc.freeze()  # What was inherited is the main process's to finalise.
+    _start_worker(parent)
+
+
+def _watch(parent: int) -> None:
+    """End this worker when the main process is gone, or no longer wants the batch that is being worked on.
+
+    A worker that is sending its result is left to finish, since the main process would wait for the rest of it.
+    """
+    while os.getppid() == parent and not (_is_working and _is_unwanted()):
+        time.sleep(_WATCH_SECONDS)
+    os._exit(1)
+
+
+def _is_unwanted() -> bool:
+    return _run_is_over is not None and _run_is_over[0] == 1
+
+
+def _run_in_fork(batch: bytes) -> bytes:
+    global _is_working
+    _is_working = True
+    try:
+        return b"" if _is_unwanted() else run_batch(_tasks[b""], batch)
+    finally:
+        _is_working = False
+
+
+def _run_known_task(digest: bytes, task: bytes | None, batch: bytes) -> bytes | None:
+    """The outcomes of the task that has this digest; None if this worker has not been sent it."""
+    if task is not None:
+        _tasks[digest] = task
+        for old in list(_tasks)[:-_MOST_TASKS_KEPT]:
+            del _tasks[old]
+    return run_batch(_tasks[digest], batch) if digest in _tasks else None
