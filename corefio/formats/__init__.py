@@ -7,8 +7,8 @@ from corefio.formats.io.output import LossError, write
 from corefio.formats.io.validation import FileFormat
 from corefio.formats.losses.account import Aspect, Loss, Losses
 from corefio.formats.losses.inventory import LINK_ASPECTS, describe, describe_link
-from corefio.formats.losses.readback import read_back, report_changes
 from corefio.formats.losses.reduction import crossing, drop, without_wordless_sentences
+from corefio.formats.toolkit.readback import read_back, report_changes
 from corefio.formats.toolkit.source import Piece, Report, Source
 
 __all__ = [

@@ -7,9 +7,9 @@ from typing import Any
 
 from corefio.formats.base import Format, ParallelWriter
 from corefio.formats.losses.account import Aspect, Losses
-from corefio.formats.losses.readback import read_back, report_changes
 from corefio.formats.toolkit.json_objects import json_object, split_json
 from corefio.formats.toolkit.layout import plain_page
+from corefio.formats.toolkit.readback import read_back, report_changes
 from corefio.formats.toolkit.source import Piece, Report
 from corefio.model import Document, Filler, Phrase, Template
 from corefio.text import tokenizer

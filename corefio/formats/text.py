@@ -5,8 +5,8 @@ from bisect import bisect_left
 
 from corefio.formats.base import Format, Writer
 from corefio.formats.losses.account import Aspect, Losses
-from corefio.formats.losses.readback import read_back, report_changes
 from corefio.formats.toolkit.layout import plain_page
+from corefio.formats.toolkit.readback import read_back, report_changes
 from corefio.formats.toolkit.source import Piece, Report
 from corefio.model import Document, Sentence, Tokens
 from corefio.text import tokenizer

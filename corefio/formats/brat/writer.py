@@ -15,9 +15,9 @@ from corefio.formats.brat.relations import SET_TYPE, type_of
 from corefio.formats.brat.written_lines import WrittenLines
 from corefio.formats.losses.account import Aspect, Losses
 from corefio.formats.losses.inventory import LINK_ASPECTS
-from corefio.formats.losses.readback import read_back, report_changes
 from corefio.formats.losses.reduction import drop
 from corefio.formats.toolkit.layout import plain_page
+from corefio.formats.toolkit.readback import read_back, report_changes
 from corefio.model import Document, LinkKind, Markable, connected_groups
 from corefio.text.tokenizer import TokenizedText
 

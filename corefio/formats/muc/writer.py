@@ -8,7 +8,6 @@ from operator import itemgetter
 
 from corefio.formats.base import ParallelWriter
 from corefio.formats.losses.account import Aspect, Losses
-from corefio.formats.losses.readback import read_back, report_changes
 from corefio.formats.losses.reduction import crossing, drop
 from corefio.formats.muc import frame, minimal, spellings
 from corefio.formats.muc.mentions import KEPT_IDS, MIN_SPELLING
@@ -16,6 +15,7 @@ from corefio.formats.muc.pointers import pointers
 from corefio.formats.muc.reader import ANNOTATION_TAGS, parse
 from corefio.formats.toolkit.enamex import entity_elements
 from corefio.formats.toolkit.layout import made_text, own_text
+from corefio.formats.toolkit.readback import read_back, report_changes
 from corefio.formats.toolkit.sgml import TAG, WORD, Element, Spelled, decode, escape, tags_by_token, to_sgml_names
 from corefio.formats.toolkit.sgml_documents import DOC_END, DOC_START
 from corefio.model import NAMED_ENTITIES, Document, Markup

@@ -9,11 +9,11 @@ from itertools import count
 from corefio.formats.base import Writer
 from corefio.formats.losses.account import Aspect, Losses
 from corefio.formats.losses.inventory import describe
-from corefio.formats.losses.readback import read_back, report_changes
 from corefio.formats.losses.reduction import crossing, drop
 from corefio.formats.ontonotes import docno, leaves
 from corefio.formats.ontonotes.mentions import APPOSITION, APPOSITION_ID, ATTRIBUTE, CARRIER, HEAD, IDENTITY, characters
 from corefio.formats.ontonotes.reader import TRACE_TYPE, parse
+from corefio.formats.toolkit.readback import read_back, report_changes
 from corefio.formats.toolkit.sgml import WORD, Element, escape_value, start_tag, tags_by_token, to_sgml_names
 from corefio.model import APPOSITION_ONLY, END_CUT, START_CUT, Document, LinkKind, Markable, Zero
 
