@@ -13,6 +13,7 @@ _SAMPLED_WORD = re.compile(r"[\u3040-\u9fff]|[^\W\d_\u3040-\u9fff]+['’]?")
 _LEAST_EVIDENCE = 1.0
 """One common word that only this language has, or two that it shares with one other."""
 _LEAST_SHARE = 0.04
+_FEWEST_WORDS_TO_DOUBT = 40
 
 
 @dataclass(frozen=True)
@@ -37,22 +38,36 @@ def language_code(name: str) -> str:
 
 def guess_language(text: str) -> str | None:
     """The code of the language whose commonest words the text starts with, or None if it has too few of any."""
-    words = [found[0].lower().replace("’", "'") for found in islice(_SAMPLED_WORD.finditer(text), _WORDS_SAMPLED)]
+    words = _sample(text)
     evidence = dict.fromkeys(_orthographies(), 0.0)
+    kinds: Counter[str] = Counter()
     for word, count in Counter(words).items():
         codes = _languages_by_word().get(word) or _languages_by_word().get(word.rstrip("'"), [])
+        kinds.update(codes)
         for code in codes:
             evidence[code] += count / len(codes)
-    # English is full of other languages' names, such as "van der Berg", so a near thing goes to it.
+    # English is full of other languages' small words, as in "Meg van der Berg", so a near thing goes to it.
     evidence["en"] *= 1.5
     best = max(evidence, key=evidence.__getitem__)
-    return best if evidence[best] >= max(_LEAST_EVIDENCE, _LEAST_SHARE * len(words)) else None
+    is_enough = evidence[best] >= max(_LEAST_EVIDENCE, _LEAST_SHARE * len(words))
+    return best if is_enough and (kinds[best] > 1 or best == "en") else None
+
+
+def likely_language(text: str) -> str | None:
+    """The guess, or else English for a few words with hardly a letter that English lacks, as in a heading."""
+    words = _sample(text)
+    may_be_english = len(words) < _FEWEST_WORDS_TO_DOUBT and 4 * sum(map(str.isascii, words)) >= 3 * len(words)
+    return guess_language(text) or ("en" if may_be_english else None)
 
 
 def orthography_of(text: str, language: str | None = None) -> Orthography:
     """The rules for this language, or for the one that the text seems to be in."""
     code = language_code(language) if language else guess_language(text)
     return _orthographies().get(code or "") or _unknown_language()
+
+
+def _sample(text: str) -> list[str]:
+    return [found[0].lower().replace("’", "'") for found in islice(_SAMPLED_WORD.finditer(text), _WORDS_SAMPLED)]
 
 
 @cache

@@ -47,7 +47,8 @@ def test_english(text, name):
         (None, "[a Hij] is er niet. [a Hij] is [a de heer Phileas Fogg], en [a hij] wacht.", "Phileas Fogg"),
         (None, "[a Elle] dort. [a La servante, qui est là], dit qu'[a elle] rêve.", "La servante"),
         ("de", "[a Er] kam. [a Der Lehrer] ging. Man rief [a Peter Voll].", "Peter Voll"),
-        ("fi", "[a Hän] tuli. [a Hän] lauloi. Sitten [a opettaja] lähti.", "opettaja"),
+        ("fi", "[a Hän] tuli. Nyt [a hän] lauloi. Sitten [a opettaja] lähti.", "opettaja"),
+        ("fi", "[a Anna] tuli. Sitten [a opettaja] lähti.", "Anna"),
     ],
 )
 def test_a_pronoun_is_no_name_in_other_languages(language, text, name):

@@ -170,11 +170,11 @@ def test_a_text_keeps_its_layout(resolved, tmp_path):
     assert resolved(document.with_chains([[(0, 1), (4, 5)]])) == "  Ida sang.\n\n\tThen  Ida\nleft.\n"
 
 
-def test_documents_are_parted_and_unwritten_mentions_counted(tmp_path):
-    documents = [marked("[a Ida ] saw [a her ] boat"), marked("Rain fell", name="other")]
+def test_documents_are_parted_and_no_annotation_is_reported_lost(tmp_path):
+    documents = [marked("[a Ida ] saw [a her ] boat", lemma=list("abcd")), marked("Rain fell", name="other")]
     losses = corefio.write(documents, tmp_path / "out.txt", format="resolved-text")
     assert (tmp_path / "out.txt").read_text() == "Ida saw Ida's boat\n\nRain fell\n"
-    assert {loss.kind: loss.count for loss in losses}[Aspect.MENTIONS] == 1
+    assert [loss.kind for loss in losses] == [Aspect.DOCUMENTS]
 
 
 def test_the_command(cli):

@@ -67,7 +67,7 @@ def test_the_language_is_guessed(language):
 
 
 def test_a_language_is_not_guessed_from_nothing():
-    assert [guess_language(text) for text in ("", "Ida sang.", "Kissa istui matolla.")] == [None] * 3
+    assert [guess_language(text) for text in ("", "Ida sang.", "Kissa istui matolla.", "Hi Meg!")] == [None] * 4
 
 
 def test_names_of_languages():

@@ -11,7 +11,7 @@ from corefio.model import Document, Markable
 __all__ = ["chain_names"]
 
 _SHORTEST_NOUN = 5
-"""In letters. In a language with no word lists, a shorter word with no capital is taken for a pronoun."""
+"""In letters. In a language with no word lists, a shorter word that occurs in lower case may be a pronoun."""
 
 
 def chain_names(document: Document) -> dict[str, str]:
@@ -36,4 +36,5 @@ def _chain_name(mentions: Sequence[Markable], columns: Columns) -> str:
 
 
 def _may_be_pronoun(word: int, columns: Columns) -> bool:
-    return not columns.upos[word] and len(columns.form[word]) < _SHORTEST_NOUN and not columns.is_name_elsewhere(word)
+    is_short = len(columns.form[word]) < _SHORTEST_NOUN
+    return is_short and not columns.upos[word] and not columns.is_known_name(word) and columns.has_small_twin(word)

@@ -159,7 +159,6 @@ def _is_german_name(name: Sequence[int], has_article: bool, columns: Columns) ->
 
 def _is_common_plural(word: int, columns: Columns) -> bool:
     """Whether it is like "Otters" at the start of a sentence, where only "they" would tell it from "James"."""
-    is_listed = columns.lower[word] in columns.language.words("given_names") | columns.language.words("places")
-    is_unknown = not columns.upos[word] and columns.opens_sentence(word) and not columns.is_name_elsewhere(word)
+    is_unknown = not columns.upos[word] and columns.opens_sentence(word) and not columns.is_known_name(word)
     is_plural = columns.form[word].istitle() and columns.language.has_ending(columns.lower[word], "plural")
-    return is_unknown and is_plural and not is_listed
+    return is_unknown and is_plural

@@ -6,11 +6,9 @@ from functools import cached_property
 from corefio.analysis.names.lexicon import lexicon_of
 from corefio.model import ROOT, Document
 from corefio.sdk.languages import language_named
-from corefio.text.languages import guess_language, language_code
+from corefio.text.languages import language_code, likely_language
 
 _WORDS_SAMPLED = 400
-_FEWEST_WORDS_TO_DOUBT = 40
-"""A shorter text whose language cannot be told is taken for English."""
 _INSIDE_A_SENTENCE = frozenset({",", ";", "(", "–", "—", "-", "--", "&", "/", "'", "’", ")", "%", "$"})
 
 
@@ -82,19 +80,24 @@ class Columns:
             return lemma[:1].isupper() or (tag == "ADJ" and "PROPN" in self.upos[word + 1 : word + 2])
         return self._seems_name(word, is_person)
 
-    def is_name_elsewhere(self, word: int) -> bool:
-        """Whether the text has this word with a capital in the middle of a sentence."""
-        return not self.form[word].islower() and self.form[word] in self._forms_inside_sentences
+    def is_known_name(self, word: int) -> bool:
+        """Whether the word is a listed name, or has a capital in the middle of a sentence somewhere in the text."""
+        form, lower, lists = self.form[word], self.lower[word], self.language.words
+        is_listed = lower in lists("given_names") or lower in lists("places")
+        return not form.islower() and (is_listed or form in self._forms_inside_sentences)
+
+    def has_small_twin(self, word: int) -> bool:
+        """Whether the text has this word in lower case in the middle of a sentence."""
+        return self.form[word].lower() in self._forms_inside_sentences
 
     def _seems_name(self, word: int, is_person: bool) -> bool:
         lower, language = self.lower[word], self.language
-        is_listed = lower in language.words("given_names") or lower in language.words("places")
-        if self.is_name_elsewhere(word) or is_listed:
+        if self.is_known_name(word):
             return True
         if "".join(self.form[word + 1 : word + 2]).istitle():
             # "New" is a part of "New York", but "Poor" is none of "Poor Ida".
-            return (self.code == "en" and not is_person) or lower not in self._forms_inside_sentences
-        is_common = lower in language.tags or bool(language.class_of(lower)) or lower in self._forms_inside_sentences
+            return (self.code == "en" and not is_person) or not self.has_small_twin(word)
+        is_common = lower in language.tags or bool(language.class_of(lower)) or self.has_small_twin(word)
         return is_person or not is_common
 
     @cached_property
@@ -112,5 +115,4 @@ class Columns:
 def _code_of(document: Document) -> str:
     if document.language:
         return language_code(document.language)
-    forms = document.tokens.form
-    return guess_language(" ".join(forms[:_WORDS_SAMPLED])) or ("en" if len(forms) < _FEWEST_WORDS_TO_DOUBT else "")
+    return likely_language(" ".join(document.tokens.form[:_WORDS_SAMPLED])) or ""

@@ -1,0 +1,39 @@
+"""Which names each mention of a chain surely goes with, by the confidence that the resolver gave each link."""
+
+from collections.abc import Mapping, Sequence
+
+from corefio.analysis.names.candidates import Name
+from corefio.analysis.names.columns import Columns
+from corefio.analysis.names.ranking import name_key
+from corefio.model import Markable
+
+_CONFIDENCE = "confidence"
+
+
+def sure_groups(
+    mentions: Sequence[Markable], names: Mapping[str, Name], least: float, columns: Columns
+) -> list[list[Markable]]:
+    """The chain, cut where a link is in doubt. `names` has the name of each mention that has one, by its id.
+
+    A mention may be sure only of the mention before it, so doubt lasts until a name comes that has stood before.
+    """
+    groups: list[list[Markable]] = []
+    group_by_word: dict[str, list[Markable]] = {}
+    for place, mention in enumerate(mentions):
+        key = name_key(names[mention.id], columns) if mention.id in names else ()
+        if known := next((group_by_word[word] for word in key if word in group_by_word), None):
+            group = known
+        elif not place or confidence(mention) < least:
+            groups.append(group := [])
+        group.append(mention)
+        for word in key:
+            group_by_word.setdefault(word, group)
+    return groups
+
+
+def confidence(mention: Markable) -> float:
+    """The resolver's confidence in the mention's link. An annotator's link, which has none, counts as sure."""
+    try:
+        return float(mention.attributes.get(_CONFIDENCE, 1))
+    except ValueError:  # a corpus's own attribute of that name, such as "high"
+        return 1.0
