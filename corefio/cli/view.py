@@ -17,8 +17,13 @@ def view(
     reading: Reading,
     key: Annotated[str, Argument(metavar="KEY", help="The documents to show: a file, a folder, or -.")],
     destination: Annotated[str, Option("-o", "--output", metavar="FILE.html", help="The page, or - to print it.")],
-    response: Annotated[
-        str | None, Argument(metavar="RESPONSE", help="A response to show beside them, with scores and errors.")
+    responses: Annotated[
+        list[str] | None,
+        Argument(metavar="[RESPONSE...]", help="Responses or further annotators to show beside them, with errors."),
+    ] = None,
+    names: Annotated[
+        list[str] | None,
+        Option("--name", metavar="NAME", help="A heading in place of the file's name; repeat it for each, KEY first."),
     ] = None,
     preset: shared.Preset = shared.PresetName.CONLL,
     match: shared.Match = None,
@@ -32,14 +37,21 @@ def view(
     Example: corefio view key.conll response.conll -o errors.html
     """
     import corefio
+    from corefio.analysis.view.page import short_names
 
-    responses = [] if response is None else [response]
+    responses = responses or []
     if destination != "-":
         _check_destination(destination, [key, *responses])
     gold, *system = shared.corpora(reading, key, responses, key_format, response_format)
     options = shared.options(preset, match, singletons, heads)
-    with shared.mismatches_placed_in(response):
-        page = corefio.view(progress(gold, "Drawing"), *system, workers=reading.workers, **options)
+    with shared.mismatches_placed_in(responses[0] if len(responses) == 1 else None):
+        page = corefio.view(
+            progress(gold, "Drawing"),
+            *system,
+            names=names or short_names([key, *responses]),
+            workers=reading.workers,
+            **options,
+        )
     page.save(destination)
     if destination != "-":
         note(f"Wrote {counted(page.documents, 'document')} to {destination}; open it in a browser.")

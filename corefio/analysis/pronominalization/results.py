@@ -2,10 +2,10 @@
 
 from typing import Literal
 
-from corefio.scoring.results import Report
+from corefio.scoring.results import Result
 
 
-class Figures(Report):
+class Figures(Result):
     """`chains` are the entities with two mentions or more, and the median length is theirs."""
 
     expressions: int
@@ -22,14 +22,14 @@ class TextFigures(Figures):
     units: int
 
 
-class Level(Report):
+class Level(Result):
     """The expressions with one value of a factor, and the share of pronouns among them."""
 
     expressions: int
     pronouns: float
 
 
-class FactorTest(Report):
+class FactorTest(Result):
     """A factor alone against the outcome. `explained` is its share of the deviance of the model with no factor."""
 
     test: Literal["chi-squared", "kruskal-wallis"]
@@ -40,7 +40,7 @@ class FactorTest(Report):
     levels: dict[str, Level]
 
 
-class Step(Report):
+class Step(Result):
     """The model once `factor` has joined it. `explained` is the share of the null deviance that this took away."""
 
     factor: str
@@ -50,7 +50,7 @@ class Step(Report):
     explained: float
 
 
-class Model(Report):
+class Model(Result):
     """The outcome of forward selection. `fitted_accuracy` is on the very expressions that it was fitted to."""
 
     null_deviance: float
@@ -62,13 +62,13 @@ class Model(Report):
     """The weights in log odds, by "Factor=level", against each factor's commonest level."""
 
 
-class Accuracy(Report):
+class Accuracy(Result):
     model: float
     algorithm_a: float
     algorithm_b: float
 
 
-class Genre(Report):
+class Genre(Result):
     """`fit` is to this genre alone; `held_out` tests on it the model of all the others, if there are any."""
 
     figures: TextFigures
@@ -76,7 +76,7 @@ class Genre(Report):
     held_out: Accuracy | None
 
 
-class Study(Report):
+class Study(Result):
     """`accuracy` is cross-validated in `folds`, and `factors` are in the order chosen on the whole corpus.
 
     `without` has the model chosen without each of the first three factors, and without all three.

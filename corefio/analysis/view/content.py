@@ -1,13 +1,15 @@
 """What the page is told about each document, as JSON."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, count
+from typing import Self
 
 from jinja2.utils import htmlsafe_json_dumps
 
-from corefio.analysis.view.side import side
+from corefio.analysis.view.side import Side, renumbered, side
 from corefio.model import Document
 from corefio.scoring import DocumentScore, Mistake
 from corefio.scoring.assignment import best_pairs
@@ -23,33 +25,67 @@ _SENTENCE_ENDS = set(".!?。")
 
 @dataclass(frozen=True, slots=True)
 class Content:
-    """`data` is JSON that is safe inside a script element."""
+    """One document on the page. `data` is JSON that is safe inside a script element."""
 
     name: str
     data: str
-    score: DocumentScore | None = None
+    summary: Mapping[str, object]
+    """The document's row in the overview."""
+    has_templates: bool
 
 
 def shown_alone(document: Document) -> Content:
     sides = [side(document, list(_row_starts(document)), _numbers(document))]
-    return Content(document.full_name, _json({"language": document.language, "sides": sides, "errors": []}))
+    data = {"language": document.language, "sides": sides, "comparisons": []}
+    return Content(document.full_name, _json(data), _size(document), bool(document.templates))
 
 
-def compared(matching: Matching) -> Content:
-    key, response = matching.key_side.document, matching.response_side.document
-    rows, numbers = list(_row_starts(key)), _numbers(key)
-    scored = [{mention.markable.id for mention in each} for each in (matching.key, matching.response)]
-    score = document_score(matching)
-    data = {
-        "language": key.language,
-        "sides": [
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    """A document of the key beside what one response has for it. The response's own chains start at `first_own`."""
+
+    name: str
+    language: str | None
+    size: Mapping[str, int]
+    key: Side
+    response: Side
+    first_own: int
+    errors: list[Mistake]
+    score: DocumentScore
+
+    @classmethod
+    def of(cls, matching: Matching) -> Self:
+        key, response = matching.key_side.document, matching.response_side.document
+        rows, numbers = list(_row_starts(key)), _numbers(key)
+        scored = [{mention.markable.id for mention in each} for each in (matching.key, matching.response)]
+        return cls(
+            key.full_name,
+            key.language,
+            _size(key),
             side(key, rows, numbers, scored[0]),
             side(response, _level_rows(rows, matching), _response_numbers(matching, numbers), scored[1]),
-        ],
-        "errors": [_error(error) for error in errors_of(matching)],
-        "figures": figures(score),
+            len(numbers) + 1,
+            errors_of(matching),
+            document_score(matching),
+        )
+
+
+def compared(comparisons: Sequence[Comparison]) -> Content:
+    """A document of the key beside every response."""
+    first = comparisons[0]
+    sides, taken = [first.key], 0
+    for each in comparisons:
+        # Chains that the key lacks are not one chain for having one number in two responses.
+        sides.append(renumbered(each.response, each.first_own, taken))
+        taken += sum(entity["number"] >= each.first_own for entity in each.response["entities"])
+    shown = [{"figures": figures(each.score), "errors": list(map(_error, each.errors))} for each in comparisons]
+    summary = {
+        **first.size,
+        "conll": [each.score.conll for each in comparisons],
+        "errors": [Counter(error.kind for error in each.errors) for each in comparisons],
     }
-    return Content(key.full_name, _json(data), score)
+    data = {"language": first.language, "sides": sides, "comparisons": shown}
+    return Content(first.name, _json(data), summary, any(each["templates"] for each in sides))
 
 
 def figures(score: Scored) -> dict[str, Mapping[str, float]]:
@@ -58,9 +94,13 @@ def figures(score: Scored) -> dict[str, Mapping[str, float]]:
     return {"conll": {"f1": score.conll}, **each}
 
 
+def _size(document: Document) -> dict[str, int]:
+    return {"words": len(document.tokens), "mentions": len(document.markables), "entities": len(document.chains)}
+
+
 def _error(error: Mistake) -> dict[str, object]:
     mentions = [[cited.id for cited in each] for each in (error.key, error.response)]
-    return {"kind": error.kind, "form": error.form, "mentions": mentions}
+    return {"kind": error.kind, "detail": error.difference, "mentions": mentions}
 
 
 def _row_starts(document: Document) -> Iterator[int]:
@@ -92,8 +132,8 @@ def _numbers(document: Document) -> dict[int, int]:
 def _response_numbers(matching: Matching, key_numbers: Mapping[int, int]) -> dict[int, int]:
     """A response chain takes the number, and so the colour, of the key chain that CEAF-m pairs it with."""
     taken = {response: key_numbers[key] for key, response in best_pairs(matching.overlaps().shared)}
-    fresh = count(len(key_numbers) + 1)
-    return {index: taken.get(index) or next(fresh) for index in _numbers(matching.response_side.document)}
+    unused = count(len(key_numbers) + 1)
+    return {index: taken.get(index) or next(unused) for index in _numbers(matching.response_side.document)}
 
 
 def _json(data: object) -> str:

@@ -1,19 +1,26 @@
 """The page around the documents' data."""
 
+import warnings
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
 from html import escape
+from os import PathLike, fspath
+from pathlib import Path
 from typing import Unpack
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
-from corefio.analysis.view.content import Content, compared, figures, shown_alone
+from corefio.analysis.view.content import Comparison, compared, figures, shown_alone
+from corefio.errors import CorefioWarning, UsageError
 from corefio.files import StrPath, whole_file
 from corefio.model import Document
 from corefio.parallel import Workers
 from corefio.scoring import ErrorKind, Options
+from corefio.scoring.inputs import Documents, as_response, each_document
 from corefio.scoring.metrics import LABELS
-from corefio.scoring.pairing import Documents, each_document
 from corefio.scoring.scorer import corpus_score, map_matchings
 from corefio.scoring.settings import Settings
 
@@ -37,26 +44,92 @@ class Page:
 
 
 def view(
-    key: Documents, response: Documents | None = None, *, workers: Workers | None = None, **options: Unpack[Options]
+    key: Documents,
+    response: Documents | None = None,
+    *others: Documents,
+    names: Sequence[str] | None = None,
+    workers: Workers | None = None,
+    **options: Unpack[Options],
 ) -> Page:
-    """The chains of documents; with a response, both side by side. The keywords are those of `score`."""
+    """The chains of documents. Responses, or further annotators, stand beside the key and are each compared with it.
+
+    `names` has a heading for each of them, the key first. The other keywords are those of `score`.
+    """
     settings = Settings.of(**options)
-    if response is None:
-        documents = each_document(key)
-        shown = documents if settings.singletons else map(Document.without_singletons, documents)
-        return _page(list((workers or Workers()).map(shown_alone, shown)))
-    (contents,) = map_matchings(compared, key, [response], settings, workers)
-    score = corpus_score((content.score for content in contents if content.score), settings)
-    return _page(contents, {"figures": figures(score), "signature": score.signature})
+    responses = [each for each in (response, *others) if each is not None]
+    names = _names([key, *responses]) if names is None else list(names)
+    if len(names) != 1 + len(responses):
+        raise UsageError(f"there are {len(names)} names for {1 + len(responses)} annotations", "give one for each")
+    with _noting_warnings() as noted:
+        if not responses:
+            documents = each_document(key)
+            shown = documents if settings.singletons else map(Document.without_singletons, documents)
+            contents, scores = list((workers or Workers()).map(shown_alone, shown)), []
+        else:
+            by_response = map_matchings(
+                Comparison.of, key, list(map(as_response, responses)), settings, workers, names[1:]
+            )
+            contents = [compared(each) for each in zip(*by_response, strict=True)]
+            scores = [corpus_score((one.score for one in each), settings) for each in by_response]
+    labels = _distinct([content.name for content in contents])
+    html = _template().render(
+        documents=contents,
+        document_labels=labels,
+        names=names,
+        has_templates=any(content.has_templates for content in contents),
+        warnings=list(dict.fromkeys(noted)),
+        metric_labels=LABELS,
+        signature=settings.signature,
+        corpus={
+            "names": names,
+            "kinds": list(ErrorKind),
+            "figures": list(map(figures, scores)),
+            "documents": [{"label": label, **each.summary} for label, each in zip(labels, contents, strict=True)],
+        },
+    )
+    return Page(html, len(contents))
 
 
 def notebook_html(document: Document) -> str:
     return view(document)._repr_html_()
 
 
-def _page(contents: list[Content], corpus: dict[str, object] | None = None) -> Page:
-    html = _template().render(documents=contents, corpus=corpus, labels=LABELS, kinds=list(ErrorKind))
-    return Page(html, len(contents))
+def _names(sources: Sequence[Documents]) -> list[str]:
+    """Files are called by their names, and documents in memory by their role."""
+    paths = [fspath(source) for source in sources if isinstance(source, str | PathLike)]
+    if len(paths) == len(sources):
+        return short_names(paths)
+    return ["Key", *_distinct(["Response"] * (len(sources) - 1))]
+
+
+def short_names(paths: Sequence[str]) -> list[str]:
+    """The files' stems or, if two are the same, their paths."""
+    stems = [Path(path).stem or path for path in paths]
+    return stems if len(set(stems)) == len(stems) else _distinct(paths)
+
+
+def _distinct(names: Sequence[str]) -> list[str]:
+    """The names, with a number after each that has come before."""
+    seen: Counter[str] = Counter()
+    labels = []
+    for name in names:
+        seen[name] += 1
+        labels.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    return labels
+
+
+@contextmanager
+def _noting_warnings() -> Iterator[list[str]]:
+    """Our warnings go on to the user as usual, and are also listed for the page."""
+    noted: list[str] = []
+    try:
+        with warnings.catch_warnings(record=True, action="always", category=CorefioWarning) as caught:
+            yield noted
+    finally:
+        for each in caught:
+            if isinstance(each.message, CorefioWarning):
+                noted.append(str(each.message).replace("warning: ", "", 1))
+            warnings.warn_explicit(each.message, each.category, each.filename, each.lineno)
 
 
 @cache

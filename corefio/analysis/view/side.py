@@ -1,25 +1,24 @@
 """One annotation as the page draws it: items (words, and the zeros that are in mentions), mentions and entities."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Container, Iterator, Mapping
+from contextlib import suppress
+from typing import Any
 
-from corefio.model import Chain, Document, Link, LinkKind, Markable, joined
-from corefio.scoring import Form
-from corefio.scoring.forms import form_of
-from corefio.scoring.heads import HeadFinder
+from corefio.analysis.names import chain_names
+from corefio.model import Document, Link, LinkKind, Markable, Phrase, Template, joined
 
 _ZERO = "∅"
-_MENTIONS_TO_NAME_FROM = 50
-_FORMS_TO_NAME_BY = [Form.NAME, Form.NOMINAL, Form.OTHER, Form.PRONOUN]
+
+Side = dict[str, list[Any]]
 
 
-def side(
-    document: Document, rows: list[int], numbers: Mapping[int, int], scored: Container[str] | None = None
-) -> dict[str, object]:
-    """`rows` are the words at which rows start, and `numbers` what the chains are called, by their index."""
+def side(document: Document, rows: list[int], numbers: Mapping[int, int], scored: Container[str] | None = None) -> Side:
+    """The JSON of one annotation. Rows start at the words `rows`, and `numbers` has each chain's number by index."""
     items = _Items(document)
-    finder = HeadFinder(document)
+    names = chain_names(document)
     number_of = {id: numbers[index] for index, chain in enumerate(document.chains) for id in chain.members}
     links: dict[str, list[Link]] = {}
     for link in document.links:
@@ -34,20 +33,37 @@ def side(
         for markable in sorted(document.markables, key=document.text_order)
     ]
     entities = [
-        {"number": numbers[index], "id": chain.id, "name": _name(document, chain, finder)}
+        {"number": numbers[index], "id": chain.id, "name": names[chain.id] or _ZERO}
         for index, chain in enumerate(document.chains)
     ]
-    return {"items": items.texts(), "rows": items.row_starts(rows), "mentions": mentions, "entities": entities}
+    return {
+        "items": items.texts(),
+        "rows": items.row_starts(rows),
+        "mentions": mentions,
+        "entities": entities,
+        "templates": [_template(template, items) for template in document.templates],
+    }
+
+
+def renumbered(side: Side, first: int, by: int) -> Side:
+    """A copy in which the chains' numbers from `first` on are raised."""
+
+    def raised(rows: list[dict[str, Any]], key: str) -> list[dict[str, Any]]:
+        return [{**row, key: row[key] + by} if row[key] >= first else row for row in rows]
+
+    return {**side, "mentions": raised(side["mentions"], "entity"), "entities": raised(side["entities"], "number")}
 
 
 class _Items:
+    """A document's words and shown zeros in one sequence."""
+
     def __init__(self, document: Document) -> None:
         self._document = document
         self._zeros = sorted({zero for markable in document.markables for zero in _telling_zeros(document, markable)})
         self._positions = [document.zeros[zero].position for zero in self._zeros]
 
     def texts(self) -> list[str]:
-        """Each with the space that follows it."""
+        """The text of each item, with the space that follows it."""
         tokens = self._document.tokens
         spaces = tokens.space_after or [True] * len(tokens)
         words = [(word, 1, form + " " * spaces[word]) for word, form in enumerate(tokens.form)]
@@ -58,6 +74,18 @@ class _Items:
         words = [(self._of_word(start), self._of_word(end - 1) + 1) for start, end in markable.spans]
         zeros = map(self._of_zero, _telling_zeros(self._document, markable))
         return joined([*words, *((item, item + 1) for item in zeros)])
+
+    def phrase_runs(self, phrase: Phrase) -> list[tuple[int, int]]:
+        """A bare string is shown where it first occurs."""
+        text = self._document.text or ""
+        found = None if phrase.offsets else re.search(rf"(?<!\w){re.escape(phrase.text)}(?!\w)", text, re.IGNORECASE)
+        runs = []
+        for offsets in [found.span()] if found else phrase.offsets:
+            # White space touches no word.
+            with suppress(ValueError):
+                start, end = self._document.span_at(*offsets)
+                runs.append((self._of_word(start), self._of_word(end - 1) + 1))
+        return runs
 
     def row_starts(self, words: list[int]) -> list[int]:
         """A zero that opens a sentence goes with the row that follows it."""
@@ -74,8 +102,24 @@ class _Items:
         return self._document.zeros[zero].position + bisect_left(self._zeros, zero)
 
 
+def _template(template: Template, items: _Items) -> dict[str, object]:
+    triggers = [("trigger", (template.trigger,))] if template.trigger else []
+    fills = [(role + " (optional)" * filler.optional, filler.mentions) for role, filler in template.fills()]
+    return {
+        "type": template.type + " (optional)" * template.optional,
+        "fills": [
+            {
+                "role": role,
+                "strings": [phrase.text for phrase in phrases],
+                "runs": [run for phrase in phrases for run in items.phrase_runs(phrase)],
+            }
+            for role, phrases in triggers + fills
+        ],
+    }
+
+
 def _telling_zeros(document: Document, markable: Markable) -> list[int]:
-    """Less those that merely lie among its words, as elided copies do in enhanced dependencies."""
+    """The markable's zeros, less those that merely lie among its words, as elided copies do in UD."""
     return [
         zero
         for zero in markable.zeros
@@ -103,18 +147,6 @@ def _details(
         yield f"{kind} {link.label}".strip() or "link", "→ " + _text(document, document.markable(link.target))
     if scored is not None and markable.id not in scored:
         yield "scored", "no"
-
-
-def _name(document: Document, chain: Chain, finder: HeadFinder) -> str:
-    """Its most frequent name, else noun phrase, else pronoun; of equals, the first."""
-    members = [markable for markable in document.members(chain) if markable.spans][:_MENTIONS_TO_NAME_FROM]
-    if len(members) < 2:
-        return _text(document, members[0]) if members else _ZERO
-    texts = Counter(
-        (_FORMS_TO_NAME_BY.index(form_of(document, each.words, finder.head(each.words))), _text(document, each))
-        for each in members
-    )
-    return min(texts, key=lambda each: (each[0], -texts[each]))[1]
 
 
 def _text(document: Document, markable: Markable) -> str:

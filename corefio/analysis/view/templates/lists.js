@@ -37,6 +37,13 @@ class List {
     this.node.querySelector("button")?.setAttribute("tabindex", 0);
   }
 
+  /** Go to the entry that was last in focus, if there is one. */
+  focus() {
+    const button = this.node.querySelector("[tabindex='0']");
+    button?.focus();
+    return Boolean(button);
+  }
+
   #grow() {
     for (const item of this.#remaining.splice(0, ENTRIES_AT_ONCE)) {
       const button = this.#entry(item);
@@ -56,25 +63,34 @@ function entityEntry(entity) {
 function errorEntry(error) {
   const [first, ...others] = error.mentions.find((side) => side.length);
   const what = textOf(first) + (others.length ? ` and ${others.length} more` : "");
-  const detail = element("small", "name", `${kindName(error.kind)} · ${explanation(error) ?? error.form}`);
+  const detail = element("small", "", `${kindName(error.kind)} · ${error.detail}`);
   const button = element("button", "error", numberTag(first.entity), element("span", "name", what, detail));
   button.title = `${what}\n${detail.textContent}`;
   return button;
 }
 
-function explanation({ kind, mentions: [[key], [response]] }) {
-  if (kind === "wrong_span") return `given as “${textOf(response)}”`;
-  if (kind === "divided_entity") return `cut off from ${key.entity.number}`;
-  if (kind === "conflated_entity") return `joined to ${response.entity.number}`;
+/** A line for each template, which leads to all its fills, and under it one for each entity of each role. */
+function templateLines(sides, names) {
+  return sides.flatMap((side) =>
+    side.templates.flatMap(({ type, fills }) => [
+      { side, title: type, note: sides.length > 1 ? names[side.index] : "", runs: fills.flatMap((fill) => fill.runs) },
+      ...fills.map((fill) => ({ side, ...fill })),
+    ]),
+  );
 }
 
-function showTip(tip, mention, box) {
+function templateEntry({ title, note, role, strings }) {
+  if (title !== undefined) return element("button", "template", element("b", "name", title), element("span", "count", note));
+  return element("button", "fill", element("small", "", role), element("span", "", strings.join(" / ")));
+}
+
+function showTip(tip, mention, errors, box) {
   const { entity } = mention;
   const rows = [
     ["mention", `${entity.mentions.indexOf(mention) + 1} of ${entity.mentions.length}`],
     ["id", `${mention.id} in ${entity.id}`],
     ...mention.details,
-    ...mention.errors.map((error) => ["error", kindName(error.kind)]),
+    ...errors.map((error) => [kindName(error.kind), error.detail]),
   ];
   tip.replaceChildren(
     element("strong", "", numberTag(entity), entity.name),

@@ -1,7 +1,8 @@
-// What is shown, and how clicks and keys change it.
+// What is shown, and how clicks and keys change it. Each change goes through `state`, which the address mirrors.
 
 const BADGES = {
   wrong_span: "span",
+  wrong_head: "head",
   extra_mention: "extra",
   missing_mention: "missing",
   extra_entity: "extra entity",
@@ -9,77 +10,153 @@ const BADGES = {
   divided_entity: "divided",
   conflated_entity: "conflated",
 };
+const NO_CHAIN = { side: "0", chain: "", mention: "1" };
 
 const byId = (id) => document.getElementById(id);
-const chosen = (name) => document.querySelector(`input[name=${name}]:checked`)?.value;
+const radios = (name) => [...document.getElementsByName(name)];
 const corpus = JSON.parse(byId("corpus").textContent);
 const sources = document.querySelectorAll("script.document");
+const frame = byId("text").parentNode;
 const list = new List(byId("list"));
 const tip = byId("tip");
 
-let shown; // the document
+let state;
+let shown; // the document, or undefined on the overview
 let text; // its TextView
 let current; // the mention whose chain is followed
 let singledOut = []; // that mention, or all those of the error that was chosen
 
-function openDocument() {
-  shown = JSON.parse(sources[byId("document").selectedIndex].textContent);
-  shown.sides.forEach(prepareSide);
-  for (const error of shown.errors) {
-    error.mentions = error.mentions.map((ids, index) => ids.map((id) => shown.sides[index].byId.get(id)));
-    for (const mention of error.mentions.flat()) mention.errors.push(error);
-  }
-  singledOut = [];
+const comparison = () => shown.comparisons[state.with - 1];
+const listedSide = () => shown.sides[chosenList()];
+
+/** Unless the address names a list, it is the errors, else the entities, else the templates. */
+function chosenList() {
+  if (state.list) return state.list;
+  const [{ entities, templates }] = shown.sides;
+  if (templates.length && !entities.length) return "templates";
+  return corpus.figures.length ? "errors" : "0";
+}
+
+/** Show what the address says, passing over whatever it names that this page does not have. */
+function showAddress() {
+  state = readAddress();
+  const offered = (controls) => [...controls].map((control) => control.value);
+  const choices = { with: offered(byId("with")), measure: offered(byId("measure") ?? []), list: offered(radios("list")), kind: offered(radios("kind")) };
+  for (const [key, values] of Object.entries(choices)) if (!values.includes(state[key])) state[key] = DEFAULTS[key];
+  show();
+  const mention = shown?.sides[state.side]?.byNumber.get(Number(state.chain))?.mentions[state.mention - 1];
+  if (mention) bringIntoView(mention);
+  highlight(mention ? [mention] : []);
+}
+
+function change(changes, isStep = true) {
+  if ("document" in changes) changes = { ...NO_CHAIN, find: "", ...changes };
+  Object.assign(state, changes);
+  writeAddress(state, isStep);
+  show();
+}
+
+function show() {
+  const index = sources.length === 1 ? 0 : corpus.documents.findIndex(({ label }) => label === state.document);
+  if (index !== (shown?.index ?? -1)) openDocument(index);
+  const row = corpus.documents[index];
+  byId("document").value = row?.label ?? "";
+  byId("with").value = state.with;
+  document.title = row ? `${row.label} · corefio` : "corefio";
+  document.body.classList.toggle("overview", !shown);
+  byId("overview").hidden = Boolean(shown);
+  const total = (key) => sum((row ? [row] : corpus.documents).map((each) => each[key]));
+  byId("size").textContent = `${counted(total("mentions"), "mention")} of ${counted(total("entities"), "entity", "entities")}`;
+  showScores();
+  if (!shown) return showOverview(corpus, state, linkTo);
+  showList();
+  decorateAll();
+}
+
+function openDocument(index) {
   text?.close();
+  shown = text = undefined;
+  CSS.highlights.clear();
+  highlight([]);
+  if (index < 0) return byId("text").replaceChildren();
+  shown = { ...JSON.parse(sources[index].textContent), index };
+  shown.sides.forEach(prepareSide);
+  for (const [response, { errors }] of shown.comparisons.entries()) {
+    const sides = [shown.sides[0], shown.sides[response + 1]];
+    for (const error of errors) {
+      error.with = response + 1;
+      error.mentions = error.mentions.map((ids, side) => ids.map((id) => sides[side].byId.get(id)));
+      for (const mention of error.mentions.flat()) mention.errors.push(error);
+    }
+  }
   text = new TextView(byId("text"), shown.sides, decorate);
   byId("text").lang = shown.language ?? "";
-  byId("text").parentNode.scrollTop = 0;
-  const { mentions, entities } = shown.sides[0];
-  byId("size").textContent = `${counted(mentions.length, "mention")} of ${counted(entities.length, "entity", "entities")}`;
-  showScores();
-  showList();
-  follow(undefined);
+  frame.scrollTop = 0;
+}
+
+/** A real link, so that it can be copied or opened in another tab. */
+function linkTo(changes, label) {
+  const link = Object.assign(element("a", "", label), { href: addressOf({ ...state, ...changes }), dir: "auto" });
+  link.addEventListener("click", (event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    change(changes, "document" in changes);
+  });
+  return link;
 }
 
 function showScores() {
-  if (!corpus) return;
+  if (!corpus.figures.length) return;
+  byId("measure").value = state.measure;
+  byId("document-scores").hidden = !shown;
   const metrics = [...document.querySelectorAll("[data-metric]")].map((heading) => heading.dataset.metric);
-  for (const [row, { figures }] of [[byId("document-scores"), shown], [byId("corpus-scores"), corpus]]) {
-    const values = metrics.map((metric) => figures[metric]?.[byId("measure").value]);
-    const cells = values.map((value) => element("td", "", value === undefined ? "–" : (100 * value).toFixed(2)));
-    row.replaceChildren(row.firstChild, ...cells);
+  const rows = { "document-scores": shown ? comparison().figures : {}, "corpus-scores": corpus.figures[state.with - 1] };
+  for (const [id, figures] of Object.entries(rows)) {
+    const cells = metrics.map((metric) => element("td", "", percent(figures[metric]?.[state.measure])));
+    byId(id).replaceChildren(byId(id).firstChild, ...cells);
   }
 }
 
-function errorsOf(kind, errors = shown.errors) {
-  return errors.filter((error) => !kind || error.kind === kind);
+function errorsOf(kind, errors = comparison().errors) {
+  return errors.filter((error) => error.with === Number(state.with) && (!kind || error.kind === kind));
+}
+
+/** The entities that the search finds, each with the mentions that match; those that match in whole come first. */
+function matches() {
+  const wanted = state.find.trim().toLowerCase();
+  const wordsOf = (mention) => textOf(mention).toLowerCase();
+  const found = listedSide().entities.map((entity) => {
+    const isNumber = `${entity.number}` === wanted;
+    const mentions = entity.mentions.filter((each) => !wanted || isNumber || wordsOf(each).includes(wanted));
+    return { entity, mentions, isWhole: isNumber || (Boolean(wanted) && mentions.some((each) => wordsOf(each) === wanted)) };
+  });
+  const size = ({ entity }) => entity.mentions.length;
+  return found
+    .filter(({ mentions }) => mentions.length)
+    .sort((one, other) => other.isWhole - one.isWhole || size(other) - size(one) || one.entity.number - other.entity.number);
 }
 
 function showList() {
-  const showsErrors = chosen("list") === "errors";
-  byId("search").hidden = showsErrors;
-  byId("kinds")?.toggleAttribute("hidden", !showsErrors);
-  for (const input of document.getElementsByName("kind")) {
-    input.parentNode.querySelector("output").value = errorsOf(input.value).length.toLocaleString("en");
+  const chosen = chosenList();
+  for (const input of radios("list")) input.checked = input.value === chosen;
+  for (const input of radios("kind")) {
+    input.checked = input.value === state.kind;
+    input.parentNode.querySelector("output").value = whole(errorsOf(input.value).length);
   }
-  const leadingTo = (button, mentions) => Object.assign(button, { onclick: () => goTo(...mentions) });
-  if (showsErrors) {
-    list.show(errorsOf(chosen("kind")), (error) => leadingTo(errorEntry(error), error.mentions.flat()));
-    return;
-  }
-  const wanted = byId("search").value.trim().toLowerCase();
-  const isWanted = (entity) => !wanted || entity.mentions.some((each) => textOf(each).toLowerCase().includes(wanted));
-  const entities = shown.sides[chosen("list") ?? 0].entities.filter((each) => `${each.number}` === wanted || isWanted(each));
-  entities.sort((one, other) => other.mentions.length - one.mentions.length || one.number - other.number);
-  list.show(entities, (entity) => leadingTo(entityEntry(entity), [entity.mentions[0]]));
+  byId("kinds")?.toggleAttribute("hidden", chosen !== "errors");
+  Object.assign(byId("search"), { hidden: !listedSide(), value: state.find });
+  const leadingTo = (button, mentions) => Object.assign(button, { onclick: () => goTo(mentions) });
+  if (chosen === "errors") list.show(errorsOf(state.kind), (error) => leadingTo(errorEntry(error), error.mentions.flat()));
+  else if (chosen === "templates") list.show(templateLines(shown.sides, corpus.names), (line) => Object.assign(templateEntry(line), { onclick: () => goToFill(line) }));
+  else list.show(matches(), ({ entity, mentions }) => leadingTo(entityEntry(entity), [mentions[0]]));
 }
 
 /** Bring a box into line with the chain that is followed and the kind of error that is chosen. */
 function decorate(mention, box) {
   box.classList.toggle("followed", singledOut.some(({ entity }) => entity.number === mention.entity.number));
   box.classList.toggle("current", singledOut.includes(mention));
-  const errors = chosen("list") === "errors" && !box.classList.contains("unfinished") ? mention.errors : [];
-  const leading = errorsOf(chosen("kind"), errors).filter((error) => isBadged(error, mention));
+  const errors = chosenList() === "errors" && !box.classList.contains("unfinished") ? mention.errors : [];
+  const leading = errorsOf(state.kind, errors).filter((error) => isBadged(error, mention));
   if (leading.length) box.dataset.error = leading.map((error) => BADGES[error.kind]).join(", ");
   else delete box.dataset.error;
 }
@@ -90,36 +167,72 @@ function isBadged({ mentions: [key, response] }, mention) {
 }
 
 function decorateAll() {
-  for (const side of shown.sides) {
+  for (const side of shown?.sides ?? []) {
     for (const mention of side.mentions) mention.boxes.forEach((box) => decorate(mention, box));
   }
 }
 
-function follow(mention, ...others) {
-  [current, singledOut] = [mention, mention ? [mention, ...others] : []];
+function highlight(mentions) {
+  [current, singledOut] = [mentions[0], mentions];
   tip.hidden = true;
-  document.body.classList.toggle("following", Boolean(mention));
-  byId("following").hidden = !mention;
+  document.body.classList.toggle("following", Boolean(current));
+  byId("following").hidden = !current;
   decorateAll();
-  if (!mention) return byId("status").replaceChildren();
-  const { entity } = mention;
-  const place = `mention ${entity.mentions.indexOf(mention) + 1} of ${entity.mentions.length}`;
-  const where = corpus ? ` in the ${mention.side.index ? "response" : "key"}` : "";
+  if (!current) return byId("status").replaceChildren();
+  const { entity, side } = current;
+  const place = `mention ${entity.mentions.indexOf(current) + 1} of ${entity.mentions.length}`;
+  const where = corpus.figures.length ? ` in ${corpus.names[side.index]}` : "";
   byId("status").replaceChildren(numberTag(entity), element("b", "name", entity.name), ` ${place}${where}`);
 }
 
-function goTo(mention, ...others) {
-  const box = text.boxOf(mention);
-  follow(mention, ...others);
-  const frame = byId("text").parentNode;
+/** Follow the chain of the first of these mentions, or none. Moving along one chain is no step to come Back to. */
+function follow(mentions) {
+  const [first] = mentions;
+  const isStep = first?.entity !== current?.entity;
+  highlight(mentions);
+  const place = first && { side: `${first.side.index}`, chain: `${first.entity.number}`, mention: `${first.entity.mentions.indexOf(first) + 1}` };
+  writeAddress(Object.assign(state, place ?? NO_CHAIN), isStep);
+}
+
+function centre(node) {
   // Not scrollIntoView, which would move a notebook around the page as well.
-  frame.scrollTop += box.getBoundingClientRect().top - frame.getBoundingClientRect().top - frame.clientHeight / 2;
+  frame.scrollTop += node.getBoundingClientRect().top - frame.getBoundingClientRect().top - frame.clientHeight / 2;
+}
+
+function bringIntoView(mention) {
+  const box = text.boxOf(mention);
+  centre(box);
   if (frame.contains(document.activeElement)) box.firstChild.focus({ preventScroll: true });
+}
+
+function goTo(mentions) {
+  follow(mentions);
+  bringIntoView(mentions[0]);
+}
+
+function goToFill({ side, runs }) {
+  const ranges = runs.flatMap(([start, end]) => text.rangesOf(side, start, end));
+  CSS.highlights.set("fill", new Highlight(...ranges));
+  if (ranges.length) centre(ranges[0]);
 }
 
 function step(by) {
   const mentions = current?.entity.mentions;
-  if (mentions) goTo(mentions.at((mentions.indexOf(current) + by) % mentions.length));
+  if (mentions) goTo([mentions.at((mentions.indexOf(current) + by) % mentions.length)]);
+}
+
+/** Typing shows the first match. */
+function search() {
+  change({ find: byId("search").value }, false);
+  const first = state.find.trim() && matches()[0]?.mentions[0];
+  if (first) bringIntoView(first);
+}
+
+/** Enter follows the first match, and then each next one. */
+function goToNextMatch(by) {
+  const found = matches().flatMap(({ mentions }) => mentions);
+  const place = found.indexOf(current);
+  if (found.length) goTo([found.at(place < 0 ? 0 : (place + by) % found.length)]);
 }
 
 function pointAt({ target }) {
@@ -127,12 +240,16 @@ function pointAt({ target }) {
   document.querySelector("[aria-describedby=tip]")?.removeAttribute("aria-describedby");
   if (!box) return (tip.hidden = true);
   box.firstChild.setAttribute("aria-describedby", "tip");
-  showTip(tip, text.mentionOf.get(box), box);
+  const mention = text.mentionOf.get(box);
+  showTip(tip, mention, errorsOf("", mention.errors), box);
 }
 
 function onKey(event) {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("select, [type=search]")) return;
-  if (event.target.role === "button" && ["Enter", " "].includes(event.key)) {
+  if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("select") || !shown) return;
+  if (event.target === byId("search")) {
+    if (event.key === "Enter") goToNextMatch(event.shiftKey ? -1 : 1);
+    if (event.key === "ArrowDown") list.focus();
+  } else if (event.target.role === "button" && ["Enter", " "].includes(event.key)) {
     event.preventDefault();
     toggle(event.target);
   } else if (event.key === "Tab" && !event.shiftKey && current && list.node.contains(event.target)) {
@@ -140,25 +257,39 @@ function onKey(event) {
     event.preventDefault();
     text.boxOf(current).firstChild.focus();
   } else {
-    ({ n: () => step(1), p: () => step(-1), escape: () => follow(undefined) })[event.key.toLowerCase()]?.();
+    const toList = () => list.focus() || document.querySelector("aside input:checked, #search").focus();
+    ({ n: () => step(1), p: () => step(-1), l: toList, escape: () => follow([]) })[event.key.toLowerCase()]?.();
   }
 }
 
 function toggle(target) {
   const mention = text.mentionOf.get(target.closest(".mention"));
-  follow(mention === current ? undefined : mention);
+  follow(mention && mention !== current ? [mention] : []);
+}
+
+/** A finger cannot hover, so a click shows the attributes too. */
+function onClick(event) {
+  if (!getSelection().isCollapsed) return;
+  toggle(event.target);
+  pointAt(event);
 }
 
 if (sources.length) {
-  byId("document").addEventListener("change", openDocument);
-  byId("measure")?.addEventListener("change", showScores);
-  document.querySelector("aside").addEventListener("input", () => (showList(), decorateAll()));
-  byId("text").addEventListener("click", ({ target }) => getSelection().isCollapsed && toggle(target));
+  for (const id of ["document", "with", "measure"]) {
+    byId(id)?.addEventListener("change", ({ target }) => change({ [id]: target.value }, id !== "measure"));
+  }
+  for (const input of [...radios("list"), ...radios("kind")]) {
+    input.addEventListener("change", () => change({ [input.name]: input.value }));
+  }
+  byId("search").addEventListener("input", search);
+  byId("text").addEventListener("click", onClick);
   for (const type of ["mouseover", "focusin"]) document.body.addEventListener(type, pointAt);
-  byId("text").parentNode.addEventListener("wheel", () => (tip.hidden = true), { passive: true });
+  for (const type of ["wheel", "touchmove"]) frame.addEventListener(type, () => (tip.hidden = true), { passive: true });
   byId("previous").addEventListener("click", () => step(-1));
   byId("next").addEventListener("click", () => step(1));
-  byId("stop").addEventListener("click", () => follow(undefined));
+  byId("stop").addEventListener("click", () => follow([]));
   document.addEventListener("keydown", onKey);
-  openDocument();
+  addEventListener("popstate", showAddress);
+  addEventListener("beforeprint", () => text?.drawAll());
+  showAddress();
 }

@@ -3,6 +3,7 @@
 const ROWS_PER_BLOCK = 25;
 const BLOCKS_DRAWN_AT_ONCE = 6;
 const GOLDEN_ANGLE = 137.508;
+const RIGHT_TO_LEFT = /[\p{sc=Hebrew}\p{sc=Arabic}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}\p{sc=Adlam}]/u;
 
 function element(tag, className, ...children) {
   const made = document.createElement(tag);
@@ -54,6 +55,20 @@ function textOf(mention) {
   return mention.runs.map(([start, end]) => mention.side.items.slice(start, end).join("").trim()).join(" … ");
 }
 
+/** A row has the direction of most of its words, where the browser would go by the first letter alone. */
+function directionOf(words) {
+  const withLetters = words.filter((word) => /\p{L}/u.test(word));
+  const rightToLeft = withLetters.filter((word) => RIGHT_TO_LEFT.test(word)).length;
+  return rightToLeft && 2 * rightToLeft >= withLetters.length ? "rtl" : "ltr";
+}
+
+/** The text node that holds this offset into the cell's text, and the offset within it. */
+function placeIn(cell, offset) {
+  const walker = document.createTreeWalker(cell, NodeFilter.SHOW_TEXT);
+  while (walker.nextNode() && offset > walker.currentNode.length) offset -= walker.currentNode.length;
+  return [walker.currentNode, offset];
+}
+
 function coloured(node, entity) {
   node.style.setProperty("--hue", (entity.number * GOLDEN_ANGLE + 110) % 360);
   node.classList.toggle("singleton", entity.mentions.length === 1);
@@ -91,11 +106,37 @@ class TextView {
     this.#observer.disconnect();
   }
 
-  /** The mention's first box, drawn now if need be, with the blocks around it so that nothing moves afterwards. */
+  drawAll() {
+    this.#blocks.forEach((block) => this.#draw(block));
+  }
+
+  /** The mention's first box. */
   boxOf(mention) {
-    const index = Math.floor(rowOf(mention.side, mention.runs[0][0]) / ROWS_PER_BLOCK);
-    this.#blocks.slice(Math.max(0, index - 2), index + 3).forEach((block) => this.#draw(block));
+    this.#drawnRow(rowOf(mention.side, mention.runs[0][0]));
     return mention.boxes.find((box) => !box.classList.contains("resumed"));
+  }
+
+  /** The items from `start` to `end` as they stand on the page: a range in each row. */
+  rangesOf(side, start, end) {
+    const ranges = [];
+    for (let row = rowOf(side, start); side.rows[row] < end; row++) {
+      const [first, last] = [side.rows[row], side.rows[row + 1]];
+      if (first === last) continue;
+      const before = (item) => side.items.slice(first, item).join("");
+      const cell = this.#drawnRow(row).children[side.index + 1];
+      const range = new Range();
+      range.setStart(...placeIn(cell, before(Math.max(start, first)).length));
+      range.setEnd(...placeIn(cell, before(Math.min(end, last)).trimEnd().length));
+      ranges.push(range);
+    }
+    return ranges;
+  }
+
+  /** The row is drawn now if need be, with the blocks around it so that nothing moves afterwards. */
+  #drawnRow(row) {
+    const index = Math.floor(row / ROWS_PER_BLOCK);
+    this.#blocks.slice(Math.max(0, index - 2), index + 3).forEach((block) => this.#draw(block));
+    return this.#blocks[index].node.children[row % ROWS_PER_BLOCK];
   }
 
   #sketch(block) {
@@ -121,7 +162,7 @@ class TextView {
   /** Boxes nest. Where two mentions cross, the inner box ends with the outer and resumes after it. */
   #cell(side, row) {
     const cell = element("p");
-    cell.dir = "auto";
+    cell.dir = directionOf(side.items.slice(side.rows[row], side.rows[row + 1]));
     const waiting = side.pieces[row].toSorted((one, other) => other.start - one.start);
     const open = [];
     const innermost = () => open.at(-1)?.box ?? cell;

@@ -1,67 +1,13 @@
 """The page, as headless Chromium shows it with no network."""
 
-import os
-import shutil
+import re
 
 import pytest
 
 import corefio
-from corefio import Markable, Span, Zero
+from corefio import Filler, Markable, Phrase, Span, Template, Zero
 from tests.support.bracketed import bracketed
-
-KEY = "[a Anna ] rang [b [a her ] son ] . [b He ] had left [c the mill ] . Then [a she ] slept ."
-RESPONSE = "[a Anna ] rang [b her son ] . [b He ] had left the [c mill ] . Then [b she ] slept ."
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = shutil.which("chromium")
-    if not program:
-        (pytest.fail if os.environ.get("COREFIO_REQUIRE_TOOLS") == "1" else pytest.skip)("chromium is not on the PATH")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
-
-
-@pytest.fixture(scope="module")
-def tab(browser):
-    return browser.new_page(offline=True)
-
-
-@pytest.fixture
-def show(tab, tmp_path):
-    """Opens HTML from a file. The test fails if the page throws, opens a dialog or asks for anything more."""
-    path = tmp_path / "view.html"
-    events = []
-
-    def record(event):
-        if getattr(event, "url", None) != path.as_uri():
-            events.append(event)
-
-    def open_page(html):
-        path.write_text(html, encoding="utf-8")
-        tab.goto(path.as_uri())
-        return tab
-
-    for kind in "pageerror", "dialog", "request":
-        tab.on(kind, record)
-    yield open_page
-    for kind in "pageerror", "dialog", "request":
-        tab.remove_listener(kind, record)
-    assert events == []
-
-
-def texts(page, selector):
-    return [text.strip() for text in page.locator(selector).all_text_contents()]
-
-
-def boxes(page, selector=".mention"):
-    """Each box's words, and the number that the style sheet draws on it."""
-    script = "all => all.map(box => [box.textContent, getComputedStyle(box.firstChild, '::before').content])"
-    return [
-        (text, number.strip('"').replace("\u2060", "")) for text, number in page.locator(selector).evaluate_all(script)
-    ]
+from tests.support.pages import KEY, RESPONSE, boxes, texts
 
 
 def test_mentions_nest_and_carry_their_chains_number(show):
@@ -129,7 +75,7 @@ def test_attributes_show_on_hover_and_on_focus(show, action):
 
 def test_documents_are_chosen_and_entities_found(show):
     page = show(corefio.view([bracketed("[a Ben ] hums", "first"), bracketed(KEY, "second")]).html)
-    page.get_by_label("Document").select_option("second")
+    page.get_by_label("Document", exact=True).select_option("second")
     page.get_by_label("Find an entity").fill("SHE")
     assert texts(page, "#list .name") == ["Anna"]
 
@@ -141,9 +87,9 @@ def test_a_response_in_other_tokens_stands_beside_the_key_with_its_scores_and_er
     assert texts(page, "#document-scores td")[2] == "40.00"  # MUC: 1 link of the key's 3 and of the response's 2
     page.get_by_label("Measure").select_option("precision")
     assert texts(page, "#document-scores td")[2] == "50.00"
-    assert texts(page, "#kinds output") == ["4", "1", "0", "1", "0", "0", "1", "1"]
+    assert texts(page, "#kinds output") == ["4", "1", "0", "1", "0", "0", "1", "1", "0"]
     page.get_by_label("Wrong span").check()
-    assert texts(page, "#list small") == ["wrong span · given as “mill”"]
+    assert texts(page, "#list small") == ['wrong span · the response lacks "the"']
     assert texts(page, "[data-error]") == ["mill"]
     page.locator("#list button").click()
     assert texts(page, ".current") == ["the mill", "mill"]
@@ -194,9 +140,7 @@ def test_the_command_writes_the_librarys_page(cli, tmp_path):
     corefio.write(bracketed(KEY), tmp_path / "key.conll")
     corefio.write(bracketed(RESPONSE), tmp_path / "response.conllu")
     cli("view", "key.conll", "response.conllu", "-o", "view.html", "--no-singletons")
-    page = corefio.view(
-        corefio.read(tmp_path / "key.conll"), corefio.read(tmp_path / "response.conllu"), singletons=False
-    )
+    page = corefio.view(tmp_path / "key.conll", tmp_path / "response.conllu", singletons=False)
     assert (tmp_path / "view.html").read_text(encoding="utf-8") == page.html
 
 
@@ -210,3 +154,111 @@ def test_the_command_refuses_to_put_the_page_in_the_wrong_place(cli, tmp_path, d
         path.write_text(text)
     assert cause in cli("view", "key.html", "-o", destination, code=2).stderr
     assert {path: path.read_text() for path in tmp_path.iterdir()} == before
+
+
+def test_a_sentence_runs_as_most_of_its_words_do_and_boxes_stay_whole(show):
+    hebrew = "[a Google ] קנתה את [b iPhone 12 שלו ] ו [c Apple ] [a Google ] היום . שלום said the old [d דני בן ] man ."
+    page = show(corefio.view(bracketed(hebrew)).html)
+    assert page.locator(".row p").evaluate_all("all => all.map(row => row.dir)") == ["rtl", "ltr"]
+    assert page.locator(".mention").evaluate_all("all => all.map(box => box.getClientRects().length)") == [1] * 5
+    lefts = page.locator(".row:first-child .mention").evaluate_all("all => all.map(box => box.offsetLeft)")
+    assert lefts == sorted(lefts, reverse=True)
+
+
+def test_an_entity_is_called_by_its_name_though_pronouns_are_commoner(show):
+    story = "[a Hij ] las . Toen kwam [a Phileas Fogg ] . En [a hij ] zat . En [a hij ] at . En [a hij ] sliep ."
+    assert texts(show(corefio.view(bracketed(story, language="nl")).html), "#list .name") == ["Phileas Fogg"]
+
+
+def test_a_search_goes_to_the_match_and_enter_to_each_in_turn(show):
+    story = "[a Anna ] left . " + "[b Ben ] waited . " * 400 + "[a The widow ] wept . [c A widower ] came ."
+    page = show(corefio.view(bracketed(story)).html)
+    page.get_by_label("Find an entity").fill("widow")
+    assert 0 < page.locator(".mention", has_text="The widow").bounding_box()["y"] < page.viewport_size["height"]
+    for expected in "The widow", "A widower", "The widow":
+        page.keyboard.press("Enter")
+        assert texts(page, ".current") == [expected]
+    page.locator("#stop").click()
+    page.locator("#list button", has_text="Anna").click()
+    assert texts(page, ".current") == ["The widow"]
+
+
+def test_a_key_leads_from_the_text_back_to_the_list(show):
+    page = show(corefio.view(bracketed(KEY)).html)
+    page.locator("#list button", has_text="her son").click()
+    page.keyboard.press("Tab")
+    assert texts(page, ".mention:has(> :focus)") == ["her son"]
+    page.keyboard.press("l")
+    assert texts(page, "#list :focus .name") == ["her son"]
+
+
+def test_a_tap_shows_attributes(show):
+    mill = Markable("", (Span(0, 2),), attributes={"etype": "place"})
+    page = show(corefio.view(bracketed("the mill stood").with_chains([[mill]])).html)
+    page.locator(".mention").tap()
+    assert page.get_by_role("tooltip").is_visible() and "place" in texts(page, "#tip dd")
+
+
+def test_a_narrow_window_shows_the_errors(show):
+    page = show(corefio.view(bracketed(KEY), bracketed(RESPONSE)).html, width=360)
+    error, footer = page.locator("#list button").first.bounding_box(), page.locator("footer").bounding_box()
+    assert error["y"] + error["height"] <= footer["y"]
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_printing_gives_the_whole_document(show):
+    page = show(corefio.view(bracketed("[b Ben ] waited . " * 300)).html)
+    assert page.locator(".mention").count() < 300
+    # A row is about a centimetre high, so 300 take more than ten sheets.
+    assert len(re.findall(rb"/Type /Page\b", page.pdf(format="A4"))) > 10
+    assert page.locator(".mention").count() == 300
+
+
+def test_the_terminals_warnings_show_on_the_page_too(show):
+    key = [bracketed(KEY, "mill"), bracketed(KEY, "<b>lost")]
+    with pytest.warns(corefio.CorefioWarning, match="<b>lost is missing"):
+        page = show(corefio.view(key, key[:1]).html)
+    assert "the document <b>lost is missing" in page.locator("#warnings summary").inner_text()
+
+
+def test_an_error_of_the_head_names_both_heads(show):
+    def headed(head):
+        return bracketed("the mill fell . it").with_chains([[Markable("", (Span(0, 2),), head=head), (4, 5)]])
+
+    page = show(corefio.view(headed(0), headed(1), preset="corefud").html)
+    assert texts(page, "#list small") == ['wrong head · the head is "the" in the key and "mill" in the response']
+
+
+def test_three_annotators_stand_under_their_names_and_each_is_compared_with_the_first(show, cli, tmp_path):
+    annotations = {
+        "anna": "[a Ida ] sold [b it ] as [a she ] left town .",
+        "ben": "[a Ida ] sold [b it ] as [a she ] left [c town ] .",
+        "cara": "[a Ida ] [c sold ] it as [a she ] left town .",
+    }
+    for name, text in annotations.items():
+        corefio.write(bracketed(text), tmp_path / f"{name}.conllu")
+    page = show(cli("view", "anna.conllu", "ben.conllu", "cara.conllu", "-o", "-").stdout)
+    assert texts(page, ".heading h2") == ["anna", "ben", "cara"]
+    assert [box for box in boxes(page) if box[0] in ("town", "sold")] == [("town", "3"), ("sold", "4")]
+    assert texts(page, "#list small") == ['extra entity · only ben has the chain of "town"']
+    page.get_by_label("Compare anna with").select_option("cara")
+    assert texts(page, "[data-error]") == ["it", "sold"]
+
+
+def test_names_must_be_as_many_as_the_annotations():
+    with pytest.raises(corefio.UsageError, match="1 names for 2 annotations"):
+        corefio.view(bracketed(KEY), bracketed(KEY), names=["anna"])
+
+
+def test_templates_are_listed_and_lead_to_their_fills(show, tmp_path):
+    text = "Rebels struck.\nThe old mill burned."
+    (tmp_path / "raid.txt").write_text(text)
+    roles = {"target": (Filler((Phrase.at(text, (19, 27)),)),), "<i>agent": (Filler((Phrase("REBELS"),)),)}
+    [document] = corefio.read(tmp_path / "raid.txt")
+    page = show(corefio.view(document.replace(templates=[Template("arson", roles)])).html)
+    assert texts(page, "#list button") == ["arson", "targetold mill", "<i>agentREBELS"]
+    marked = "[...CSS.highlights.get('fill')].map(String)"
+    page.locator("#list button").first.click()
+    assert page.evaluate(marked) == ["old mill", "Rebels"]
+    page.locator("#list button").last.click()
+    assert page.evaluate(marked) == ["Rebels"]

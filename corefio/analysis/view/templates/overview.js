@@ -1,0 +1,60 @@
+// The first screen: the corpus's errors by kind, and a sortable table of its documents.
+
+const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
+const percent = (share) => (share === undefined ? "–" : (100 * share).toFixed(2));
+const whole = (number) => number.toLocaleString("en");
+const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
+
+/** A column's `first` is the direction of its first sort, which puts the worst or the largest on top. */
+function overviewColumns(corpus, response) {
+  const counts = ["words", "mentions", "entities"].map((key) => ({ key, value: (row) => row[key] }));
+  const name = { key: "document", value: (row) => row.label, text: String, first: 1, opens: {} };
+  if (!corpus.figures.length) return [name, ...counts];
+  const errors = (row) => row.errors[response];
+  return [
+    name,
+    { key: "conll", title: "CoNLL F1", value: (row) => row.conll[response], text: percent, first: 1 },
+    { key: "errors", value: (row) => sum(Object.values(errors(row))) },
+    ...corpus.kinds.map((kind) => ({ key: kind, value: (row) => errors(row)[kind] ?? 0, opens: { kind } })),
+    ...counts,
+  ];
+}
+
+/** `linkTo` makes a link that changes the state. A sort of `-key` descends. */
+function showOverview(corpus, state, linkTo) {
+  const response = state.with - 1;
+  const columns = overviewColumns(corpus, response);
+  const sort = state.sort || (corpus.figures.length ? "conll" : "");
+  const sorted = columns.find(({ key }) => key === sort.replace("-", ""));
+  const direction = sort.startsWith("-") ? -1 : 1;
+  const order = (one, other) => (typeof one === "string" ? one.localeCompare(other, "en", { numeric: true }) : one - other);
+  const rows = sorted ? corpus.documents.toSorted((one, other) => direction * order(sorted.value(one), sorted.value(other))) : corpus.documents;
+
+  const heading = (column) => {
+    const next = column === sorted ? -direction : (column.first ?? -1);
+    const title = column.title ?? capitalised(kindName(column.key));
+    const cell = element("th", "", linkTo({ sort: (next < 0 ? "-" : "") + column.key }, title));
+    return Object.assign(cell, { scope: "col", ariaSort: column !== sorted ? null : direction < 0 ? "descending" : "ascending" });
+  };
+  const cell = (row, { value, text = whole, opens }) => {
+    const shown = text(value(row));
+    return element("td", "", opens && value(row) ? linkTo({ document: row.label, list: "", kind: "", ...opens }, shown) : shown);
+  };
+  const table = document.getElementById("documents");
+  const focused = table.tHead.contains(document.activeElement) && document.activeElement.parentNode.cellIndex;
+  table.tHead.replaceChildren(element("tr", "", ...columns.map(heading)));
+  table.tBodies[0].replaceChildren(...rows.map((row) => element("tr", "", ...columns.map((column) => cell(row, column)))));
+  if (focused !== false) table.tHead.rows[0].cells[focused].firstChild.focus();
+  if (corpus.figures.length) showCorpusErrors(corpus, response, linkTo);
+}
+
+function showCorpusErrors(corpus, response, linkTo) {
+  const counts = corpus.kinds.map((kind) => sum(corpus.documents.map((row) => row.errors[response][kind] ?? 0)));
+  const rows = corpus.kinds.map((kind, index) => {
+    const bar = element("span", "bar");
+    bar.style.width = `${(100 * counts[index]) / Math.max(1, ...counts)}%`;
+    const name = linkTo({ sort: `-${kind}` }, capitalised(kindName(kind)));
+    return element("tr", "", element("td", "", name), element("td", "", whole(counts[index])), element("td", "", bar));
+  });
+  document.querySelector("#corpus-errors tbody").replaceChildren(...rows);
+}

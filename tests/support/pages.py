@@ -1,0 +1,16 @@
+"""A small key and response, and ways to read what a page shows."""
+
+KEY = "[a Anna ] rang [b [a her ] son ] . [b He ] had left [c the mill ] . Then [a she ] slept ."
+RESPONSE = "[a Anna ] rang [b her son ] . [b He ] had left the [c mill ] . Then [b she ] slept ."
+
+
+def texts(page, selector):
+    return [text.strip() for text in page.locator(selector).all_text_contents()]
+
+
+def boxes(page, selector=".mention"):
+    """Each box's words, and the number that the style sheet draws on it."""
+    script = "all => all.map(box => [box.textContent, getComputedStyle(box.firstChild, '::before').content])"
+    return [
+        (text, number.strip('"').replace("\u2060", "")) for text, number in page.locator(selector).evaluate_all(script)
+    ]
