@@ -11,7 +11,6 @@ import corefio
 from benchmarks.harness import Result, report, shared
 from benchmarks.trained import MODELS_HELP, model_folder, trained_model
 from corefio import sdk
-from corefio.sdk.runtime.preparation import Preparation
 
 VARIANTS: dict[str, dict[str, object]] = {
     "the defaults": {},
@@ -28,9 +27,8 @@ def results(models: Path | None = None) -> Iterator[Result]:
     with model_folder(models) as folder:
         for mentions in ("predicted", "gold"):
             resolver = corefio.load_resolver(model=trained_model("relaxation", mentions, folder))
-            examples = [Preparation(mentions).example(resolver, each) for each in dev]
             for name, settings in VARIANTS.items():
-                score = sdk.evaluate(corefio.load_resolver(resolver, settings=settings), examples)
+                score = sdk.evaluate(corefio.load_resolver(resolver, settings=settings), dev, mentions=mentions)
                 yield Result(f"{mentions} mentions, {name}: CoNLL F1", "", "", 100 * score.conll)
 
 

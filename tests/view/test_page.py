@@ -157,7 +157,9 @@ def test_the_command_refuses_to_put_the_page_in_the_wrong_place(cli, tmp_path, d
 
 
 def test_a_sentence_runs_as_most_of_its_words_do_and_boxes_stay_whole(show):
-    hebrew = "[a Google ] קנתה את [b iPhone 12 שלו ] ו [c Apple ] [a Google ] היום . שלום said the old [d דני בן ] man ."
+    hebrew = (
+        "[a Google ] קנתה את [b iPhone 12 שלו ] ו [c Apple ] [a Google ] היום . שלום said the old [d דני בן ] man ."
+    )
     page = show(corefio.view(bracketed(hebrew)).html)
     assert page.locator(".row p").evaluate_all("all => all.map(row => row.dir)") == ["rtl", "ltr"]
     assert page.locator(".mention").evaluate_all("all => all.map(box => box.getClientRects().length)") == [1] * 5
@@ -171,7 +173,7 @@ def test_an_entity_is_called_by_its_name_though_pronouns_are_commoner(show):
 
 
 def test_a_search_goes_to_the_match_and_enter_to_each_in_turn(show):
-    story = "[a Anna ] left . " + "[b Ben ] waited . " * 400 + "[a The widow ] wept . [c A widower ] came ."
+    story = "Then [a Anna ] left . " + "[b Ben ] waited . " * 400 + "[a The widow ] wept . [c A widower ] came ."
     page = show(corefio.view(bracketed(story)).html)
     page.get_by_label("Find an entity").fill("widow")
     assert 0 < page.locator(".mention", has_text="The widow").bounding_box()["y"] < page.viewport_size["height"]

@@ -14,7 +14,8 @@ from corefio.analysis.pronominalization.genres import compiled_pattern, genre_of
 from corefio.files import StrPath, whole_file
 from corefio.model import Document
 from corefio.parallel import Workers
-from corefio.sdk.runtime.preparation import Annotator, Documents, over
+from corefio.sdk.runtime.inputs import Documents, over
+from corefio.sdk.runtime.preparation import Annotator
 
 FACTORS: dict[str, Callable[[Expression], str | int | None]] = {
     "Agree": attrgetter("agree"),
