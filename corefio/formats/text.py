@@ -19,6 +19,8 @@ _CARRIAGE_RETURN = re.compile(r"\r\n?")
 
 def parse(piece: Piece, report: Report) -> Document:
     source = piece.source
+    if not piece.text.strip():
+        report.warn(1, "the file holds no text", "check that it is the right one")
     document = document_from_text(piece.text, piece.default_name, language=source.language, options=source.options)
     return document.replace(name_is_stem=True)
 

@@ -152,3 +152,10 @@ def test_a_file_of_names_has_named_entities_and_no_traces(tmp_path):
     (document,) = quietly(corefio.read(saved(tmp_path, "a.name", text)))
     assert sentences(document) == ["Ida said 0 won", "Bo left"]
     assert [(each.label, each.spans) for each in document.layers[NAMED_ENTITIES]] == [("PERSON", ((0, 1),))]
+
+
+def test_a_no_break_space_between_words_is_warned_of_unless_we_wrote_it(tmp_path):
+    (document,), (problem,) = with_warnings(corefio.read(saved(tmp_path, "a.coref", part("He paid 40\xa0000"))))
+    assert (document.tokens.form[-1], "no-break space" in problem.cause) == ("40\xa0000", True)
+    corefio.write(document, tmp_path / "b.coref")
+    assert quietly(corefio.read(tmp_path / "b.coref"))[0].tokens == document.tokens

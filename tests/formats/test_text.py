@@ -37,7 +37,6 @@ def test_words(read, text, words):
         ("A title\nIt fell.\nIt rose.\n", ["A title", "It fell .", "It rose ."]),
         ("Ida's van , yes .\nit fell . Oh\nno .\n", ["Ida's van , yes .", "it fell . Oh", "no ."]),
         ("猫。犬！", ["猫 。", "犬 ！"]),
-        (" \n", []),
     ],
 )
 def test_sentences(read, text, expected):
@@ -83,3 +82,9 @@ def test_white_space_at_the_edge_of_a_word_is_a_reported_loss(format, tmp_path):
     document = Document(name="story", tokens=Tokens(form=["\u00a0Ida", "left"]))
     (back,), losses = round_trip(document, format, tmp_path)
     assert (back.tokens.form, losses[Aspect.TOKENIZATION].count) == (("Ida", "left"), 1)
+
+
+def test_an_empty_file_is_a_document_with_a_warning(tmp_path):
+    with pytest.warns(corefio.CorefioWarning, match="holds no text"):
+        (document,) = corefio.read(saved(tmp_path, "story.txt", " \n"))
+    assert (document.text, document.sentences) == (" \n", ())

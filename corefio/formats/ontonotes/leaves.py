@@ -15,7 +15,8 @@ SPELLINGS = "ontonotes.spellings"
 """Convention: the leaves that a file spelled otherwise than we do, such as `AT&T`, parted by spaces."""
 BARE_NULLS = "ontonotes.nulls"
 """Convention: the file left its `0` traces unmarked, as OntoNotes does."""
-# A no-break space is part of a word.
+NO_BREAK_SPACE = "\xa0"
+"""It is part of a word, as in `40 000`."""
 LEAF = re.compile(r"[^ \t\n]+")
 TRACE = re.compile(r"\*(?:(?:PRO|pro|T|OP|U|\?|EXP|ICH|RNR|PPA|NOT|0)\*)?(?:[-=]\d+)*+", re.ASCII)
 
@@ -36,7 +37,9 @@ def word(leaf: str) -> str:
 def spelling(form: str) -> str | None:
     """How a word is written, if any plain leaf reads back as it."""
     leaf = form.translate(_ESCAPING)
-    return leaf if LEAF.fullmatch(leaf) and word(leaf) == form and not {"\0", "\r"} & set(leaf) else None
+    return (
+        leaf if LEAF.fullmatch(leaf) and word(leaf) == form and not {"\0", "\r", NO_BREAK_SPACE} & set(leaf) else None
+    )
 
 
 def own_spellings(conventions: Mapping[str, str]) -> dict[str, str]:

@@ -103,6 +103,7 @@ class _Leaves:
             self._before.append(len(self._leaves))
         self._line_ends = sorted(line_ends | {len(self._leaves)})
         self._traces = self._find_traces(are_traces, line_ends)
+        self._warn_of_no_break_spaces()
 
     def words_and_spellings(self) -> tuple[tuple[str, ...], list[str]]:
         """The words, and the leaves that we would spell otherwise."""
@@ -159,6 +160,16 @@ class _Leaves:
                 self._scan.report.warn(self._line(guessed[0]), cause, "to be sure, keep the .parse file beside this")
         verdicts = dict.fromkeys(found, True) | told | self._exact
         return sorted(place for place, is_trace in verdicts.items() if is_trace)
+
+    def _warn_of_no_break_spaces(self) -> None:
+        """Text from a web page has them between words, where they would join two words in silence."""
+        for place, leaf in enumerate(self._leaves):
+            if leaves.NO_BREAK_SPACE in leaf and place not in self._exact:
+                cause = f"{leaf[:40]!r} holds a no-break space, and is read as one word"
+                self._scan.report.warn(
+                    self._line(place), cause, f"part words by plain spaces, or put <{WORD}> around it"
+                )
+                return
 
     def _line(self, leaf: int) -> int:
         number = bisect_right(self._before, leaf)
