@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Self
 
-from corefio.model import END_CUT, START_CUT, Markable, Span, joined
+from corefio.model import END_CUT, START_CUT, Annotation, Markable, Span, joined
 
 Stretch = tuple[int, int]
 """Character offsets into a text, the end exclusive."""
@@ -64,30 +64,33 @@ class WordOffsets:
             return Span(first, first + 1)
         return Span(first - 1, first) if first and self.ends[first - 1] == start else None
 
-    def markable(
-        self, id: str, stretches: Sequence[Stretch], attributes: Mapping[str, str] | None = None
-    ) -> Markable | None:
-        """The mention on these characters, or None if they touch no word.
+    def place(self, stretches: Sequence[Stretch]) -> tuple[tuple[Span, ...], dict[str, str]]:
+        """The spans and the attributes of a mention on these characters. It has no spans if they touch no word.
 
         One that starts or ends inside a word takes the whole word, and its attributes START_CUT and END_CUT say how
         many characters lie outside it.
         """
         if len(stretches) == 1:
-            (start, end), span = stretches[0], self.span(*stretches[0])
-            spans = (span,) if span else ()
+            start, end = stretches[0]
+            spans: tuple[Span, ...] = (span,) if (span := self.span(start, end)) else ()
         else:
             spans = joined(span for stretch in stretches if (span := self.span(*stretch)))
             start, end = min(stretches, default=(0, 0))[0], max((end for _, end in stretches), default=0)
-        if not spans:
-            return None
-        attributes = dict(attributes or {})
-        if start > self.starts[spans[0][0]]:
-            attributes[START_CUT] = str(start - self.starts[spans[0][0]])
-        if end < self.ends[spans[-1][1] - 1]:
-            attributes[END_CUT] = str(self.ends[spans[-1][1] - 1] - end)
-        return Markable(id, spans, attributes=attributes)
+        cuts = {}
+        if spans and start > self.starts[spans[0][0]]:
+            cuts[START_CUT] = str(start - self.starts[spans[0][0]])
+        if spans and end < self.ends[spans[-1][1] - 1]:
+            cuts[END_CUT] = str(self.ends[spans[-1][1] - 1] - end)
+        return spans, cuts
 
-    def stretch(self, markable: Markable) -> Stretch:
+    def markable(
+        self, id: str, stretches: Sequence[Stretch], attributes: Mapping[str, str] | None = None
+    ) -> Markable | None:
+        """The mention that `place` finds on these characters, with these further attributes, or None."""
+        spans, cuts = self.place(stretches)
+        return Markable(id, spans, attributes={**(attributes or {}), **cuts}) if spans else None
+
+    def stretch(self, markable: Markable | Annotation) -> Stretch:
         """The characters from the mention's first word to its last, less its cuts if they leave part of each."""
         first, last = markable.spans[0][0], markable.spans[-1][1] - 1
         start, end = self.starts[first], self.ends[last]

@@ -1,0 +1,116 @@
+"""CorefAnnotator's XMI, in which mentions point to entities. `.ca2` is the same, and `.ca2z` is that in gzip."""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from corefio.formats import Aspect, Format
+from corefio.formats.toolkit import TOKENIZER_OPTIONS, Piece, Report
+from corefio.formats.uima.cas import short_name
+from corefio.formats.uima.elements import COREF_ANNOTATOR, ID, Elements, is_xmi, whole_file
+from corefio.formats.uima.mentions import Mentions, find_mentions
+from corefio.formats.uima.to_document import document_of
+from corefio.model import Document, LinkKind
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element as Element
+
+_OWN_TYPE = re.compile(r".*\.coref\.annotator\.api(?:\.v[0-9_]+)?\.\w+")
+_PIECE_TYPES = ("Mention", "DetachedMentionPart", "MentionSurface")
+
+
+def _parse(piece: Piece, report: Report) -> Document:
+    elements = Elements(piece, report)
+    own = [type for type in elements.by_type if _OWN_TYPE.fullmatch(type)]
+    cas = elements.cas([type for type in own if short_name(type) != "Segment"])
+    found = [element for type in own if short_name(type) == "Mention" for element in elements.by_type[type]]
+    if not found and (cas.chains or cas.relations):
+        # The program declares its namespace in what it exports with DKPro's chains, too.
+        return document_of(cas, find_mentions(cas, piece.source.options, report), piece, report)
+    return document_of(cas, _mentions(elements, found, _stretches(elements, own), report), piece, report)
+
+
+def _stretches(elements: Elements, own_types: list[str]) -> dict[str | None, tuple[int, int]]:
+    """The characters of each piece of a mention, by its id. In version 2 a mention has none of its own."""
+    stretches = {}
+    for type in own_types:
+        if short_name(type) in _PIECE_TYPES:
+            layer = elements.layer(type, ())
+            for element, start, end in zip(elements.by_type[type], layer.starts, layer.ends, strict=True):
+                if element.get("end"):
+                    stretches[element.get(ID)] = start, end
+    return stretches
+
+
+def _mentions(
+    elements: Elements, found: list["Element"], stretches: dict[str | None, tuple[int, int]], report: Report
+) -> Mentions:
+    pieces, attributes = [], []
+    members: dict[Element, list[int]] = defaultdict(list)
+    for index, mention in enumerate(found):
+        ids = [mention.get(ID), mention.get("Discontinuous"), *_listed(elements, mention, "Surface")]
+        pieces.append(sorted(stretches[id] for id in ids if id in stretches))
+        entity = elements.find(mention.get("Entity"))
+        if entity is None or entity.get(ID) == "0":
+            report.warn(mention.sourceline, "the mention names no entity, and is read as a singleton", "give it one")
+            entity = mention
+        members[entity].append(index)
+        attributes.append({"flags": flags} if (flags := _flags(elements, mention)) else {})
+    for entity, indices in members.items():
+        indices.sort(key=pieces.__getitem__)
+        described = {"entity": entity.get("Label", ""), "entity_flags": _flags(elements, entity)}
+        for index in indices:
+            attributes[index] |= {name: value for name, value in described.items() if value}
+    links = list(_split_antecedents(elements, members, pieces))
+    return Mentions(pieces, attributes, list(members.values()), links, lambda index: found[index].sourceline)
+
+
+def _split_antecedents(
+    elements: Elements, members: dict["Element", list[int]], pieces: list[list[tuple[int, int]]]
+) -> Iterator[tuple[LinkKind, int, int, str]]:
+    """From a group's first mention to the last one before it of each member, or else to that member's first."""
+    for group, (first, *_) in members.items():
+        for entity in map(elements.find, _listed(elements, group, "Members")):
+            if entity is not None and (own := members.get(entity)):
+                place = bisect_left(own, pieces[first], key=pieces.__getitem__)
+                yield LinkKind.SPLIT_ANTECEDENT, first, own[max(place - 1, 0)], ""
+
+
+def _flags(elements: Elements, element: "Element") -> str:
+    """Version 1 lists the flags' keys, and version 2 the ids of Flag elements."""
+    flags = ((item, elements.find(item)) for item in _listed(elements, element, "Flags"))
+    return "|".join(item if flag is None else flag.get("Key") or flag.get("Label") or item for item, flag in flags)
+
+
+def _listed(elements: Elements, element: "Element", feature: str) -> list[str]:
+    """The items of an array or a list, which XMI writes as children, in an attribute, or as a further element."""
+    items = element.get(feature, "").split()
+    holder = elements.find(items[0]) if len(items) == 1 else None
+    if holder is not None and str(holder.tag).endswith("Array"):
+        return holder.get("elements", "").split() or [child.text or "" for child in holder]
+    if holder is not None and str(holder.tag).endswith("List"):
+        cells: dict[Element, str] = {}
+        while holder is not None and holder not in cells and (item := holder.get("head")):
+            cells[holder], holder = item, elements.find(holder.get("tail"))
+        return list(cells.values())
+    return items or [child.text or "" for child in element.iterchildren(feature)]
+
+
+FORMAT = Format(
+    name="corefannotator",
+    description="CorefAnnotator's XMI, versions 1 and 2",
+    suffixes=(".ca2", ".ca2z"),
+    holds=frozenset(
+        {
+            *(Aspect.MENTIONS, Aspect.CROSSING_MENTIONS, Aspect.CROSS_SENTENCE_MENTIONS, Aspect.GAPS),
+            *(Aspect.ATTRIBUTES, Aspect.SPLIT_ANTECEDENTS, Aspect.DOCUMENTS, Aspect.LANGUAGE),
+            *(Aspect.WORDS, Aspect.SPACING, Aspect.TEXT, Aspect.LAYERS),
+        }
+    ),
+    recognises=lambda head: is_xmi(head) and COREF_ANNOTATOR in head,
+    split=whole_file,
+    parse=_parse,
+    options=TOKENIZER_OPTIONS,
+)

@@ -1,0 +1,204 @@
+"""The elements of an XMI file, by their type, and the CAS that they make."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Sequence
+from operator import le
+from typing import TYPE_CHECKING
+
+from corefio.formats import toolkit
+from corefio.formats.toolkit import Piece, Report, Source, Utf16Offsets
+from corefio.formats.uima import cas as types
+from corefio.formats.uima.cas import Cas, Chains, Layer, Relations
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element as Element
+
+ID = "{http://www.omg.org/XMI}id"
+COREF_ANNOTATOR = "ims/coref/annotator/api"
+"""What is in the namespaces of CorefAnnotator's types."""
+
+# Each of these packages has a subtype for each tag.
+_SUPERTYPES = {type.rpartition(".")[0]: type for type in (types.POS, types.DEPENDENCY, types.NAMED_ENTITY)}
+_SUPERTYPES[types.DKPRO + "lexmorph.type.pos.tweet"] = types.POS
+_BOOKKEEPING = re.compile(r"^uima\.|\.metadata\.type\.|\.webanno\.api\.type\.|\.inception\.|\.xml\.type\.")
+_NO_FEATURES = frozenset((ID, "sofa", "begin", "end", "next", "Governor", "Dependent", "parent", "children"))
+_CONTROL_REFERENCE = re.compile(rb"&#(?:0*+([1-8]|1[124-9]|2[0-9]|3[01])|x0*+([1-8bcef]|1[0-9a-f]));", re.IGNORECASE)
+_PRIVATE_USE = 0xF700
+
+
+def is_xmi(head: str) -> bool:
+    """Whether a file that starts so is UIMA's XMI."""
+    return "http:///uima/cas.ecore" in head and bool(re.match(r"(?:\s|<[?!][^>]*+>)*+<(?:\w+:)?XMI\s", head))
+
+
+def whole_file(source: Source) -> Iterator[Piece]:
+    """One piece with the file's bytes, since XML names its own encoding."""
+    yield source.piece("", data=source.data())
+
+
+class Elements:
+    """`by_type` has the root's children that are on the main text. Subtypes of DKPro's tags count as their type."""
+
+    def __init__(self, piece: Piece, report: Report) -> None:
+        self._report = report
+        data, controls = _as_xml_1_0(piece.data)
+        by_tag = defaultdict(list)
+        for element in (root := toolkit.parse_xml(data, piece.source.label)):
+            by_tag[element.tag].append(element)
+        self._root = root
+        self.by_type: dict[str, list[Element]] = defaultdict(list)
+        for tag, elements in by_tag.items():
+            self.by_type[_type_of(str(tag))] += elements
+        sofas = [each for each in self.by_type.pop("uima.cas.Sofa", ()) if each.get("sofaString") is not None]
+        if not sofas:
+            raise report.fatal(root.sourceline, "there is no Sofa with a text", "export the document as UIMA CAS XMI")
+        sofa = next((each for each in sofas if each.get("sofaID") == "_InitialView"), sofas[0])
+        if len(sofas) > 1:
+            report.warn(
+                sofa.sourceline, f"of {len(sofas)} views, only {sofa.get('sofaID')} is read", "export each apart"
+            )
+            for elements in self.by_type.values():
+                elements[:] = [each for each in elements if each.get("sofa") in (None, sofa.get(ID))]
+        self.text = sofa.get("sofaString", "").translate(controls) if controls else sofa.get("sofaString", "")
+        self._units = Utf16Offsets(self.text)
+        self._by_id: dict[str | None, Element] | None = None
+
+    def find(self, id: str | None) -> "Element | None":
+        """The element with this id."""
+        if self._by_id is None:
+            self._by_id = {element.get(ID, ""): element for element in self._root}
+        return self._by_id.get(id)
+
+    def about(self, feature: str) -> str | None:
+        """A feature of the document as a whole."""
+        described = [*self.by_type.get(types.METADATA, ()), *self.by_type.get("uima.tcas.DocumentAnnotation", ())]
+        return next(filter(None, (each.get(feature) for each in described)), None)
+
+    def layer(self, type: str, features: Collection[str] | None = None) -> Layer:
+        """The annotations of this type with these features, or with all that they have."""
+        elements = self.by_type.get(type, [])
+        starts, ends = (self._offsets(elements, name) for name in ("begin", "end"))
+        if not (all(map(le, starts, ends)) and min(starts, default=0) >= 0 and max(ends, default=0) <= len(self.text)):
+            for element, start, end in zip(elements, starts, ends, strict=True):
+                if not 0 <= start <= end <= len(self.text):
+                    cause = f"the offsets of this {types.short_name(type)} run backwards or leave the text"
+                    self._report.error(element.sourceline, cause, "count UTF-16 units of sofaString, from 0")
+            self._report.check()
+        return Layer(type, starts, ends, self._features(elements, features), _lines(elements))
+
+    def cas(self, passed_over: Collection[str] = ()) -> Cas:
+        """The layers of all types but these."""
+        language = self.about("language")
+        cas = Cas(self.text, self.layer(types.TOKEN, ()), self.layer(types.SENTENCE, ()))
+        cas.language = None if language == "x-unspecified" else language
+        found = {type: each for type, each in self.by_type.items() if each and not _BOOKKEEPING.search(type)}
+        for type in (types.TOKEN, types.SENTENCE, *passed_over):
+            found.pop(type, None)
+        heads = [element for each in found.values() if each[0].get("end") is None for element in each]
+        firsts = [element.get("first", "") for element in heads if element.get("first")]
+        for type, elements in found.items():
+            if elements[0].get("Governor") or elements[0].get("end") is None:
+                continue
+            if type in types.WORD_FEATURES:
+                cas.spans.append(self.layer(type, types.WORD_FEATURES[type]))
+            elif chains := self._chains(type, firsts):
+                cas.chains.append(chains)
+            else:
+                cas.spans.append(self.layer(type))
+        for type in (type for type, elements in found.items() if elements[0].get("Governor")):
+            cas.relations += self._relations(type, [cas.tokens, *cas.spans])
+        return cas
+
+    def _offsets(self, elements: Sequence["Element"], name: str) -> list[int]:
+        try:
+            return self._units.to_characters([int(element.get(name, 0)) for element in elements])
+        except ValueError:
+            line = next((each.sourceline for each in elements if not each.get(name, "0").isdecimal()), None)
+            raise self._report.fatal(line, f"{name} is not a number", "write an offset there") from None
+
+    def _features(self, elements: Sequence["Element"], names: Collection[str] | None) -> dict[str, list[str]]:
+        if names is None:
+            names = sorted({str(name) for each in elements for name in each.keys()} - _NO_FEATURES)  # noqa: SIM118
+        columns = {name: [element.get(name, "") for element in elements] for name in names}
+        for name, values in list(columns.items()):
+            first = next(filter(None, values), "").partition(" ")[0]
+            if (
+                first.isdigit()
+                and (slot := self.find(first)) is not None
+                and slot.get("target")
+                and not slot.get("end")
+            ):
+                remedy = "if it holds coreference, annotate that as relations"
+                self._report.warn(slot.sourceline, f"the link feature {name} is not read", remedy)
+                del columns[name]
+        return columns
+
+    def _chains(self, type: str, firsts: Sequence[str]) -> Chains | None:
+        """The chains, if these annotations are links. One that no chain reaches starts a chain of its own."""
+        elements = self.by_type[type]
+        index = {element.get(ID): at for at, element in enumerate(elements)}
+        starts = [index[first] for first in firsts if first in index]
+        if not starts and type != types.COREFERENCE_LINK:
+            return None
+        following = [element.get("next", "0") for element in elements]
+        pointed_at = set(following)
+        starts += [at for id, at in index.items() if id not in pointed_at]
+        members, seen = [], set()
+        for start in [*starts, *range(len(elements))]:
+            chain, at = [], start
+            while at not in seen:
+                chain.append(at)
+                seen.add(at)
+                if following[at] != "0" and (following[at] not in index or index[following[at]] in seen):
+                    cause = "next names no link, or one that is in a chain already, so the chain ends here"
+                    self._report.warn(elements[at].sourceline, cause, "correct it")
+                at = index.get(following[at], at)
+            members += [chain] * bool(chain)
+        return Chains(self.layer(type), members)
+
+    def _relations(self, type: str, layers: Sequence[Layer]) -> Iterator[Relations]:
+        """A relation layer for each of the layers whose annotations these relations join."""
+        remaining = self.by_type[type]
+        for layer in layers[:1] if type == types.DEPENDENCY else layers:
+            index = {element.get(ID, ""): at for at, element in enumerate(self.by_type.get(layer.type, ()))}
+            sources, targets = (
+                [index.get(each.get(end, "-")) for each in remaining] for end in ("Governor", "Dependent")
+            )
+            elements, remaining = remaining, []
+            if None in sources or None in targets:
+                pairs = list(zip(elements, sources, targets, strict=True))
+                remaining = [element for element, *ends in pairs if None in ends]
+                kept = [each for each in pairs if None not in each[1:]]
+                elements, sources, targets = ([each[place] for each in kept] for place in range(3))  # type: ignore[misc]
+            if elements:
+                features = self._features(elements, ("DependencyType", "flavor") if type == types.DEPENDENCY else None)
+                yield Relations(type, layer, sources, targets, features, _lines(elements))  # type: ignore[arg-type]
+        if remaining:
+            cause = f"{len(remaining)} of the relations {types.short_name(type)} do not join annotations of one layer"
+            self._report.warn(remaining[0].sourceline, cause, "they are left out; correct Governor and Dependent")
+
+
+def _lines(elements: Sequence["Element"]) -> Callable[[int], int | None]:
+    return lambda index: elements[index].sourceline if elements else None
+
+
+def _type_of(tag: str) -> str:
+    """`{http:///a/b.ecore}C` is the type `a.b.C`."""
+    namespace, _, name = tag.rpartition("}")
+    package = namespace.removeprefix("{http:///").removesuffix(".ecore").replace("/", ".")
+    return _SUPERTYPES.get(package) or f"{package}.{name}"
+
+
+def _as_xml_1_0(data: bytes) -> tuple[bytes, dict[int, int]]:
+    """XML 1.1, which INCEpTION can export and lxml does not read, allows control characters. They are swapped out."""
+    controls: dict[int, int] = {}
+    if not re.match(rb"""[^>]{0,30}version\s*=\s*["']1\.1""", data):
+        return data, controls
+
+    def swapped(found: re.Match[bytes]) -> bytes:
+        code = int(found[1]) if found[1] else int(found[2], 16)
+        controls[_PRIVATE_USE + code] = code
+        return b"&#%d;" % (_PRIVATE_USE + code)
+
+    return _CONTROL_REFERENCE.sub(swapped, data.replace(b"1.1", b"1.0", 1)), controls

@@ -1,0 +1,139 @@
+"""The lines of a TSV file: the layers in its header, its rows as columns, and the text that they are of."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import compress, pairwise
+
+from corefio.formats.toolkit import Piece, Report, Utf16Offsets, WordOffsets
+from corefio.formats.webanno.escapes import unescaped
+
+_LAYER = re.compile(r"#\s*+T_(SP|CH|RL)\s*+=(.*)")
+_NOTE = re.compile(r"#([^=]++)=(.*)")
+_OFFSETS = re.compile(r"[0-9]{1,9}-[0-9]{1,9}")
+_ALL_OFFSETS = re.compile(r"(?:[0-9]{1,9}+-[0-9]{1,9}+ )*+")
+_LONGEST_GAPS = 1_000_000
+
+
+@dataclass
+class Declaration:
+    """A layer as the header declares it: `kind` is SP, CH or RL, and each of `features` is a column."""
+
+    kind: str
+    type: str
+    features: list[str]
+    line: int
+
+
+class Rows:
+    """The rows, those of words and those of parts of words alike. `starts` and `ends` count characters of `text`."""
+
+    def __init__(self, piece: Piece, report: Report) -> None:
+        self.declarations: list[Declaration] = []
+        self.notes: dict[str, str] = {}
+        self.lines: list[int] = []
+        self._sentences: list[tuple[int, list[str]]] = []
+        self._report = report
+        columns = self._columns(self._rows(piece))
+        self.ids, self._forms, self.columns = columns[0], columns[2], columns[3:]
+        self.words = [row for row, id in enumerate(self.ids) if "." not in id]
+        """The rows that are whole words."""
+        if self.ids and self.words[:1] != [0]:
+            raise report.fatal(self.lines[0], "a part of a word comes before any word", "add the word's own row")
+        self.starts, self.ends = self._offsets(columns[1])
+        self.sentence_rows = [row for row, _ in self._sentences if row < len(self.ids)]
+        self.text = self._place_words()
+
+    def _rows(self, piece: Piece) -> list[str]:
+        rows: list[str] = []
+        for number, line in enumerate(piece.text.lstrip("\ufeff").split("\n"), piece.line):
+            if line[:1].isdigit():
+                rows.append(line)
+                self.lines.append(number)
+            elif line.startswith("#Text="):
+                if not self._sentences or self._sentences[-1][0] < len(rows):
+                    self._sentences.append((len(rows), []))
+                self._sentences[-1][1].append(line.removeprefix("#Text="))
+            elif found := _LAYER.match(line):
+                type, *features = found[2].strip().split("|")
+                self.declarations.append(Declaration(found[1], type, list(filter(None, features)) or [""], number))
+            elif found := _NOTE.match(line):
+                if not rows and found[1].strip().upper() not in ("FORMAT", "SENTENCE.ID"):
+                    self.notes[found[1]] = found[2].strip()
+            elif line.strip() and not line.startswith("#"):
+                self._report.error(number, "this is neither a row nor a comment", "start a row with its id, as in 1-1")
+        if rows and not (self._sentences and self._sentences[0][0] == 0):
+            self._sentences.insert(0, (0, []))
+        return rows
+
+    def _columns(self, rows: list[str]) -> list[Sequence[str]]:
+        width = 3 + sum(len(each.features) for each in self.declarations)
+        cells = [row.rstrip("\t ").split("\t") for row in rows] if width > 3 else [row.split("\t") for row in rows]
+        if set(map(len, cells)) - {width}:
+            for line, row in zip(self.lines, cells, strict=True):
+                if len(row) < width or "".join(row[width:]).strip("_ "):
+                    cause = f"the row has {len(row)} cells, and the header's layers make {width}"
+                    self._report.error(line, cause, "part cells by tabs, and write _ in an empty one")
+        self._report.check()
+        return list(zip(*cells, strict=False))[:width] or [()] * width
+
+    def _offsets(self, cells: Sequence[str]) -> tuple[list[int], list[int]]:
+        joined = " ".join([*cells, ""])
+        if not _ALL_OFFSETS.fullmatch(joined) or joined.count(" ") != len(cells):
+            line, cell = next(each for each in zip(self.lines, cells, strict=True) if not _OFFSETS.fullmatch(each[1]))
+            raise self._report.fatal(line, f"the offsets {cell[:30]!r} are not two numbers", "write them as in 0-4")
+        edges = list(map(int, joined.replace("-", " ").split()))
+        return edges[0::2], edges[1::2]
+
+    def _place_words(self) -> str:
+        """The text. The rows' offsets become characters of it."""
+        given = self.starts, self.ends
+        text = self._given_text()
+        units = Utf16Offsets(text)
+        self.starts, self.ends = units.to_characters(self.starts), units.to_characters(self.ends)
+        found = tuple(map(text.__getitem__, map(slice, self.starts, self.ends)))
+        differing = compress(range(len(found)), map(str.__ne__, found, self._forms))
+        misfit = next((row for row in differing if found[row] != unescaped(self._forms[row])), None)
+        if misfit is None:
+            return text
+        cause = (
+            f"the offsets of {self._forms[misfit][:30]!r} do not give it in #Text, so words are placed by their order"
+        )
+        self._report.warn(self.lines[misfit], cause, "count UTF-16 units through the document")
+        return self._text_of_words(*given)
+
+    def _given_text(self) -> str:
+        """The sentences at their offsets. The file lacks what stood between them, so that becomes line ends."""
+        parts, done, gaps = [], 0, 0
+        for (first, lines), (after, _) in pairwise([*self._sentences, (len(self.ids), [])]):
+            if first < after:
+                start, end = self.starts[first], max(self.ends[first:after])
+                if start < done or (gaps := gaps + start - done) > _LONGEST_GAPS + 10 * len(self.ids):
+                    return ""
+                sentence = unescaped("\n".join(lines))
+                parts += ["\n" * (start - done), sentence[: Utf16Offsets(sentence).to_characters([end - start])[0]]]
+                done = end
+        return "".join(parts)
+
+    def _text_of_words(self, given_starts: list[int], given_ends: list[int]) -> str:
+        """A text in which the words do stand, for a file whose offsets some script has got wrong."""
+        parts, done, word = [], 0, 0
+        for (first, lines), (after, _) in pairwise([*self._sentences, (len(self.ids), [])]):
+            rows = [row for row in range(first, after) if "." not in self.ids[row]]
+            sentence, forms = unescaped("\n".join(lines)), [self._forms[row] for row in rows]
+            if not (words := WordOffsets.found_in(sentence, forms)):
+                forms = list(map(unescaped, forms))
+                sentence = sentence if WordOffsets.found_in(sentence, forms) else " ".join(forms)
+                words = WordOffsets.found_in(sentence, forms)
+            assert words, "words that spaces join are found"
+            for row, start, end in zip(rows, words.starts, words.ends, strict=True):
+                self.starts[row], self.ends[row] = done + start, done + end
+            parts.append(sentence)
+            done += len(sentence) + 1
+        for row, id in enumerate(self.ids):
+            if "." not in id:
+                word = row
+                continue
+            for edges, given in ((self.starts, given_starts), (self.ends, given_ends)):
+                edges[row] = min(self.starts[word] + max(given[row] - given_starts[word], 0), self.ends[word])
+        return "\n".join(parts)
