@@ -19,6 +19,8 @@ from .mentions.candidates import candidate_spans as candidate_spans
 from .mentions.description import describe as describe
 from .mentions.mention import Mention as Mention
 from .mentions.mention import Mentions as Mentions
+from .outside.brackets import from_brackets as from_brackets
+from .outside.characters import from_characters as from_characters
 from .pairs.decision_tree import Condition as Condition
 from .pairs.decision_tree import DecisionTree as DecisionTree
 from .pairs.decision_tree import Rule as Rule
@@ -55,6 +57,7 @@ from .settings import Names as Names
 from .settings import Settings as Settings
 from .storage.encoders import PretrainedEncoder as PretrainedEncoder
 from .storage.encoders import weights_digest as weights_digest
+from .storage.stored_estimator import StoredEstimator as StoredEstimator
 from .syntax import Syntax as Syntax
 from .test_kit import check_resolver as check_resolver
 from .training.evaluation import evaluate as evaluate

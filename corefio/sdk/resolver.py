@@ -185,7 +185,7 @@ def packed_state(resolver: TrainableResolver) -> PackedState:
         return packed(state)
     except TypeError as error:
         remedy = "give a dict of numbers, strings, lists, dicts with string keys, numeric arrays and estimators"
-        raise fault(type(resolver), "state", f"gave {error}, which is not plain data", remedy) from None
+        raise fault(type(resolver), "state", f"gave what is not plain data ({error})", remedy) from None
 
 
 def recorded_settings(resolver: Resolver) -> dict[str, Any]:

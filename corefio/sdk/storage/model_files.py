@@ -61,7 +61,7 @@ def read_model(path: StrPath | Traversable) -> ModelFile:
             raise CorefioError(cause, "upgrade corefio", label)
         manifest = Manifest.model_validate_json(text)
         arrays = {name: _array(archive, name) for name in set(archive.namelist()) if name.endswith(".npy")}
-        return ModelFile(label, manifest, unpacked(manifest.state, arrays))
+        return ModelFile(label, manifest, unpacked(manifest.state, arrays, version))
 
 
 @contextmanager

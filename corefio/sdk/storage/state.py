@@ -6,8 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from corefio.sdk.storage.stored_estimator import StoredEstimator
+
 NUMERIC_KINDS = "biuf"
 _ARRAY = "$array"
+_ESTIMATOR = "$estimator"
 
 
 class PackedState(NamedTuple):
@@ -29,23 +32,30 @@ def _outline(value: Any, arrays: dict[str, NDArray[Any]]) -> Any:
         arrays[name] = value
         return {_ARRAY: name}
     if isinstance(value, Mapping):
-        if not all(isinstance(key, str) and key != _ARRAY for key in value):
+        if not all(isinstance(key, str) and key not in (_ARRAY, _ESTIMATOR) for key in value):
             raise TypeError("something other than a dict with string keys")
         return {key: _outline(each, arrays) for key, each in value.items()}
     if isinstance(value, list | tuple):
         return [_outline(each, arrays) for each in value]
+    if hasattr(value, "__sklearn_tags__"):
+        from corefio.sdk.storage.scikit_learn import stored
+
+        value = stored(value)
+    if isinstance(value, StoredEstimator):
+        return {_ESTIMATOR: _outline(value.parts, arrays)}
     value = value.item() if isinstance(value, np.generic) else value
     if value is None or isinstance(value, str | int | float):
         return value
     raise TypeError(f"an array of {value.dtype}" if isinstance(value, np.ndarray) else f"a {type(value).__name__}")
 
 
-def unpacked(outline: Any, arrays: Mapping[str, NDArray[Any]]) -> Any:
-    """The state with each array back in its place."""
+def unpacked(outline: Any, arrays: Mapping[str, NDArray[Any]], format_version: int) -> Any:
+    """The state with each array and estimator back in its place."""
     if isinstance(outline, list):
-        return [unpacked(each, arrays) for each in outline]
+        return [unpacked(each, arrays, format_version) for each in outline]
     if not isinstance(outline, dict):
         return outline
     if _ARRAY in outline:
         return arrays[outline[_ARRAY]]
-    return {key: unpacked(each, arrays) for key, each in outline.items()}
+    parts = {key: unpacked(each, arrays, format_version) for key, each in outline.items()}
+    return StoredEstimator(parts[_ESTIMATOR]) if _ESTIMATOR in parts and format_version > 1 else parts

@@ -1,0 +1,107 @@
+"""From a language model's bracketed copy of a text to a prediction."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from corefio.errors import CorefioError
+from corefio.model import Document
+from corefio.sdk.outside.alignment import Alignment
+from corefio.sdk.outside.characters import mended_prediction, text_of
+from corefio.sdk.predictions import Prediction
+
+_LABEL = r"#?(?:[A-Za-z]+_?)?\d+"
+_LABEL_LAST = re.compile(
+    rf"\[|\]\( ?(#\w+|{_LABEL}) ?\)|\]_\{{({_LABEL})\}}|\](?:_|(?=\d))({_LABEL})|\| ?({_LABEL}) ?\]|\]"
+)
+_LABEL_FIRST = re.compile(rf"\[({_LABEL})(?:[:|] ?| )|\[|\]")
+_CONTEXT = 12
+_LEAST_SHARE_FOUND = 0.5
+
+
+class _Bracket(NamedTuple):
+    """A bracket, at its offset in the answer as that is without its brackets. `label` names an entity, or is ""."""
+
+    offset: int
+    opens: bool
+    label: str
+
+
+def from_brackets(document: Document, answer: str) -> Prediction:
+    """The prediction for a copy of `document.text` in which each mention is written `[words](1)`; they may nest.
+
+    `[words](#e1)`, `[words]_1`, `[words|1]` and `[1 words]` are read too. The copy is aligned with the text, so remarks
+    around it and words that were changed, added or left out do no harm. A labelled bracket with no partner marks the
+    word beside it; other stray brackets and repeated mentions are dropped. `mended` counts all these.
+    """
+    text = text_of(document)
+    readings = [_parted(answer, text, notation) for notation in (_LABEL_LAST, _LABEL_FIRST)]
+    copy, brackets = max(readings, key=lambda reading: sum(bool(each.label) for each in reading[1]))
+    alignment = Alignment(copy, text)
+    mended = Counter(alignment.drift)
+    clusters: dict[str, list[tuple[int, int] | None]] = {}
+    for label, span in _mentions(_without_own_brackets(brackets, alignment, text), alignment, mended):
+        clusters.setdefault(label, []).append(span and alignment.in_text(*span))
+    if not clusters and alignment.share_found < _LEAST_SHARE_FOUND:
+        cause = f"the answer for {document.full_name} is not a copy of its text, but {answer[:60]!r}"
+        raise CorefioError(cause, "ask the model again, or go on with --skip-invalid")
+    return mended_prediction(document, clusters.values(), mended)
+
+
+def _parted(answer: str, text: str, notation: re.Pattern[str]) -> tuple[str, list[_Bracket]]:
+    """The answer with a space in place of each bracket and its label, and the brackets."""
+    parts: list[str] = []
+    brackets: list[_Bracket] = []
+    length = done = 0
+    for found in notation.finditer(answer):
+        start, end = found.span()
+        label = found[found.lastindex] if found.lastindex else ""
+        opens = found[0].startswith("[")
+        context = answer[start : end + _CONTEXT] if opens else answer[max(0, start - _CONTEXT) : end]
+        if label and context in text:  # The text itself has what looks like a label, as in "[1 May]".
+            start = answer.index("[" if opens else "]", start)
+            label, end = "", start + 1
+        parts.append(answer[done:start] + " ")
+        length, done = length + len(parts[-1]), end
+        brackets.append(_Bracket(length - 1, opens, label.lstrip("#").lower()))
+    return "".join(parts) + answer[done:], brackets
+
+
+def _without_own_brackets(brackets: Sequence[_Bracket], alignment: Alignment, text: str) -> list[_Bracket]:
+    """The brackets less those that the text has in the same place, as in "[sic]"."""
+    own = Counter[tuple[bool, int]]()
+    for found in re.finditer(r"\[[\[\s]*", text):
+        own[True, found.end()] = found[0].count("[")
+    for found in re.finditer(r"(?<!\s)\s*\][\]\s]*", text):
+        own[False, found.start()] = found[0].count("]")
+    kept = []
+    for bracket in brackets:
+        token = None if bracket.label or not own else alignment.token_beside(bracket.offset, before=not bracket.opens)
+        found_at = token and alignment.in_text(*token)
+        if found_at and own[place := (bracket.opens, found_at[not bracket.opens])]:
+            own[place] -= 1
+        else:
+            kept.append(bracket)
+    return kept
+
+
+def _mentions(
+    brackets: Sequence[_Bracket], alignment: Alignment, mended: Counter[str]
+) -> Iterator[tuple[str, tuple[int, int] | None]]:
+    """The label of each mention, and its characters in the copy."""
+    stack: list[_Bracket] = []
+    unpaired = []
+    for bracket in brackets:
+        if bracket.opens:
+            stack.append(bracket)
+        elif not stack:
+            unpaired.append(bracket)
+        elif label := (opening := stack.pop()).label or bracket.label:
+            yield label, (opening.offset, bracket.offset)
+        else:
+            mended["mentions with no label"] += 1
+    for bracket in (*unpaired, *stack):
+        mended["unpaired brackets"] += 1
+        if bracket.label:
+            yield bracket.label, alignment.token_beside(bracket.offset, before=not bracket.opens)
