@@ -161,6 +161,8 @@ def _starts_aside(words: Sequence[int], place: int, columns: Columns, is_list: b
         return before != "," and (form != "I" or not columns.form[word - 1].istitle())
     if lower.endswith("ing") and form.islower():
         return after in lexicon.determiners and word != words[-1]
+    if lower.endswith("ly") and (after.endswith("ing") or _looks_like_verb(after, columns)):
+        return place > 1 and before != ","
     has_more = word != words[-1] and (after in lexicon.function_words or lower in ("named", "called"))
     return has_more and _looks_like_verb(form, columns)
 

@@ -12,7 +12,7 @@ from corefio.analysis.resolved_text.english_verbs import surely_agrees, verb_cha
 from corefio.analysis.resolved_text.grammar import Anaphor, Grammar
 from corefio.analysis.resolved_text.idioms import is_in_idiom
 from corefio.model import Span
-from corefio.sdk.mentions.properties import Form, Gender, Number, SemanticClass
+from corefio.sdk import Form, Gender, Number, SemanticClass
 
 _GENDERS = {"he": Gender.MASCULINE, "she": Gender.FEMININE}
 _REFLEXIVES = {Gender.MASCULINE: "himself", Gender.FEMININE: "herself"}
@@ -56,8 +56,17 @@ class English(Grammar):
         if name.is_proper or len(name.words) > 1 or columns.upos[first] or self._is_plural_noun(first):
             return True
         # A word alone may be a verb ("sales grew, and it helped") or a modifier ("the city council").
-        is_subject = columns.at(first + 1) in columns.lexicon.auxiliaries and columns.opens_sentence(first)
-        return is_subject or columns.at(first - 1) in columns.lexicon.prepositions - {"to"}
+        before, lexicon = columns.at(first - 1), columns.lexicon
+        if (
+            before in lexicon.determiners
+            or before in lexicon.auxiliaries
+            or before in lexicon.pronouns
+            or before == "to"
+        ):
+            return False
+        is_subject = columns.at(first + 1) in lexicon.auxiliaries or columns.opens_sentence(first)
+        is_object = before in lexicon.prepositions or before in lexicon.past_tenses or before.endswith("ed")
+        return is_subject or (is_object and self._ends_phrase(first + 1))
 
     def surely_fits(self, name: Name, anaphor: Anaphor, referent: Referent) -> bool:
         columns, word = self.columns, anaphor.word

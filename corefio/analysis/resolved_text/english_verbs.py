@@ -11,6 +11,7 @@ _PLURAL = {"am": "are", "is": "are", "was": "were", "has": "have", "does": "do"}
 _ALWAYS_PERFECT = frozenset({"been", "got", "had", "gone", "come", "become", "fallen", "risen"})
 _SUBJECTS = frozenset({"i", "we", "he", "she", "they"})
 _FLOATING = frozenset({"not", "n't", "all", "both", "each"})
+_GERUND = re.compile("[aeiouy].*ing$")
 _REACH_OF_VERB = 4
 
 
@@ -105,7 +106,7 @@ def _agreeing(verb: int, form: str, is_plural: bool, columns: Columns) -> str:
     if tag:
         is_present = tag == "VBP" and columns.upos[verb] != "AUX"
     else:
-        is_present = not (_is_past(form, columns) or form in columns.lexicon.function_words or form.endswith("ing"))
+        is_present = not (_is_past(form, columns) or form in columns.lexicon.function_words or _GERUND.search(form))
     if form in _SINGULAR or not is_present or not form.isalpha():
         return _SINGULAR.get(form, form)
     return re.sub(r"(?<=[^aeiou])y$", "ie", form) + ("es" if form.endswith(("s", "sh", "ch", "x", "z", "o")) else "s")

@@ -7,7 +7,7 @@ from corefio.analysis.names.candidates import Name
 from corefio.analysis.names.columns import Columns
 from corefio.analysis.names.referents import Referent
 from corefio.model import Span
-from corefio.sdk.mentions.properties import Form
+from corefio.sdk import Form
 
 _WITH_CASES = frozenset({"ru", "uk", "sl", "lv", "lt", "pl", "cs"})
 """The languages in which a name has other endings as an object than as a subject."""

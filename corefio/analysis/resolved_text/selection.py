@@ -12,7 +12,7 @@ from corefio.analysis.resolved_text.grammar import Anaphor, Grammar
 from corefio.analysis.resolved_text.options import Options
 from corefio.analysis.resolved_text.sure_links import sure_groups
 from corefio.model import Markable, Span
-from corefio.sdk.mentions.properties import Form
+from corefio.sdk import Form
 from corefio.text.quotations import quotations
 from corefio.text.speakers import speakers_in_text
 
