@@ -23,7 +23,7 @@ def sure_groups(
         key = name_key(names[mention.id], columns) if mention.id in names else ()
         if known := next((group_by_word[word] for word in key if word in group_by_word), None):
             group = known
-        elif not place or confidence(mention) < least:
+        elif not place or _is_in_doubt(mention, least):
             groups.append(group := [])
         group.append(mention)
         for word in key:
@@ -31,9 +31,15 @@ def sure_groups(
     return groups
 
 
-def confidence(mention: Markable) -> float:
-    """The resolver's confidence in the mention's link. An annotator's link, which has none, counts as sure."""
+def confidence(mention: Markable) -> float | None:
+    """The resolver's confidence in the mention, if it gave one. A corpus may have its own attribute of that name."""
     try:
-        return float(mention.attributes.get(_CONFIDENCE, 1))
-    except ValueError:  # a corpus's own attribute of that name, such as "high"
-        return 1.0
+        return float(mention.attributes[_CONFIDENCE])
+    except (KeyError, ValueError):
+        return None
+
+
+def _is_in_doubt(mention: Markable, least: float) -> bool:
+    """A link that has no confidence, such as an annotator's, counts as sure."""
+    value = confidence(mention)
+    return value is not None and value < least
