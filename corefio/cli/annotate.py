@@ -3,7 +3,7 @@ from typing import Annotated
 from typer import Option
 
 from corefio.cli.destinations import target_format
-from corefio.cli.options import Destination, Reading, Sources, Strict, ToFormat, reads
+from corefio.cli.options import Destination, Reading, Sources, Strict, ToFormat, WriteOption, reads
 from corefio.cli.printing import write_documents
 
 
@@ -14,6 +14,7 @@ def annotate(
     destination: Destination,
     spacy: Annotated[str, Option(metavar="MODEL", help="A spaCy pipeline's name, such as en_core_web_sm, or folder.")],
     to: ToFormat = None,
+    write_option: WriteOption = None,
     replace: Annotated[
         bool, Option("--replace", help="Overwrite the tags, dependencies and named entities that the input has.")
     ] = False,
@@ -29,5 +30,5 @@ def annotate(
     from corefio.spacy import Annotator
 
     target = target_format(destination, to)
-    annotated = reading.corpus(sources).map(Annotator(spacy, replace=replace, whole_mentions=True))
-    write_documents(annotated, destination, target.name, strict=strict, doing="Annotating")
+    annotated = reading.corpus(sources).transformed(Annotator(spacy, replace=replace, whole_mentions=True))
+    write_documents(annotated, destination, target.name, strict=strict, write_option=write_option, doing="Annotating")

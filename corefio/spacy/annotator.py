@@ -12,6 +12,7 @@ from corefio.model import NAMED_ENTITIES, Document, Sentence, Tokens
 from corefio.sdk.languages import language_named
 from corefio.spacy.analysis import Analysis
 from corefio.spacy.pipeline import analyse, load_pipeline, word_offsets
+from corefio.text.languages import language_code
 
 _LONGEST_SENTENCE = 150
 """In words. A longer one is taken for a stretch whose breaks the source did not mark."""
@@ -38,7 +39,7 @@ class Annotator:
     whole_mentions: bool = False
 
     def __call__(self, document: Document) -> Document:
-        nlp = load_pipeline(self.model)
+        nlp = self._pipeline()
         document = self._with_language(document, nlp)
         if _is_plain_text(document):
             document, starts = _tokenised(document, nlp)
@@ -49,13 +50,16 @@ class Annotator:
         analysis = analyse(nlp, document.tokens.form, _spaces(document.tokens), starts)
         return self._with_layers(self._with_sentences(document, analysis) if lacks_breaks else document, analysis)
 
+    def _pipeline(self) -> Language:
+        return load_pipeline(self.model)
+
     def _with_language(self, document: Document, nlp: Language) -> Document:
         ours = f"{self.model} is a pipeline for {nlp.lang}"
         if not document.language:
             if _seems_foreign(document.tokens.form, nlp):
                 warn(f"{ours}, and a document seems to be in another language", "choose a pipeline for that")
             return document.replace(language=nlp.lang)
-        if (language_named(document.language).code or document.language[:2].lower()) != nlp.lang:
+        if language_code(document.language) != nlp.lang:
             cause = f"{ours}, and a document's language is {document.language}"
             warn(cause, "choose a pipeline for that language, or correct it with --language")
         return document
@@ -88,6 +92,16 @@ class Annotator:
             layers[NAMED_ENTITIES] = tuple(analysis.entities)
         layers = {name: layer for name, layer in layers.items() if layer or name != NAMED_ENTITIES}
         return document.replace(tokens=_with_dependencies(tokens, document.sentences, analysis), layers=layers)
+
+
+@dataclass(frozen=True, kw_only=True)
+class OwnAnnotator(Annotator):
+    """An annotator whose pipeline is loaded already: the one that the `corefio` component stands in."""
+
+    nlp: Language
+
+    def _pipeline(self) -> Language:
+        return self.nlp
 
 
 def _seems_foreign(forms: Sequence[str], nlp: Language) -> bool:

@@ -12,7 +12,7 @@ from spacy.vocab import Vocab
 
 from corefio.model import NAMED_ENTITIES, ROOT, Document, Sentence, Tokens
 from corefio.spacy.analysis import Analysis, span_of
-from corefio.spacy.component import CHAIN_PREFIX
+from corefio.spacy.span_groups import CHAIN_PREFIX, chain_keys, put_chains
 
 _FEATURES = re.compile(r"[^=|]+=[^=|]+(\|[^=|]+=[^=|]+)*")
 _ANY_LANGUAGE = "xx"
@@ -35,7 +35,7 @@ def from_spacy(doc: Doc, name: str = "document", *, prefix: str = CHAIN_PREFIX) 
         sentences=tuple(Sentence(*edges) for edges in pairwise([*analysis.sentence_starts, len(analysis)])),
         layers={NAMED_ENTITIES: tuple(analysis.entities)} if analysis.entities else {},
     )
-    groups = (doc.spans[key] for key in _chain_keys(doc, prefix))
+    groups = (doc.spans[key] for key in chain_keys(doc, prefix))
     return document.with_chains(
         [span for member in group if (span := span_of(range(member.start, member.end), offsets))] for group in groups
     )
@@ -65,22 +65,9 @@ def to_spacy(document: Document, vocab: Vocab | None = None, *, prefix: str = CH
     if entities := document.layers.get(NAMED_ENTITIES):
         spans = (SpacySpan(doc, each.spans[0].start, each.spans[-1].end, each.label or "ENTITY") for each in entities)
         doc.set_ents(spacy.util.filter_spans(spans))
-    put_chains(document, doc, range(len(doc)), prefix)
-    return doc
-
-
-def put_chains(document: Document, doc: Doc, places: Sequence[int], prefix: str) -> None:
-    """Replace the chains of `doc` with the document's. `places` has the token of each word."""
-    for key in _chain_keys(doc, prefix):
-        del doc.spans[key]
     chains = ([document.bounds(member) for member in document.members(chain)] for chain in document.chains)
-    groups = ([doc[places[start] : places[end - 1] + 1] for start, end in chain if start < end] for chain in chains)
-    for number, group in enumerate(filter(None, groups), 1):
-        doc.spans[f"{prefix}_{number}"] = group
-
-
-def _chain_keys(doc: Doc, prefix: str) -> list[str]:
-    return [key for key in doc.spans if re.fullmatch(rf"{re.escape(prefix)}_\d+", key)]
+    put_chains(doc, ([doc[start:end] for start, end in chain if start < end] for chain in chains), prefix)
+    return doc
 
 
 def _vocab(language: str | None) -> Vocab:

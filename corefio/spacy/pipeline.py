@@ -40,7 +40,7 @@ def load_pipeline(model: str) -> Language:
     except (ValueError, ImportError, AttributeError, TypeError) as error:
         cause = f"{model} does not load as a spaCy pipeline ({str(error).strip().partition(chr(10))[0]})"
         raise CorefioError(cause, "name a pipeline such as en_core_web_sm, or install what it needs") from error
-    if not _parser_labels(nlp):
+    if not parser_labels(nlp):
         raise CorefioError(f"the spaCy pipeline {model} has no parser", "use one that has, such as en_core_web_sm")
     return nlp
 
@@ -54,14 +54,16 @@ def word_offsets(nlp: Language, text: str) -> Iterator[tuple[int, int]]:
 
 
 def analyse(nlp: Language, forms: Sequence[str], spaces: Sequence[bool], starts: Sequence[bool | None]) -> Analysis:
-    """`starts` says of each word whether a sentence starts there; None leaves that to the parser."""
-    analysis = Analysis(_parser_labels(nlp))
+    """The pipeline's analysis of these words. `starts` says where sentences start; None leaves that to the parser."""
+    analysis = Analysis(parser_labels(nlp))
+    passed_over = _needless_components(nlp)
     while (first := len(analysis)) < len(forms):
         end = min(first + _WINDOW_WORDS, len(forms))
         # A Doc for each known start: a parser that is told of a break it did not expect makes another a word later.
         edges = [first, *(word for word in range(first + 1, end) if starts[word]), end]
         parts = [slice(*pair) for pair in pairwise(edges)]
-        *whole, last = nlp.pipe(_unparsed(nlp, forms[part], spaces[part], starts[part]) for part in parts)
+        unparsed = (_unparsed(nlp, forms[part], spaces[part], starts[part]) for part in parts)
+        *whole, last = nlp.pipe(unparsed, disable=passed_over)
         if sum(map(len, (*whole, last))) != end - first:
             raise CorefioError("the spaCy pipeline merges or splits words", "use one without such a component")
         for doc in whole:
@@ -84,6 +86,14 @@ def _unparsed(nlp: Language, forms: Sequence[str], spaces: Sequence[bool], start
     return doc
 
 
-def _parser_labels(nlp: Language) -> set[str]:
+def _needless_components(nlp: Language) -> list[str]:
+    """The components that merge words, and our own with all that follow it."""
+    names = nlp.pipe_names
+    ours = next((place for place, name in enumerate(names) if nlp.get_pipe_meta(name).factory == "corefio"), len(names))
+    return [name for name in names[:ours] if nlp.get_pipe_meta(name).retokenizes] + names[ours:]
+
+
+def parser_labels(nlp: Language) -> set[str]:
+    """The relations that the pipeline's parsers know. There are none if it has no parser."""
     parsers = (pipe for name, pipe in nlp.pipeline if "token.dep" in nlp.get_pipe_meta(name).assigns)
     return {label for parser in parsers for label in getattr(parser, "labels", ["root"])}

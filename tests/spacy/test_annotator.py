@@ -97,7 +97,7 @@ def test_a_long_text_is_parsed_in_windows_that_cut_no_sentence(english, annotate
     nlp, lengths = pipeline.load_pipeline(english), []
     pipe = nlp.pipe
     monkeypatch.setattr(pipeline, "_WINDOW_WORDS", 25)
-    monkeypatch.setattr(nlp, "pipe", lambda docs: (lengths.append(len(doc)) or doc for doc in pipe(docs)))
+    monkeypatch.setattr(nlp, "pipe", lambda docs, disable: (lengths.append(len(doc)) or doc for doc in pipe(docs)))
     sentence = "The keeper bought a new boat."
     assert sentences(annotate(plain(f"{sentence} " * 20))) == [sentence] * 20
     assert max(lengths) == 25

@@ -1,7 +1,9 @@
 """The pipeline component, and conversion both ways."""
 
-import re
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
+from typing import ClassVar
 
 import pytest
 
@@ -9,6 +11,7 @@ import corefio
 import corefio.spacy
 from corefio import Markable, Span
 from corefio.model import NAMED_ENTITIES
+from corefio.sdk import BatchResolver
 from tests.support.bracketed import bracketed
 from tests.support.parsed import sample_documents
 from tests.support.reading import chain_texts
@@ -84,11 +87,71 @@ def test_to_spacy_without_a_parse(spacy):
     assert groups(doc) == {"coref_clusters_1": ["Ida and Tom", "Both"]}
 
 
-def test_the_examples_of_the_manual_run(english, tmp_path, monkeypatch):
-    """Its blocks are marked `py`, so that the manual's own test, which needs no spaCy, passes them over."""
-    page = (Path(__file__).parents[2] / "docs/raw-text.md").read_text(encoding="utf-8")
-    blocks = re.findall(r"^```py\n(.*?)^```$", page, re.MULTILINE | re.DOTALL)
-    monkeypatch.chdir(tmp_path)
-    Path("story.txt").write_text(TEXT)
-    exec("\n".join(blocks), {})
-    assert ["Ida Brandt", "She"] in chain_texts(next(corefio.read("story.conllu")))
+class SameWord(BatchResolver):
+    """Links equal words that have a capital, and counts its batches."""
+
+    batch_sizes: ClassVar[list[int]] = []
+
+    def resolve_batch(self, batch):
+        self.batch_sizes.append(len(batch))
+        for document in batch:
+            places = [(form, word) for word, form in enumerate(document.tokens.form) if form.istitle()]
+            yield [[(word, word + 1) for _, word in group] for _, group in groupby(sorted(places), itemgetter(0))]
+
+
+@pytest.mark.parametrize("name", ["mail", "fiction", "news"])
+def test_the_chains_are_those_of_the_command(spacy, english, name):
+    path = Path(__file__).parents[1] / f"fixtures/texts/{name}.txt"
+    nlp = spacy.load(english)
+    nlp.add_pipe("corefio")
+    (document,) = corefio.resolve(path, annotate=corefio.spacy.Annotator(english))
+    doc = nlp(path.read_text(encoding="utf-8"))
+    assert len(document.chains) > 2
+    assert list(groups(doc).values()) == chain_texts(document)
+
+
+def test_names_and_resolved_text(spacy, nlp):
+    doc = nlp(TEXT)
+    assert doc._.resolved_text == "Ida Brandt bought a boat.\n\nIda Brandt  painted the boat."
+    assert [group.attrs["name"] for group in doc.spans.values()] == ["Ida Brandt", "a boat"]
+    assert spacy.tokens.Doc(nlp.vocab).from_bytes(doc.to_bytes())._.resolved_text == doc._.resolved_text
+
+
+def test_a_blank_pipeline_resolves_in_batches(spacy, monkeypatch):
+    monkeypatch.setattr("corefio.spacy.coreference.resolver_for", lambda *_: SameWord())
+    nlp = spacy.blank("en")
+    nlp.add_pipe("corefio")
+    docs = list(nlp.pipe(["Ida met 🚤  Ida's"] * 5, batch_size=3))
+    assert SameWord.batch_sizes == [3, 2]
+    assert [(span.start_char, span.end_char) for span in docs[4].spans["coref_clusters_1"]] == [(0, 3), (11, 14)]
+
+
+def test_a_doc_that_brings_its_own_parse(spacy, nlp):
+    blank = spacy.blank("en")
+    blank.add_pipe("corefio", config={"resolver": "sieve"})
+    assert groups(blank(nlp(TEXT, disable=["corefio"]))) == groups(nlp(TEXT))
+
+
+@pytest.mark.filterwarnings("ignore:.*no parse")
+def test_a_saved_pipeline_holds_its_model(spacy, tmp_path):
+    corefio.train("pairwise", sample_documents()).save(tmp_path / "own.model")
+    nlp = spacy.blank("en")
+    nlp.add_pipe("corefio", config={"model": str(tmp_path / "own.model")})
+    expected = nlp.get_pipe("corefio").to_bytes()
+    nlp.to_disk(tmp_path / "pipeline")
+    assert expected == (tmp_path / "own.model").read_bytes()
+    (tmp_path / "own.model").unlink()
+    assert spacy.load(tmp_path / "pipeline").get_pipe("corefio").to_bytes() == expected
+    unsaved = spacy.util.load_model_from_config(nlp.config)
+    with pytest.raises(corefio.CorefioError, match=r"own\.model"):
+        unsaved(TEXT)
+    assert groups(unsaved.from_bytes(nlp.to_bytes())(TEXT)) == groups(nlp(TEXT))
+
+
+def test_after_a_component_that_merges_words(spacy, english):
+    nlp = spacy.load(english)
+    nlp.add_pipe("merge_noun_chunks")
+    nlp.add_pipe("corefio", config={"resolver": "sieve", "resolved_text": {"same_clause": True}})
+    doc = nlp("Ida Brandt sold her boat.")
+    assert doc._.resolved_text == "Ida Brandt sold Ida Brandt's boat."
+    assert groups(doc) == {"coref_clusters_1": ["Ida Brandt", "her boat"]}

@@ -1,0 +1,116 @@
+"""The `corefio` pipeline component: it puts chains in `doc.spans`, and the resolved text in `doc._.resolved_text`."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Self
+
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+from spacy.util import minibatch
+
+from corefio.analysis.prediction.resolvers import resolver_for
+from corefio.analysis.prediction.result import Resolution
+from corefio.analysis.resolved_text.editor import resolved_text
+from corefio.analysis.resolved_text.options import Options
+from corefio.errors import CorefioError
+from corefio.files import StrPath
+from corefio.model import Document
+from corefio.sdk import BatchResolver, Resolver, TrainableResolver
+from corefio.sdk.runtime.loader import DEFAULT_RESOLVER, load_resolver
+from corefio.sdk.runtime.runner import resolve
+from corefio.spacy.annotator import OwnAnnotator
+from corefio.spacy.conversion import from_spacy
+from corefio.spacy.pipeline import parser_labels
+from corefio.spacy.span_groups import chain_keys, put_chains
+from corefio.text.plain_text import document_from_text
+
+_MODEL_FILE = "resolver.model"
+_ANY_LANGUAGE = "xx"
+
+
+class Coreference:
+    """Resolves the text of a `Doc` as `corefio resolve` would, and makes each chain a span group."""
+
+    def __init__(
+        self,
+        nlp: Language,
+        resolver: str | None,
+        model: str | None,
+        settings: Mapping[str, Any],
+        prefix: str,
+        options: Mapping[str, Any],
+    ) -> None:
+        self.prefix = prefix
+        self._nlp, self._name, self._model, self._settings = nlp, resolver, model, settings
+        self._options = Options.of(options)
+        self._language = None if nlp.lang == _ANY_LANGUAGE else nlp.lang
+        # A saved pipeline is built before its own copy of the model is read, and the file that it names may be gone.
+        with suppress(*([CorefioError] if model else [])):
+            self.resolver  # noqa: B018 - it loads now, so that a wrong name is refused at once
+
+    @cached_property
+    def resolver(self) -> Resolver:
+        name = self._name or (None if self._model else DEFAULT_RESOLVER)
+        return resolver_for(self._language, name, self._model, self._settings)
+
+    def __call__(self, doc: Doc) -> Doc:
+        return next(self.pipe([doc]))
+
+    def pipe(self, docs: Iterable[Doc], *, batch_size: int = 64) -> Iterator[Doc]:
+        for batch in minibatch(docs, size=batch_size):
+            for doc, response in zip(batch, resolve(list(map(self._document, batch)), self.resolver), strict=True):
+                self._annotate(doc, Resolution(doc.text, response))
+                yield doc
+
+    def to_disk(self, path: StrPath, *, exclude: Iterable[str] = ()) -> None:
+        Path(path).mkdir(parents=True, exist_ok=True)
+        if isinstance(self.resolver, TrainableResolver):
+            self.resolver.save(Path(path) / _MODEL_FILE)
+
+    def from_disk(self, path: StrPath, *, exclude: Iterable[str] = ()) -> Self:
+        if (file := Path(path) / _MODEL_FILE).exists():
+            self.resolver = load_resolver(self._name, file, self._settings)
+        return self
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        with TemporaryDirectory() as folder:
+            self.to_disk(folder)
+            return b"".join(file.read_bytes() for file in Path(folder).glob(_MODEL_FILE))
+
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        with TemporaryDirectory() as folder:
+            if data:
+                (Path(folder) / _MODEL_FILE).write_bytes(data)
+            return self.from_disk(folder)
+
+    def _document(self, doc: Doc) -> Document:
+        """The document that the command makes of the same text: with `--spacy`, if the resolver gains from a parse."""
+        document = document_from_text(doc.text, "document", language=self._language)
+        if isinstance(self.resolver, BatchResolver) and not self.resolver.needs:
+            return document
+        if parser_labels(self._nlp):
+            # The Doc's own parse will not do: white space tokens and curly quotes mislead the parser.
+            return OwnAnnotator("the pipeline", nlp=self._nlp)(document)
+        return (
+            from_spacy(doc, prefix=self.prefix) if doc.has_annotation("POS") or doc.has_annotation("DEP") else document
+        )
+
+    def _annotate(self, doc: Doc, result: Resolution) -> None:
+        put_chains(doc, ([_span(doc, *mention) for mention in chain] for chain in result.clusters), self.prefix)
+        for key, name, confidences in zip(chain_keys(doc, self.prefix), result.names, result.confidences, strict=True):
+            doc.spans[key].attrs.update(name=name, confidences=confidences)
+        doc._.resolved_text = resolved_text(result.document, self._options)
+
+
+def _span(doc: Doc, start: int, end: int) -> Span:
+    """The tokens that these characters touch."""
+    span = doc.char_span(start, end, alignment_mode="expand")
+    assert span is not None, "a mention's characters are in the text"
+    return span
+
+
+if not Doc.has_extension("resolved_text"):
+    Doc.set_extension("resolved_text", default=None)
