@@ -1,6 +1,7 @@
 """Tags, parses and named entities from a spaCy pipeline, onto a corpus's own words or onto plain text."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from itertools import pairwise
@@ -130,7 +131,10 @@ def _tokenised(document: Document, nlp: Language) -> tuple[Document, list[bool |
     gaps = pairwise([(0, 0), *offsets])
     starts = [True if start in seen and _LINE_BREAK.search(text, end, start) else None for (_, end), (start, _) in gaps]
     conventions = {key: value for key, value in document.conventions.items() if key != "tokens"}
-    return document.replace(tokens=Tokens.from_text(text, offsets), sentences=(), conventions=conventions), starts
+    tokens = Tokens.from_text(text, offsets)
+    if own and (speakers := document.tokens.speaker):
+        tokens = tokens.replace(speaker=[speakers[max(0, bisect_right(own, start) - 1)] for start, _ in offsets])
+    return document.replace(tokens=tokens, sentences=(), conventions=conventions), starts
 
 
 def _lacks_breaks(document: Document) -> bool:

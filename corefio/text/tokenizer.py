@@ -32,6 +32,7 @@ _STOPS = ".?!…؟۔।։።"
 _CLOSERS = "\"'”’»)\\]」』“‘«"
 _SENTENCE_END = re.compile(
     rf"[{_STOPS}](?<![.?!…].)[.?!…]*+[{_CLOSERS}]*+(?:[ \xa0\u202f](?:[”’»)\]]|'')(?!\S))*+"
+    r"(?: ?\[\d{1,3}\])*+"  # a footnote's number
     r"(?=\s++(?:[-–—]\s)?(?P<next>\S)|\s*+\Z)"
     r"|[。！？]++[\"'”’»)\]」』）]*+"
 )
@@ -139,9 +140,6 @@ class TokenizedText:
     def _form(self, word: int) -> str:
         start = self.starts[word]
         return self.text[start : min(self.ends[word], start + 20)]
-
-
-Words = TokenizedText
 
 
 def squeezed(text: str) -> str:

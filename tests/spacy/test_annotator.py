@@ -175,3 +175,9 @@ def test_without_spacy_the_message_says_how_to_install_it(tmp_path):
     assert (done.returncode, done.stderr.count("\n")) == (1, 1)
     assert "pip install" in done.stderr
     assert not (tmp_path / "out.conllu").exists()
+
+
+def test_plain_text_keeps_its_speakers(english, plain):
+    document = plain("Well-known. I agree.")
+    document = document.replace(tokens=document.tokens.replace(speaker=list("AABBB")))
+    assert corefio.spacy.Annotator(english)(document).tokens.speaker == tuple("AAAABBB")

@@ -81,6 +81,7 @@ def test_names_of_languages():
         ("Ida\xa0left.\u2003She\u200bsang.", ["Ida left .", "She \u200b sang ."]),
         ("A title\r\n\r\nIda left\r\nthe boat", ["A title", "Ida left the boat"]),
         ("A title\r\rIda left\u2029She sang", ["A title", "Ida left", "She sang"]),
+        ("Ida left.[3] She sang.", ["Ida left . [ 3 ]", "She sang ."]),
         ("ida left. she sang.", ["ida left .", "she sang ."]),
         ("From: Ida Brandt\nTo: Tom\nSubject: Boats", ["From : Ida Brandt", "To : Tom", "Subject : Boats"]),
         ("เขาไป", ["เขา ไป"]),
