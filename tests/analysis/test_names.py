@@ -15,6 +15,8 @@ NAMES = {
     "Ask [a the Mayor of New York]. [a He] knows.": "the Mayor of New York",
     "Ask [a Mrs. Bennet]. [a She] knows.": "Mrs. Bennet",
     "Ask [a Dr. Anna Weber]. [a She] knows.": "Anna Weber",
+    "[a Biologist Nick Bos] knows. [a He] does.": "Nick Bos",
+    "Ask [a a devout Catholic]. [a He] knows.": "a devout Catholic",
     "Ask [a General Motors]. [a It] knows.": "General Motors",
     "[a Countess Ilse of Varn (Ilse Maria; born 1921)] paints. [a She] sings.": "Ilse of Varn",
     "Meet [a Varn (Ilse Maria]). [a She] sings.": "Varn",

@@ -8,6 +8,7 @@ from corefio.analysis.names import phrases
 from corefio.analysis.names.columns import Columns
 from corefio.analysis.names.referents import Referent, pronoun_word
 from corefio.model import Markable
+from corefio.sdk import SemanticClass
 
 _LONGEST_DESCRIPTION = 7
 """In words. A longer noun phrase loses what follows its head."""
@@ -91,7 +92,9 @@ def _name_in_apposition(
         has_preposition = any(columns.lower[word] in lexicon.prepositions for word in core)
         if is_object or not is_noun or (has_preposition and not referent.is_one_person):
             return None
-        if not referent.is_one_person and before in columns.language.tags:
+        # Nor is "a devout Catholic".
+        is_kind = len(words) == 1 and columns.lower[core[0]] in lexicon.indefinite
+        if is_kind or (not referent.is_one_person and before in columns.language.tags):
             return None
     name = _proper_name(mention, words, referent, columns) if words else None
     return name if name and name.is_proper and name.words[-1] == words[-1] else None
@@ -133,7 +136,10 @@ def _without_titles(name: Sequence[int], referent: Referent, columns: Columns) -
     """The name less all up to its last title. "Mrs. Bennet" keeps hers, since "Bennet" would be her husband."""
     lexicon, lower = columns.lexicon, [columns.lower[word] for word in name]
     first_part = list(takewhile(lambda form: form not in lexicon.genitives, lower))
-    start = max((place + 1 for place, form in enumerate(first_part[:-1]) if form in lexicon.titles), default=0)
+    titles = [place for place, form in enumerate(first_part[:-1]) if form in lexicon.titles]
+    # As in "Biologist Nick Bos". Before one word, "Baker" or "Major" may be a first name.
+    titles += [place for place, form in enumerate(first_part[:-2]) if _is_occupation(form, columns)]
+    start = max(titles, default=-1) + 1
     if first_part and first_part[-1] in lexicon.titles and len(first_part) < len(name):
         # "Secretary of State John Kerry" has a name at its end, and "Mayor of New York" has none.
         given = columns.language.words("given_names")
@@ -143,6 +149,12 @@ def _without_titles(name: Sequence[int], referent: Referent, columns: Columns) -
         return list(name)
     is_surname_alone = sum(form not in _NUMERALS and form not in lexicon.particles for form in lower[start:]) == 1
     return list(name[start - (is_surname_alone and lower[start - 1] in lexicon.courtesy) :])
+
+
+def _is_occupation(lower: str, columns: Columns) -> bool:
+    language = columns.language
+    is_listed = language.classes.get(lower) == SemanticClass.PERSON or lower.endswith(("logist", "entist", "nalist"))
+    return is_listed and lower not in language.words("given_names")
 
 
 def _last_of_first_part(name: Sequence[int], columns: Columns) -> int:

@@ -92,13 +92,12 @@ class Columns:
 
     def _seems_name(self, word: int, is_person: bool) -> bool:
         lower, language = self.lower[word], self.language
-        if self.is_known_name(word):
-            return True
+        is_known, has_twin = self.is_known_name(word), self.has_small_twin(word)
         if "".join(self.form[word + 1 : word + 2]).istitle():
             # "New" is a part of "New York", but "Poor" is none of "Poor Ida".
-            return (self.code == "en" and not is_person) or not self.has_small_twin(word)
-        is_common = lower in language.tags or bool(language.class_of(lower)) or self.has_small_twin(word)
-        return is_person or not is_common
+            return is_known or not has_twin or (self.code == "en" and not is_person)
+        is_common = lower in language.tags or bool(language.class_of(lower))
+        return is_person or (not has_twin and (is_known or not is_common))
 
     @cached_property
     def _forms_inside_sentences(self) -> set[str]:

@@ -64,7 +64,10 @@ def is_noun_phrase(words: Sequence[int], columns: Columns) -> bool:
     if all(map(columns.is_pronoun, words)) or (len(words) == 1 and columns.upos[words[0]] not in _NOUN_TAGS):
         return False
     if columns.has_own_capital(words[0], is_person=True) and first != "i":
-        return True
+        # "Accustomed to rain" and "Doing the dishes" have their capitals only from their place.
+        is_verb = _looks_like_verb(first, columns) or (first.endswith("ing") and columns.code == "en")
+        goes_on = columns.at(words[0] + 1) in lexicon.prepositions | lexicon.determiners
+        return not (is_verb and goes_on and columns.opens_sentence(words[0]) and not columns.is_known_name(words[0]))
     if first not in lexicon.determiners and (first in lexicon.relatives or first in lexicon.pronouns):
         return False
     forms = [columns.lower[word] for word in words]

@@ -19,6 +19,7 @@ _REFLEXIVES = {Gender.MASCULINE: "himself", Gender.FEMININE: "herself"}
 _LEAST_MAJORITY = 0.8
 """The share of a chain's "he", "she" and "it" that one of them must have to be trusted."""
 _LONGEST_SAFE_NAME = 8
+_DISFLUENCY = re.compile(r"u[mh]|erm?|\w+-")
 # After these, "her" may be an object even if a noun or verb follows: "gave her flowers", "made her work".
 _TWO_OBJECTS = re.compile(
     "g[ia]v(e[sn]?|ing)|t[eo]l[ld](s|ing)?|(show|offer|hand|ask|call|help|watch|hear)(s|e?d|ing)?|sen[dt]s?|bought"
@@ -51,7 +52,8 @@ class English(Grammar):
 
     def is_safe_name(self, name: Name) -> bool:
         columns, first = self.columns, name.words[0]
-        if is_quantified(name, columns) or len(name.words) > _LONGEST_SAFE_NAME:
+        is_halting = any(_DISFLUENCY.fullmatch(columns.form[word]) for word in name.words)
+        if is_quantified(name, columns) or is_halting or len(name.words) > _LONGEST_SAFE_NAME:
             return False
         if name.is_proper or len(name.words) > 1 or columns.upos[first] or self._is_plural_noun(first):
             return True
