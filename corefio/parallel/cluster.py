@@ -70,7 +70,7 @@ def _result(client: Any, future: Any, address: str) -> bytes:
 def _as_refusal(client: Any, address: str) -> Iterator[None]:
     """Turn the ways in which a cluster fails into our errors."""
     from distributed import KilledWorker
-    from distributed.comm import CommClosedError
+    from distributed.comm.core import CommClosedError
 
     try:
         yield

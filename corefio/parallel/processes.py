@@ -10,7 +10,6 @@ import threading
 import time
 from collections.abc import Generator, Iterator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolExecutor
-from functools import partial
 from multiprocessing import get_context
 
 from joblib import Parallel, delayed, effective_n_jobs
@@ -54,7 +53,7 @@ def _in_forks(task: bytes, batches: Iterator[bytes], workers: int) -> Iterator[b
     is_over = mmap.mmap(-1, 1)  # one byte that the workers share
     executor = ProcessPoolExecutor(workers, get_context("fork"), _start_fork, (os.getpid(), task, is_over))
     try:
-        for future in in_order(partial(executor.submit, _run_in_fork), batches, workers):
+        for future in in_order(lambda batch: executor.submit(_run_in_fork, batch), batches, workers):
             yield future.result()
     finally:
         is_over[0] = 1
@@ -65,16 +64,20 @@ def _in_new_interpreters(task: bytes, batches: Iterator[bytes], workers: int) ->
     """The outcomes from joblib's workers. Each batch is a call of its own, since one call reads ahead without bound."""
     digest = hashlib.sha256(task).digest()
 
-    def run(batch: bytes, task: bytes | None = None) -> bytes | None:
+    def send(task: bytes | None, batch: bytes) -> bytes:
+        # Given one job, joblib would work in this process.
         parallel = Parallel(max(2, workers), backend="loky", initializer=_start_worker, initargs=(os.getpid(),))
-        outcomes: bytes | None = parallel([delayed(_run_known_task)(digest, task, batch)])[0]
+        outcomes: bytes = parallel([delayed(_run_known_task)(digest, task, batch)])[0]
         return outcomes
 
-    # The task is large, so it is sent only to a worker that turns out to lack it.
-    threads = ThreadPoolExecutor(2 * workers)
+    def run(batch: bytes) -> bytes:
+        # The task is large, so it is sent only after a worker turns out to lack it.
+        return send(None, batch) or send(task, batch)
+
+    threads = ThreadPoolExecutor(2 * workers if workers > 1 else 1)
     try:
-        for future in in_order(partial(threads.submit, lambda batch: run(batch) or run(batch, task)), batches, workers):
-            yield future.result() or b""
+        for future in in_order(lambda batch: threads.submit(run, batch), batches, workers):
+            yield future.result()
     finally:
         threads.shutdown(wait=False, cancel_futures=True)
 
@@ -123,10 +126,10 @@ def _run_in_fork(batch: bytes) -> bytes:
         _is_working = False
 
 
-def _run_known_task(digest: bytes, task: bytes | None, batch: bytes) -> bytes | None:
-    """The outcomes of the task that has this digest; None if this worker has not been sent it."""
+def _run_known_task(digest: bytes, task: bytes | None, batch: bytes) -> bytes:
+    """The outcomes of the task that has this digest; no bytes if this worker has not been sent it."""
     if task is not None:
         _tasks[digest] = task
         for old in list(_tasks)[:-_MOST_TASKS_KEPT]:
             del _tasks[old]
-    return run_batch(_tasks[digest], batch) if digest in _tasks else None
+    return run_batch(_tasks[digest], batch) if digest in _tasks else b""

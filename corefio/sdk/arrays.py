@@ -17,12 +17,12 @@ SIGNATURE_BITS = 61
 
 @lru_cache(maxsize=1 << 16)
 def text_hash(text: str) -> int:
-    """The same in every run, unlike `hash`; 0 for the empty string."""
+    """A hash of a text that is the same in every run, unlike `hash`. It is 0 for the empty string."""
     return crc32(text.encode("utf-8", "replace"))
 
 
 def encoded(values: Sequence[Any]) -> Integers:
-    """Numbers as they are; text as its hash; a set of words as a signature with one bit set for each word."""
+    """The values as integers: numbers as they are, text as its hash, and a set of words as a bit for each word."""
     first = values[0] if values else 0
     encode = text_hash if isinstance(first, str) else _signature if isinstance(first, frozenset) else None
     return np.fromiter(map(encode, values) if encode else values, np.int64, len(values))

@@ -11,18 +11,20 @@ from corefio.errors import CorefioError
 
 _OURS = str(Path(__file__).parents[1])
 _INSTALLED = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
-# What Python itself raises at a slip in code. Anything else may as well come from a service that the code calls.
-_SLIPS = (
+# What Python itself raises at a mistake in code. Anything else may as well come from a service that the code calls.
+_CODE_ERRORS = (
     *(ArithmeticError, AssertionError, AttributeError, ImportError, LookupError, NameError),
     *(NotImplementedError, RecursionError, StopIteration, TypeError, ValueError),
 )
 
 
 @contextmanager
-def blaming(culprit: type | Path, doing: str, otherwise: str = "check what the resolver calls there") -> Iterator[None]:
+def reporting_errors(
+    owner: type | Path, doing: str, otherwise: str = "check what the resolver calls there"
+) -> Iterator[None]:
     """Turn an exception from the code of a class or a file into our error. The original stays as its cause.
 
-    `otherwise` is the remedy for an exception that is no plain slip in the code, such as a service's refusal.
+    `otherwise` is the remedy for an exception that is no plain mistake in the code, such as a service's refusal.
     """
     try:
         yield
@@ -36,21 +38,21 @@ def blaming(culprit: type | Path, doing: str, otherwise: str = "check what the r
         ) from error
     except Exception as error:
         cause = f"{type(error).__name__} while {doing}{': ' if str(error) else ''}{error}"
-        remedy = "correct the resolver's code" if _is_slip(error) else otherwise
-        raise CorefioError(cause, remedy, *_place(culprit, error)) from error
+        remedy = "correct the resolver's code" if _is_error_in_code(error) else otherwise
+        raise CorefioError(cause, remedy, *_place(owner, error)) from error
 
 
-def _is_slip(error: Exception) -> bool:
-    return isinstance(error, _SLIPS) and type(error).__module__.startswith(("builtins", "numpy", "pydantic"))
+def _is_error_in_code(error: Exception) -> bool:
+    return isinstance(error, _CODE_ERRORS) and type(error).__module__.startswith(("builtins", "numpy", "pydantic"))
 
 
-def fault(culprit: type, method: str, cause: str, remedy: str) -> CorefioError:
+def fault(owner: type, method: str, cause: str, remedy: str) -> CorefioError:
     """An error in what a method gave, placed at its definition."""
-    return CorefioError(f"{culprit.__name__}.{method} {cause}", remedy, *definition(culprit, method))
+    return CorefioError(f"{owner.__name__}.{method} {cause}", remedy, *definition(owner, method))
 
 
-def definition(culprit: type, method: str) -> tuple[str | None, int | None]:
-    return function_definition(getattr(culprit, method))
+def definition(owner: type, method: str) -> tuple[str | None, int | None]:
+    return function_definition(getattr(owner, method))
 
 
 def function_definition(function: Callable[..., object]) -> tuple[str | None, int | None]:
@@ -58,19 +60,19 @@ def function_definition(function: Callable[..., object]) -> tuple[str | None, in
     return (_shown(code.co_filename), code.co_firstlineno) if code else (None, None)
 
 
-def class_definition(culprit: type) -> tuple[str | None, int | None]:
+def class_definition(owner: type) -> tuple[str | None, int | None]:
     try:
-        return _shown(inspect.getsourcefile(culprit)), inspect.getsourcelines(culprit)[1]
+        return _shown(inspect.getsourcefile(owner)), inspect.getsourcelines(owner)[1]
     except OSError:  # made by a call, not by a class statement
         return None, None
 
 
-def _place(culprit: type | Path, error: Exception) -> tuple[str | None, int | None]:
-    """The innermost line in the culprit's own file or in any other that is neither ours nor a library's."""
-    if isinstance(culprit, Path):
-        own_file, own_line = _shown(str(culprit)), None
+def _place(owner: type | Path, error: Exception) -> tuple[str | None, int | None]:
+    """The innermost line in the owner's own file or in any other that is neither ours nor a library's."""
+    if isinstance(owner, Path):
+        own_file, own_line = _shown(str(owner)), None
     else:
-        own_file, own_line = definition(culprit, main_method(culprit))
+        own_file, own_line = definition(owner, main_method(owner))
     frames = traceback.extract_tb(error.__traceback__)
     theirs = [
         frame
@@ -82,9 +84,9 @@ def _place(culprit: type | Path, error: Exception) -> tuple[str | None, int | No
     return (_shown(theirs[-1].filename), theirs[-1].lineno) if theirs else (own_file, own_line)
 
 
-def main_method(culprit: type) -> str:
+def main_method(owner: type) -> str:
     """Whichever of `resolve` and `resolve_batch` the resolver's author wrote."""
-    is_inherited = inspect.getattr_static(culprit, "resolve_batch").__module__.startswith("corefio.")
+    is_inherited = inspect.getattr_static(owner, "resolve_batch").__module__.startswith("corefio.")
     return "resolve" if is_inherited else "resolve_batch"
 
 

@@ -14,7 +14,7 @@ from corefio.model import Document, Markable
 from corefio.sdk.batch import Batch
 from corefio.sdk.entry_points import name_of
 from corefio.sdk.examples import TrainingData, TrainingReport
-from corefio.sdk.faults import blaming, fault
+from corefio.sdk.faults import fault, reporting_errors
 from corefio.sdk.features import Feature, FeatureSet
 from corefio.sdk.languages import language_named
 from corefio.sdk.mentions import description
@@ -179,7 +179,7 @@ class TrainableResolver(Resolver):
 
 def packed_state(resolver: TrainableResolver) -> PackedState:
     """The resolver's state as a model file holds it."""
-    with blaming(type(resolver), "saving the model"):
+    with reporting_errors(type(resolver), "saving the model"):
         state = resolver.state()
     try:
         return packed(state)

@@ -32,7 +32,7 @@ Names = Annotated[tuple[str, ...], BeforeValidator(_split)]
 
 
 def setting_name(schema: type[BaseModel], name: str) -> str:
-    """min-leaf may stand for min_leaf."""
+    """The name of a setting as its class spells it: min-leaf may stand for min_leaf."""
     return name if name in schema.model_fields else name.replace("-", "_")
 
 

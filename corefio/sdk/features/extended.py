@@ -48,7 +48,7 @@ def nested(pairs: Pairs) -> Booleans:
 
 @feature
 def agrees(pairs: Pairs) -> Booleans:
-    """In person, number and gender, as far as they are known."""
+    """Whether the two agree in person, number and gender, as far as these are known."""
     number = np.bitwise_and(*pairs.both("number"))
     gender = np.bitwise_and(*pairs.both("gender"))
     return pairs.same("person") & np.not_equal(number, 0) & np.not_equal((number & Number.PLURAL) | gender, 0)
@@ -56,13 +56,13 @@ def agrees(pairs: Pairs) -> Booleans:
 
 @feature
 def same_pronoun(pairs: Pairs) -> Booleans:
-    """Forms of one pronoun, as "she" and "her" are."""
+    """Whether the two are forms of one pronoun, as "she" and "her" are."""
     return np.equal(np.minimum(*pairs.both("kind")), Kind.PRONOUN) & agrees(pairs)
 
 
 @feature
 def same_speaker(pairs: Pairs) -> Booleans:
-    """By the corpus's speakers, and both or neither in quotation marks."""
+    """Whether the corpus gives the two one speaker, and both or neither stand in quotation marks."""
     one, other = pairs.both("quotation")
     return pairs.same("speaker") & np.equal(one > 0, other > 0)
 
@@ -114,7 +114,7 @@ def closer_subjects_that_agree(pairs: Pairs) -> Integers:
 
 @feature
 def antecedent_recurs(pairs: Pairs) -> Booleans:
-    """Whether its head word comes again, anywhere in the text."""
+    """Whether the antecedent's head word comes again, anywhere in the text."""
     return pairs.mentions.derived(_recurring)[pairs.antecedent]
 
 
@@ -141,7 +141,7 @@ def anaphor_length(pairs: Pairs) -> Integers:
 
 @feature
 def antecedent_role(pairs: Pairs) -> Integers:
-    """By salience, from 0 for a subject."""
+    """The antecedent's grammatical role as a rank of salience, from 0 for a subject."""
     return pairs.of_antecedent("role")
 
 
@@ -152,7 +152,7 @@ def anaphor_role(pairs: Pairs) -> Integers:
 
 @feature
 def antecedent_likelihood(pairs: Pairs) -> Floats:
-    """That the corpus would mark it, by the mention filter; 1 without one."""
+    """The mention filter's probability that the corpus would mark the antecedent; 1 without a filter."""
     return _likelihoods(pairs.mentions)[pairs.antecedent]
 
 

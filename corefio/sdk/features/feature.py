@@ -40,7 +40,7 @@ class Feature:
 
     @property
     def columns(self) -> list[str]:
-        """Its name; or, for each of its values, `name=value`."""
+        """The names of the feature's columns: its own name; or, for each of its values, `name=value`."""
         return [f"{self.name}={value.name.lower()}" for value in self.values] if self.values else [self.name]
 
 

@@ -22,7 +22,7 @@ class Function(Property):
 
 
 class Agreement(Property):
-    """Person, number and gender in one."""
+    """A mention's person, number and gender as one value."""
 
     FIRST_SINGULAR = 0
     FIRST_PLURAL = 1
@@ -101,7 +101,7 @@ def same_function(pairs: Pairs) -> Booleans:
 
 @feature
 def same_text(pairs: Pairs) -> Booleans:
-    """Determiners included, case aside."""
+    """Whether the two have the same words, determiners included and case aside."""
     _, kinds = pairs.mentions.derived(_texts)
     return np.equal(kinds[pairs.antecedent], kinds[pairs.anaphor])
 
@@ -118,13 +118,13 @@ def substring(pairs: Pairs) -> Booleans:
 
 @feature
 def antecedent_similarity(pairs: Pairs) -> Floats:
-    """100 (m - d) / m, of the edit distance d and the antecedent's length m."""
+    """The share 100 (m - d) / m, where d is the edit distance and m the antecedent's length."""
     return _similarity(pairs, pairs.antecedent)
 
 
 @feature
 def anaphor_similarity(pairs: Pairs) -> Floats:
-    """100 (n - d) / n, of the edit distance d and the anaphor's length n."""
+    """The share 100 (n - d) / n, where d is the edit distance and n the anaphor's length."""
     return _similarity(pairs, pairs.anaphor)
 
 

@@ -36,13 +36,13 @@ def same_sentence(pairs: Pairs) -> Booleans:
 
 @feature
 def most_recent_compatible_subject(pairs: Pairs) -> Booleans:
-    """Only for a pronoun or a definite noun with no modifier, as it misleads for anything else."""
+    """Whether the antecedent is the last subject that agrees, for a pronoun or an unmodified definite noun only."""
     return np.equal(pairs.mentions.derived(_compatible_subjects)[pairs.anaphor], pairs.antecedent)
 
 
 @feature
 def person_is_role(pairs: Pairs) -> Booleans:
-    """ "X is chairman", "X is stepping down as chairman"."""
+    """Whether the anaphor is a person's role, as in "X is chairman" or "X is stepping down as chairman"."""
     is_person = np.equal(pairs.of_antecedent("semantic_class"), SemanticClass.PERSON)
     return is_person & predication(pairs)
 

@@ -25,7 +25,7 @@ def anaphor_is_pronoun(pairs: Pairs) -> Booleans:
 
 @feature
 def same_string(pairs: Pairs) -> Booleans:
-    """Determiners aside."""
+    """Whether the two have the same words, determiners aside."""
     return pairs.same("string")
 
 
@@ -47,7 +47,7 @@ def number_agreement(pairs: Pairs) -> Integers:
 
 @feature
 def gender_agreement(pairs: Pairs) -> Integers:
-    """Plurals agree with any gender."""
+    """Whether the two agree in gender. Plurals agree with any."""
     one, other = pairs.both("gender")
     may_be_plural = np.bitwise_and(*pairs.both("number")) & Number.PLURAL
     return np.where(one & other, np.maximum(one, other) != Gender.UNKNOWN, np.where(may_be_plural, 0, -1))
@@ -66,7 +66,7 @@ def both_names(pairs: Pairs) -> Booleans:
 
 @feature
 def alias(pairs: Pairs) -> Booleans:
-    """Two names that are equal but for titles and endings, or one is the other's acronym, first or last word."""
+    """Whether two names are equal but for titles and endings, or one is the other's acronym, first or last word."""
     (name, other_name), (first, other_first) = pairs.both("name"), pairs.both("first_name")
     last, other_last = pairs.both("head_word")
     shortens = (name == other_last) | (name == other_first) | (other_name == last) | (other_name == first)

@@ -86,7 +86,7 @@ def _spans(syntax: Syntax, head: int, variants: bool) -> Iterator[tuple[int, int
 
 
 def _end_of_what_may_attach(syntax: Syntax, end: int) -> int | None:
-    """Of a prepositional phrase that follows, which only a parse could attach."""
+    """The end of a prepositional phrase that follows, which only a parse could attach."""
     if end < len(syntax) and syntax.deprel[end] == "case" and syntax.sentence[end] == syntax.sentence[end - 1]:
         return syntax.extents[1][syntax.head[end]]
     return None
@@ -98,7 +98,7 @@ def _is_detachable(syntax: Syntax, child: int) -> bool:
 
 
 def _own_dependents(syntax: Syntax, head: int) -> tuple[list[int], list[int], list[int]]:
-    """Those within the head's phrase on its left and on its right, the nearest first, and its nominal conjuncts."""
+    """The dependents in the head's phrase, left and right with the nearest first, and its nominal conjuncts."""
     children, deprel, ends = syntax.children[head], syntax.deprel, syntax.extents[1]
     relations = [deprel[child].partition(":")[0] for child in children]
     is_predicate = "cop" in relations or "nsubj" in relations
@@ -131,7 +131,7 @@ def _has_subject(syntax: Syntax, word: int) -> bool:
 
 
 def _trimmed(syntax: Syntax, start: int, end: int, head: int) -> tuple[int, int]:
-    """Without punctuation at its edges, except a bracket or quotation mark whose partner is inside."""
+    """The span without punctuation at its edges, except a bracket or quotation mark whose partner is inside."""
     form, upos = syntax.form, syntax.upos
     while start < head and upos[start] == "PUNCT":
         start += 1

@@ -112,7 +112,7 @@ class Mentions(Sequence[Mention]):
         return name in self._arrays or hasattr(Mention, name)
 
     def derived(self, compute: Callable[["Mentions"], _Value]) -> _Value:
-        """`compute(self)`, worked out once: for what a feature needs to know of each mention."""
+        """The result of `compute(self)`, worked out once. It is for what a feature needs to know of each mention."""
         if compute not in self._derived:
             self._derived[compute] = compute(self)
         value: _Value = self._derived[compute]

@@ -14,7 +14,7 @@ _STEPS_TO_A_SUBJECT = 4
 
 
 class Nouns:
-    """Of one document. Ask in text order: a surname alone takes the gender of the full name before it."""
+    """The class, number and gender of one document's nouns. Ask in text order: a surname takes its full name's gender."""
 
     def __init__(self, syntax: Syntax) -> None:
         self._syntax = syntax
@@ -24,7 +24,7 @@ class Nouns:
         self._name_genders: dict[str, Gender] = {}
 
     def semantic_class(self, mention: Mention, last: int) -> SemanticClass:
-        """`last` is the last word of a name, or else the head."""
+        """The semantic class of a mention. `last` is the last word of a name, or else the head."""
         if found := self._classes.get(last) or self._classes.get(mention.head):
             return found
         if mention.kind == Kind.NAME:
@@ -61,7 +61,7 @@ class Nouns:
         return Number.PLURAL if is_plural else Number.SINGULAR
 
     def gender(self, mention: Mention, own_words: Sequence[int]) -> Gender:
-        """`own_words` are those of a name, titles included, or else the head."""
+        """The gender of a mention. `own_words` are those of a name, titles included, or else the head."""
         may_be_person = mention.semantic_class in (SemanticClass.UNKNOWN, SemanticClass.PERSON)
         if mention.kind == Kind.NAME and may_be_person and (found := self._gender_of_name(mention, own_words)):
             return found
@@ -89,7 +89,7 @@ class Nouns:
 
 
 def _genders_by_bound_pronouns(syntax: Syntax) -> dict[str, Gender]:
-    """For the words of a name that is the subject in the likes of "Okoro sold her car", the commonest such gender."""
+    """The gender of each word of a name, by the pronouns that it binds, as in "Okoro sold her car"."""
     votes: defaultdict[str, Counter[Gender]] = defaultdict(Counter)
     pronouns = syntax.language.pronouns
     for word, lower in enumerate(syntax.lower):

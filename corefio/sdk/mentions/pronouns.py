@@ -28,7 +28,7 @@ def pronoun_at(syntax: Syntax, head: int, length: int) -> Pronoun | None:
 
 
 def pronoun_by_features(features: Mapping[str, str], form: Form) -> Pronoun:
-    """A possessive's plain Number and Gender are those of the thing possessed, and say nothing of the possessor."""
+    """A pronoun's properties by its UD features. A possessive's plain Number and Gender are the possessed's."""
     layer = ""
     if "Poss" in features:
         form, layer = Form.POSSESSIVE_PRONOUN, "[psor]"
@@ -43,7 +43,7 @@ def pronoun_by_features(features: Mapping[str, str], form: Form) -> Pronoun:
 
 
 def is_expletive(syntax: Syntax, word: int) -> bool:
-    """As the parse says; without one, by the words around it."""
+    """Whether a pronoun refers to nothing: as the parse says, or without one by the words around it."""
     words = syntax.language.words
     if syntax.source != "dependencies" and syntax.lower[word] in words("mostly_expletive"):
         return True

@@ -115,7 +115,7 @@ def _joins(syntax: Syntax, word: int) -> bool:
 
 
 def _classified(syntax: Syntax, start: int, end: int) -> Entity:
-    """By the name's own words and its title."""
+    """The name as an entity, with the class that its own words and its title show."""
     language, words = syntax.language, syntax.lower[start:end]
     classes = [language.classes.get(word) for word in words]
     listed = language.words("company_endings"), language.words("organization_words")
@@ -144,7 +144,7 @@ def _person(syntax: Syntax, start: int, words: Sequence[str]) -> int | None:
 
 
 def _described_as(syntax: Syntax, head: int) -> SemanticClass:
-    """By a noun that says what the name is ("the poet Keats", "Ulm is a city"), or by a clause with "who"."""
+    """A name's class by a noun that says what it is ("the poet Keats", "Ulm is a city"), or a clause with "who"."""
     language, deprel = syntax.language, syntax.deprel
     nouns = [child for child in syntax.children[head] if deprel[child] in ("appos", "nmod:desc")]
     if (governor := syntax.head[head]) != ROOT:
@@ -160,7 +160,7 @@ def _described_as(syntax: Syntax, head: int) -> SemanticClass:
 
 
 def _suggested(syntax: Syntax, start: int, end: int) -> SemanticClass:
-    """By the words on either side, which often mislead."""
+    """A name's class by the words on either side, which often mislead."""
     words = syntax.language.words
     before, after = syntax.lower[start - 1] if start else "", syntax.lower[end] if end < len(syntax) else ""
     if after in words("speech_verbs") and before not in syntax.language.determiners:
@@ -187,7 +187,7 @@ def _with_short_names(syntax: Syntax, names: list[Entity]) -> Iterator[Entity]:
 
 
 def acronym(syntax: Syntax, start: int, end: int) -> str:
-    """The letters "gm", of both "General Motors Corp." and "G.M."; "" for a name that neither has nor is one."""
+    """A name's acronym: "gm" for both "General Motors Corp." and "G.M.", and "" if it neither has nor is one."""
     endings = syntax.language.words("company_endings")
     words = [form for form in syntax.form[start:end] if form[:1].isupper() and form.lower() not in endings]
     if len(words) == 1:

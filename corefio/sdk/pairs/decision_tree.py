@@ -13,7 +13,7 @@ _LEAF = -1
 
 
 class Condition(NamedTuple):
-    """That a column is above a threshold, or that it is not."""
+    """The test of one column against a threshold, on the path to a leaf."""
 
     column: int
     threshold: float
@@ -56,7 +56,7 @@ def _bounds(conditions: Sequence[Condition], columns: Sequence[str]) -> str:
 
 @dataclass(frozen=True, eq=False)
 class DecisionTree:
-    """One entry a node, parents first. A row goes `right` if its `column` is above the `threshold`, else `left`."""
+    """A tree as arrays, parents first. A row goes `right` if its `column` is above the `threshold`, else `left`."""
 
     column: Integers
     threshold: Floats
@@ -79,7 +79,7 @@ class DecisionTree:
         columns_tried: float = 1.0,
         seed: int = 0,
     ) -> Self:
-        """CART with the entropy criterion; `pruning` is the alpha of cost-complexity pruning.
+        """A tree grown by CART with the entropy criterion. `pruning` is the alpha of cost-complexity pruning.
 
         Each split chooses among a random share of the columns, `columns_tried`.
         """
@@ -149,7 +149,7 @@ class DecisionTree:
         return self.shares[self.leaves(matrix)]
 
     def rules(self) -> Iterator[Rule]:
-        """One for each leaf. Of several conditions that bound a column on one side, only the tightest stays."""
+        """A rule for each leaf. Of several conditions that bound a column on one side, only the tightest stays."""
         waiting: list[tuple[int, dict[tuple[int, bool], Condition]]] = [(0, {})]
         while waiting:
             node, path = waiting.pop()
@@ -166,7 +166,7 @@ class DecisionTree:
 
     @classmethod
     def from_state(cls, state: Mapping[str, Any], columns: int) -> Self:
-        """Raises ValueError unless it is a tree over a matrix of this many columns."""
+        """The tree that `state` gave. It raises ValueError unless that is a tree over this many columns."""
         threshold = checked_array(state["threshold"], "f", None)
         size = len(threshold)
         column, left, right, positives, negatives = (

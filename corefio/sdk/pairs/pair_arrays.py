@@ -16,14 +16,17 @@ _BATCH = 100_000
 
 @dataclass(frozen=True, eq=False)
 class Pairs:
-    """Indices into `mentions`, the antecedent the earlier. They go by anaphor, and for each the closest comes first."""
+    """Pairs of mentions: `antecedent` and `anaphor` are arrays of indices into `mentions`.
+
+    The antecedent is the earlier. The pairs go by anaphor, and for each the closest antecedent comes first.
+    """
 
     mentions: Mentions
     antecedent: Integers
     anaphor: Integers
 
     def both(self, attribute: str) -> tuple[NDArray[Any], NDArray[Any]]:
-        """An attribute of each pair's antecedent, and of its anaphor; see `Mentions.array`."""
+        """An attribute of each pair's antecedent, and of its anaphor. Text comes as hashes; see `Mentions.array`."""
         values = self.mentions.array(attribute)
         return values[self.antecedent], values[self.anaphor]
 
@@ -37,12 +40,12 @@ class Pairs:
         return np.equal(*self.both(attribute))
 
     def select(self, chosen: ArrayLike | slice) -> "Pairs":
-        """Those of a boolean mask, of ascending indices, or of a slice."""
+        """The pairs that a boolean mask, ascending indices or a slice choose."""
         index = chosen if isinstance(chosen, slice) else np.asarray(chosen)
         return Pairs(self.mentions, self.antecedent[index], self.anaphor[index])
 
     def batches(self) -> Iterator["Pairs"]:
-        """At least one, and each small enough that its features take little memory."""
+        """The pairs in one or more parts, each small enough that its features take little memory."""
         return (self.select(slice(start, start + _BATCH)) for start in range(0, len(self) or 1, _BATCH))
 
     def __len__(self) -> int:
@@ -80,13 +83,13 @@ def candidate_pairs(mentions: Mentions, near: int = 20, far: int = 6) -> Pairs:
     return Pairs(mentions, anaphor - distance, anaphor)
 
 
-def _recent(keys: NDArray[Any], offered: Booleans, seeking: Booleans, most: int) -> tuple[Integers, Integers]:
-    """Each seeking mention with the last few offered ones before it that have its key."""
+def _recent(keys: NDArray[Any], antecedents: Booleans, anaphors: Booleans, most: int) -> tuple[Integers, Integers]:
+    """The pairs of each of `anaphors` with the last few of `antecedents` that have its key. Both are masks."""
     order = np.argsort(keys, kind="stable")
-    pool, seekers = order[offered[order]], order[seeking[order]]
-    offered_before: Integers = (np.cumsum(offered[order]) - offered[order])[seeking[order]]
-    places = offered_before[:, None] - np.arange(1, min(most, len(pool)) + 1)
-    earlier, later = pool[np.maximum(places, 0)], np.broadcast_to(seekers[:, None], places.shape)
+    pool, later_ones = order[antecedents[order]], order[anaphors[order]]
+    antecedents_before: Integers = (np.cumsum(antecedents[order]) - antecedents[order])[anaphors[order]]
+    places = antecedents_before[:, None] - np.arange(1, min(most, len(pool)) + 1)
+    earlier, later = pool[np.maximum(places, 0)], np.broadcast_to(later_ones[:, None], places.shape)
     kept = (places >= 0) & (keys[earlier] == keys[later])
     return earlier[kept], later[kept]
 

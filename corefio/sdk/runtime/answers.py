@@ -8,7 +8,7 @@ from corefio.errors import CorefioError
 from corefio.model import Document, Link, Markable, Span, Zero
 from corefio.sdk.batch import Batch
 from corefio.sdk.examples import Example
-from corefio.sdk.faults import blaming, fault, main_method
+from corefio.sdk.faults import fault, main_method, reporting_errors
 from corefio.sdk.mentions.mention import Mention
 from corefio.sdk.predictions import Prediction
 from corefio.sdk.resolver import Resolver
@@ -46,13 +46,13 @@ def answers(resolver: Resolver, examples: Sequence[Example], *, wants_reasons: b
     batch = Batch(documents, mentions, given=mentions[0].given, wants_reasons=wants_reasons)
     doing = "explaining" if wants_reasons else "resolving"
     others = f" and {len(batch) - 1} more" if len(batch) > 1 else ""
-    with blaming(type(resolver), f"{doing} {batch[0].full_name}{others}", _GO_ON):
+    with reporting_errors(type(resolver), f"{doing} {batch[0].full_name}{others}", _GO_ON):
         returned: object = resolver.resolve_batch(batch)
     if not isinstance(returned, Iterable):
         raise _wrong(resolver, batch[0], _described(returned), _ONE_EACH)
     remaining = iter(returned)
     for place, example in enumerate(examples, 1):
-        with blaming(type(resolver), f"{doing} {example.document.full_name}", _GO_ON):
+        with reporting_errors(type(resolver), f"{doing} {example.document.full_name}", _GO_ON):
             given = next(remaining, _NO_ANSWER)
             if given is _NO_ANSWER:
                 raise _wrong(resolver, example.document, "no answer", _ONE_EACH)
@@ -63,7 +63,7 @@ def answers(resolver: Resolver, examples: Sequence[Example], *, wants_reasons: b
 
 
 def prepare_run(resolver: Resolver) -> None:
-    with blaming(type(resolver), "preparing to run"):
+    with reporting_errors(type(resolver), "preparing to run"):
         resolver.prepare_run()
 
 

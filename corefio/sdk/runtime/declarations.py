@@ -1,4 +1,4 @@
-"""Slips in how a resolver's class is declared, found before it runs."""
+"""Mistakes in how a resolver's class is declared, found before it runs."""
 
 import inspect
 from collections.abc import Iterator
@@ -13,11 +13,11 @@ from corefio.sdk.resolver import Layer, Resolver
 
 
 def check_class(kind: type[Resolver]) -> None:
-    for cause, remedy in _slips(kind):
+    for cause, remedy in _mistakes(kind):
         raise CorefioError(f"{kind.__name__}{cause}", remedy, *class_definition(kind))
 
 
-def _slips(kind: type[Resolver]) -> Iterator[tuple[str, str]]:
+def _mistakes(kind: type[Resolver]) -> Iterator[tuple[str, str]]:
     if "resolve" in kind.__abstractmethods__ and kind.resolve_batch is not Resolver.resolve_batch:
         yield " has resolve_batch, but is not on the lower level", "subclass corefio.sdk.BatchResolver"
     if inspect.isabstract(kind):

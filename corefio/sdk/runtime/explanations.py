@@ -10,7 +10,7 @@ from corefio.model import Document, Markable, Span
 from corefio.parallel import Workers
 from corefio.scoring.results import Result
 from corefio.sdk.entry_points import name_of
-from corefio.sdk.faults import blaming
+from corefio.sdk.faults import reporting_errors
 from corefio.sdk.mentions.mention import Mention
 from corefio.sdk.predictions import Member
 from corefio.sdk.resolver import BatchResolver, Resolver
@@ -22,7 +22,7 @@ from corefio.sdk.runtime.runner import ready_resolver
 
 
 class LinkEnd(Result):
-    """A mention: word offsets with the end exclusive, and the number of its sentence from 1."""
+    """One end of a link: word offsets with the end exclusive, and the number of its sentence from 1."""
 
     text: str
     start: int
@@ -62,7 +62,7 @@ def explain(
 
 
 def rules_of(resolver: Resolver) -> list[str]:
-    with blaming(type(resolver), "listing its rules"):
+    with reporting_errors(type(resolver), "listing its rules"):
         return list(map(str, resolver.rules()))
 
 
@@ -77,7 +77,7 @@ def _explanation(answer: Answer) -> Explanation:
         is_lower = issubclass(kind, BatchResolver)
         remedy = "give each Prediction its reasons" if is_lower else "give its class a method reasons"
         raise UsageError(f"{name_of(kind)} cannot say why it links", remedy)
-    with blaming(kind, f"explaining {name}"):
+    with reporting_errors(kind, f"explaining {name}"):
         links = [
             ExplainedLink(anaphor=_link_end(anaphor, answer), antecedent=_link_end(antecedent, answer), why=why)
             for anaphor, antecedent, why in answer.prediction.reasons

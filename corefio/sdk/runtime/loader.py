@@ -11,7 +11,7 @@ from typing import Any
 from corefio.errors import CorefioError, UsageError
 from corefio.files import StrPath
 from corefio.sdk.entry_points import name_of, registered
-from corefio.sdk.faults import blaming
+from corefio.sdk.faults import reporting_errors
 from corefio.sdk.resolver import Resolver, TrainableResolver
 from corefio.sdk.runtime.declarations import check_class
 from corefio.sdk.runtime.registry import resolver_class
@@ -86,7 +86,7 @@ def class_of(resolver: ResolverLike) -> type[Resolver]:
 
 
 def instance(kind: type[Resolver], settings: Mapping[str, Any]) -> Resolver:
-    with blaming(kind, "starting"):
+    with reporting_errors(kind, "starting"):
         # Checked first, so that the fault of an unknown setting is not laid on a class with its own __init__.
         checked = checked_settings(kind.Settings, kind.presets, settings)
         resolver = kind(**settings)
@@ -145,7 +145,7 @@ def _restore(resolver: TrainableResolver, file: ModelFile) -> None:
     resolver.languages, resolver.pretrained_encoders = manifest.languages, manifest.encoders
     if change := manifest.first_change(resolver.versions()):
         raise CorefioError(change, f"{RETRAIN}, or use corefio {manifest.corefio_version}", file.label)
-    with blaming(type(resolver), "loading the model"):
+    with reporting_errors(type(resolver), "loading the model"):
         try:
             resolver.load_state(file.state)
         except (ValueError, LookupError, TypeError, AttributeError, OverflowError) as error:

@@ -8,7 +8,7 @@ from typing import Literal
 from corefio.errors import CorefioError, UsageError, unknown_name, warn
 from corefio.model import APPOSITION_ONLY, NAMED_ENTITIES, Document, Markable
 from corefio.sdk.examples import Example
-from corefio.sdk.faults import blaming
+from corefio.sdk.faults import reporting_errors
 from corefio.sdk.languages import language_of
 from corefio.sdk.mentions.description import describe
 from corefio.sdk.mentions.mention import LazyMentions, Mentions
@@ -89,7 +89,7 @@ class Preparation:
         return gold_spans(document, self.attributes)
 
 
-def as_seen_by(resolver: Resolver, examples: Sequence[Example]) -> Sequence[Example]:
+def with_own_candidates(resolver: Resolver, examples: Sequence[Example]) -> Sequence[Example]:
     """The examples with this resolver's own candidates, which may depend on its settings and on what it learned."""
     if type(resolver).candidates is Resolver.candidates:
         return examples
@@ -116,7 +116,7 @@ def _mentions(resolver: Resolver, document: Document, given: Sequence[Markable] 
 
 def _predicted(resolver: Resolver, syntax: Syntax, known: Mentions | None = None) -> Mentions:
     """The resolver's candidates as mentions. `known` is returned if it has just those spans, which saves time."""
-    with blaming(type(resolver), f"finding the mentions of {syntax.document.full_name}"):
+    with reporting_errors(type(resolver), f"finding the mentions of {syntax.document.full_name}"):
         spans = list(resolver.candidates(syntax))
         are_plain = all(isinstance(span, tuple) for span in spans)
         if known is not None and are_plain and {*spans} == {each.span for each in known}:

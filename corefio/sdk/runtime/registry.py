@@ -14,7 +14,7 @@ from zlib import crc32
 
 from corefio.errors import CorefioError, UsageError, unknown_name
 from corefio.sdk.entry_points import registered
-from corefio.sdk.faults import blaming
+from corefio.sdk.faults import reporting_errors
 from corefio.sdk.resolver import Resolver
 
 
@@ -53,7 +53,7 @@ def _imported(name: str) -> ModuleType:
         raise UsageError(f"{name!r} is neither a module nor a .py file", "write MODULE:CLASS or FILE.py:CLASS")
     if not any(reference.startswith(f"{name}:") for reference in registered().values()):
         _search_too(Path.cwd())
-    with blaming(Path(name), "importing"), _sending_whole(Path.cwd()):
+    with reporting_errors(Path(name), "importing"), _sending_whole(Path.cwd()):
         try:
             return import_module(name)
         except ModuleNotFoundError as error:
@@ -77,7 +77,7 @@ def _executed(path: Path, source: bytes) -> ModuleType:
     assert spec, "a .py file always has a loader"
     module = sys.modules[spec.name] = module_from_spec(spec)
     _search_too(path.parent)
-    with blaming(path, "importing"), _sending_whole(path.parent):
+    with reporting_errors(path, "importing"), _sending_whole(path.parent):
         exec(compile(source, path, "exec"), vars(module))
     # Workers cannot import it, so its classes travel whole.
     cloudpickle.register_pickle_by_value(module)
@@ -86,7 +86,7 @@ def _executed(path: Path, source: bytes) -> ModuleType:
 
 @contextmanager
 def _sending_whole(folder: Path) -> Iterator[None]:
-    """The modules that the block imports from this folder will travel to workers, which may not have it."""
+    """Make the modules that the block imports from this folder travel to workers, which may not have it."""
     before = set(sys.modules)
     yield
     for name in set(sys.modules) - before:

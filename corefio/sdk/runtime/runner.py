@@ -51,7 +51,8 @@ def resolve(
     preparation = Preparation(mentions, attributes, annotate)
     task = _Task(ready, preparation, named_entities, heads, goes_on=on_invalid is not None)
     if checkpoint is not None:
-        run = {"command": "resolve", "model": model_digest(ready), "choice of layers": [bool(annotate), named_entities]}
+        layers = [annotate is not None, str(getattr(annotate, "model", "")), named_entities]
+        run = {"command": "resolve", "model": model_digest(ready), "choice of layers": layers}
         folder = checkpoint_folder(checkpoint, ready, preparation, {**run, "choice of heads": heads})
         outcomes = _with_checkpoint(task, source, workers, FinishedDocuments(folder))
     elif isinstance(ready, BatchResolver):

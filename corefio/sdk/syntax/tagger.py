@@ -12,7 +12,7 @@ _UNIVERSAL = "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCON
 
 
 def from_treebank_tags(xpos: Sequence[str], language: Language) -> list[str] | None:
-    """None if most of the tags are of a set that we do not know."""
+    """The universal tags for Treebank tags; None if most of them are of a set that we do not know."""
     table = {tag: tag for tag in _UNIVERSAL.split()}
     table.update((language if language.code else language_named("en")).treebank_tags)
     tags = [table.get(tag, "X") for tag in xpos]
@@ -20,7 +20,7 @@ def from_treebank_tags(xpos: Sequence[str], language: Language) -> list[str] | N
 
 
 def from_words(forms: Sequence[str], sentence_starts: Iterable[int], language: Language) -> list[str]:
-    """Closed classes by list, names by their capitals, and the rest by ending and by the word before."""
+    """Guessed universal tags: closed classes by list, names by capitals, the rest by ending and the word before."""
     initial = {*sentence_starts, *(word + 1 for word, form in enumerate(forms) if form in _OPENERS)}
     guesser = _Guesser(forms, initial, language)
     tags: list[str] = []

@@ -13,9 +13,9 @@ from corefio.scoring import Options, Score
 from corefio.sdk.examples import Example, TrainingContext, TrainingData
 from corefio.sdk.resolver import Resolver, TrainableResolver
 from corefio.sdk.runtime.loader import with_settings
-from corefio.sdk.runtime.preparation import as_seen_by
+from corefio.sdk.runtime.preparation import with_own_candidates
 from corefio.sdk.training.evaluation import evaluate
-from corefio.sdk.training.trainer import fit, fresh
+from corefio.sdk.training.trainer import fit, untrained
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
@@ -89,10 +89,15 @@ def _trained(
     learners: Mapping[str, Resolver],
     run: tuple[int, str],
 ) -> Resolver:
-    training, resolver = splits[run[0]].training, fresh(learners[run[1]], None)
+    training, resolver = splits[run[0]].training, untrained(learners[run[1]], None)
     if isinstance(resolver, TrainableResolver):
         context = TrainingContext(scoring=scoring)
-        fit(resolver, TrainingData(as_seen_by(resolver, training), (), as_seen_by(resolver, unlabelled), context))
+        fit(
+            resolver,
+            TrainingData(
+                with_own_candidates(resolver, training), (), with_own_candidates(resolver, unlabelled), context
+            ),
+        )
     return resolver
 
 
@@ -101,6 +106,6 @@ def _scored(ready: Sequence[Sequence[Resolver]], scoring: Options, held_out: tup
     split, example = held_out
     scores = []
     for resolver in ready[split]:
-        [example] = as_seen_by(resolver, [example])
+        [example] = with_own_candidates(resolver, [example])
         scores.append(evaluate(resolver, [example], **scoring))
     return scores

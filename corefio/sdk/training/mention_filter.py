@@ -88,12 +88,12 @@ class MentionFilter:
         return whole, TrainingData(filtered, rest.dev, rest.unlabelled)
 
     def probabilities(self, mentions: Mentions) -> Floats:
-        """That the corpus would mark each mention."""
+        """The probability that the corpus would mark each mention."""
         odds = self.weights[mentions.derived(_hashed)].sum(axis=1, dtype=np.float64)
         return 0.5 + 0.5 * np.tanh(odds / 2)
 
     def apply(self, mentions: Mentions, threshold: float) -> Mentions:
-        """Of each head's spans the likeliest, if it reaches the threshold, with the array "likelihood".
+        """The likeliest of each head's spans, if it reaches the threshold, with the array "likelihood".
 
         Gold mentions pass as they are.
         """
@@ -153,7 +153,7 @@ def _hashed(mentions: Mentions) -> Integers:
 
 
 def _own(mentions: Mentions) -> dict[str, Integers]:
-    """What a mention's words and their neighbours show."""
+    """The columns that a mention's words and their neighbours give."""
     syntax, array = mentions.syntax, mentions.array
     # Padded, so that the word before the first and after the last, and the governor of a root, are all 0.
     words, lemmas, tags, relations = (np.append(syntax.array(name), 0) for name in ("lower", "lemma", "upos", "deprel"))
@@ -195,7 +195,7 @@ def _next_dependent(governors: Integers, dependents: Integers, head: Integers, e
 
 
 def _others(mentions: Mentions) -> dict[str, Integers]:
-    """What the other candidates show: a phrase that is repeated, or followed by a pronoun, is likelier to be marked."""
+    """The columns that other candidates give: a phrase that recurs, or precedes a pronoun, is likelier marked."""
     array = mentions.array
     head, phrase = array("head"), _phrases(mentions)
     earlier_heads, later_heads = _repeats(array("head_word"), head)

@@ -12,12 +12,12 @@ from corefio.parallel import Workers
 from corefio.scoring.settings import Heads, Match, Preset
 from corefio.sdk.entry_points import name_of
 from corefio.sdk.examples import Example, TrainingContext, TrainingData, TrainingReport
-from corefio.sdk.faults import blaming, fault
+from corefio.sdk.faults import fault, reporting_errors
 from corefio.sdk.resolver import BatchResolver, Resolver, TrainableResolver
 from corefio.sdk.runtime.checkpoints import checkpoint_folder, documents_digest
 from corefio.sdk.runtime.inputs import Documents, over
 from corefio.sdk.runtime.loader import ResolverLike, class_of, instance
-from corefio.sdk.runtime.preparation import Annotator, MentionSource, Preparation, as_seen_by, language_seen_by
+from corefio.sdk.runtime.preparation import Annotator, MentionSource, Preparation, language_seen_by, with_own_candidates
 from corefio.sdk.storage.model_files import MOST_BYTES
 from corefio.sdk.training.evaluation import evaluate, scoring_options, scoring_settings
 
@@ -75,13 +75,13 @@ def train(
         context.progress("Scoring on dev")
         matching = "" if measure.match == "exact" else f"{measure.match} match, "
         label = f"{_DEV_SCORE}, {matching}{'with' if measure.singletons else 'no'} singletons"
-        facts[label] = evaluate(learner, as_seen_by(learner, data.dev), **scoring).conll
+        facts[label] = evaluate(learner, with_own_candidates(learner, data.dev), **scoring).conll
     learner.report = TrainingReport(facts=facts, curves=report.curves)
     return learner
 
 
 def _learner(resolver: ResolverLike, settings: Mapping[str, object] | None) -> TrainableResolver:
-    learner = fresh(resolver, settings)
+    learner = untrained(resolver, settings)
     name = name_of(type(learner))
     if isinstance(learner, TrainableResolver):
         check_expected_size(learner)
@@ -93,14 +93,14 @@ def _learner(resolver: ResolverLike, settings: Mapping[str, object] | None) -> T
 
 def check_expected_size(resolver: Resolver) -> None:
     """Refuse settings that would give a model too large for a model file."""
-    with blaming(type(resolver), "working out the model's size"):
+    with reporting_errors(type(resolver), "working out the model's size"):
         size = resolver.expected_bytes() if isinstance(resolver, TrainableResolver) else 0
     if size > MOST_BYTES:
         cause = f"with these settings the model would take {size / MOST_BYTES:.1f} GB, and a model file holds 1 GB"
         raise UsageError(cause, "choose settings that give a smaller one")
 
 
-def fresh(resolver: ResolverLike, settings: Mapping[str, object] | None) -> Resolver:
+def untrained(resolver: ResolverLike, settings: Mapping[str, object] | None) -> Resolver:
     """An untrained instance, with the settings of the one given, if one is."""
     own = resolver.settings.model_dump(exclude_unset=True) if isinstance(resolver, Resolver) else {}
     return instance(class_of(resolver), {**own, **(settings or {})})
@@ -149,7 +149,7 @@ def fit(resolver: TrainableResolver, data: TrainingData) -> TrainingReport:
     """Train the resolver, and note on it what it was trained on."""
     context = replace(data.context, device=str(getattr(resolver.settings, "device", data.context.device)))
     # BLAS threads wait for one another by spinning: beside one busy process, small products take many times as long.
-    with blaming(type(resolver), "training"), threadpool_limits(1, "blas"):
+    with reporting_errors(type(resolver), "training"), threadpool_limits(1, "blas"):
         report: object = resolver.fit(replace(data, context=context))
     if report is not None and report is not resolver and not isinstance(report, TrainingReport):
         raise fault(type(resolver), "fit", f"returned a {type(report).__name__}", "return a TrainingReport or nothing")

@@ -16,7 +16,7 @@ from corefio.sdk.runtime.preparation import Annotator, MentionSource, Preparatio
 from corefio.sdk.settings import setting_name
 from corefio.sdk.training.cross_validation import CrossValidation, Split, folds_by_document
 from corefio.sdk.training.evaluation import scoring_options
-from corefio.sdk.training.trainer import Corpora, check_expected_size, fresh, training_data
+from corefio.sdk.training.trainer import Corpora, check_expected_size, training_data, untrained
 from corefio.sdk.training.trial import Trial
 from corefio.sdk.training.tuning_results import Tuning
 
@@ -50,14 +50,14 @@ def tune(
     most, until none does. `singletons`, `preset`, `match` and `heads` choose the measure, as for `evaluate`.
     `on_progress` hears, in a few words, how far the work is.
     """
-    base = fresh(resolver, settings)
+    base = untrained(resolver, settings)
     scoring = scoring_options(singletons, preset, match, heads)
     if dev is not None and folds is not None:
         raise UsageError("--dev and --folds are two ways to score", "give one of them")
     if select_features and len(base.features) < 2:
         raise UsageError(f"{name_of(type(base))} has no features to select among", "leave out --select-features")
     points = _points(base, grid or {}, select_features)
-    candidates = [fresh(resolver, {**(settings or {}), **point}) for point in points]
+    candidates = [untrained(resolver, {**(settings or {}), **point}) for point in points]
     for candidate in candidates:
         check_expected_size(candidate)
     data = training_data(base, Preparation(mentions, attributes, annotate), documents, dev, unlabelled, workers)
@@ -112,7 +112,7 @@ def _selection_steps(validation: CrossValidation, start: Resolver, reached: Tria
     while True:
         toggled = [name for name in pool if chosen ^ {name}]
         neighbours = [[each for each in pool if each in chosen ^ {name}] for name in toggled]
-        scores = validation.scores([fresh(start, {"features": tuple(names)}) for names in neighbours])
+        scores = validation.scores([untrained(start, {"features": tuple(names)}) for names in neighbours])
         best = max(range(len(scores)), key=lambda place: scores[place].conll)
         if scores[best].conll <= reached.conll:
             return

@@ -9,7 +9,7 @@ from corefio.sdk.training.tuning_plot import plot_tuning
 
 
 class Tuning(Result):
-    """`trials` in the grid's order, and the steps of feature `selection`. `method` says what they were scored on."""
+    """The `trials` in the grid's order, and the steps of feature `selection`. `method` is what they were scored on."""
 
     resolver: str
     mentions: str
