@@ -10,11 +10,12 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
 from corefio.model import Document, Span
+from corefio.scoring.settings import Options
 from corefio.sdk.arrays import Integers
 from corefio.sdk.mentions.mention import Mention, Mentions
 
 if TYPE_CHECKING:
-    from corefio.scoring import Options, Score
+    from corefio.scoring import Score
 
 NO_ENTITY = -1
 
@@ -80,7 +81,7 @@ class TrainingContext:
     """The resolver's setting `device`, if it has one."""
     checkpoint: Path | None = None
     """The folder of `--checkpoint`. It holds whatever `fit` left there in a run with the same settings and data."""
-    scoring: "Options" = field(default_factory=dict)
+    scoring: Options = field(default_factory=Options)
     """The user's choice of preset and matching, as keywords for `evaluate`."""
     on_progress: Callable[[str], object] = _ignore
     on_log: Callable[[str], object] = _ignore

@@ -45,7 +45,7 @@ class Resolver(ABC):
     needs: ClassVar[Sequence[Layer]] = ()
     """Layers without which a document is refused. "syntax" is dependencies or trees."""
     links_zeros: ClassVar[bool] = False
-    """Whether the resolver considers a document's zeros. If it does not, the user is told that they stay unlinked."""
+    """Whether the resolver considers zeros. Otherwise the user is warned if a run has some and it returns none."""
     own_features: ClassVar[Sequence[Feature]] = ()
     """Features that the setting `features` may name beside the built-in ones."""
     feature_sets: ClassVar[Mapping[str, Sequence[Feature]]] = {}

@@ -6,6 +6,7 @@ from functools import cache
 from typing import ClassVar
 
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import corefio
 from corefio import Annotation, CorefioError, CorefioWarning, Document, Link, Markable, Span, UsageError, Zero, sdk
@@ -83,6 +84,7 @@ def test_no_syntax_is_computed_unless_the_mentions_are_used(monkeypatch):
     assert [each.text for each in resolver.batches[1].mentions[0]] == ["Ida", "Tom", "Ida"]
 
 
+@pytest.mark.filterwarnings("ignore:.*ignores the zeros")
 def test_gold_mentions_come_as_markables_with_no_chain_head_or_attribute(dropped):
     resolver = SameName()
     list(corefio.resolve(dropped, resolver, mentions="gold"))
@@ -103,6 +105,7 @@ def test_a_resolver_sees_text_paragraphs_and_the_parent_of_each_zero(dropped):
     assert "secret" not in seen.model_dump_json()
 
 
+@pytest.mark.filterwarnings("error:.*ignores the zeros")
 def test_a_span_that_runs_over_an_empty_node_is_one_piece(dropped, tmp_path):
     resolver = answering(lambda _: [[(0, 1), Markable("", (), (0,))], [(3, 5)]])
     corefio.write(corefio.resolve(dropped, resolver), tmp_path / "response.conllu")
@@ -308,3 +311,12 @@ def test_training_and_scoring_take_paths(tmp_path):
     assert sdk.evaluate("sieve", [str(tmp_path / "story.conll")], mentions="gold").conll == 1
     assert corefio.train(Learner, [tmp_path / "story.conll"]).data.examples[0].gold.name == "story"
     assert isinstance(next(corefio.resolve([tmp_path / "story.conll"], SameName)), Document)
+
+
+def test_training_holds_blas_to_one_thread():
+    class Counting(Learner):
+        def fit(self, data):
+            self.threads = {each["num_threads"] for each in threadpool_info() if each["user_api"] == "blas"}
+
+    with threadpool_limits(2, "blas"):
+        assert corefio.train(Counting, STORY).threads == {1}

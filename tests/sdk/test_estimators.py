@@ -71,6 +71,7 @@ def test_missing_values_sparse_rows_and_no_rows_are_taken(reloaded):
         assert stored.predict_proba(holes) == pytest.approx(estimator.predict_proba(holes))
         assert stored.predict_proba(holes[:0]).shape == (0, 2)
     linear = linear_model.LogisticRegression().fit(ROWS, TARGETS["two"])
+    assert (reloaded(linear).coef_ == linear.coef_).all() and reloaded(linear).intercept_ == linear.intercept_
     assert reloaded(linear).predict(sparse.csr_array(UNSEEN)).tolist() == linear.predict(UNSEEN).tolist()
 
 

@@ -10,6 +10,7 @@ import pytest
 
 import corefio
 from corefio import CorefioError, CorefioWarning, UsageError, sdk
+from corefio.sdk.languages import language_named
 from tests.support.bracketed import bracketed
 from tests.support.reading import chain_texts
 
@@ -165,3 +166,32 @@ def test_other_mentions_or_another_language_than_in_training_are_warned_of(model
         corefio.resolve(sample, model=model)
     with pytest.warns(CorefioWarning, match="trained on en, and a document is in de"):
         list(corefio.resolve(sample[0].replace(language="de"), model=model, mentions="gold"))
+
+
+def test_a_change_to_the_word_lists_of_one_language_refuses_only_the_models_of_that_language(
+    model, fixtures, monkeypatch
+):
+    old_model = fixtures / "models/pairwise-1.model"
+    monkeypatch.setitem(vars(language_named("de")), "version", 2)
+    for each in (model, old_model):
+        assert corefio.load_resolver(model=each).languages == ("en",)
+    monkeypatch.setitem(vars(language_named("en")), "version", 2)
+    for each in (model, old_model):
+        with pytest.raises(CorefioError, match=r"the word lists of en have changed .*\(version 1 then, version 2 now"):
+            corefio.load_resolver(model=each)
+
+
+def test_a_model_of_format_version_2_always_opens(fixtures):
+    """Its tree was fitted to call 0 and 1 low, and 2 and 3 high; its line, to 2x + 1. Never make it anew."""
+    keeper = corefio.load_resolver(Keeper, fixtures / "models/keeper-2.model")
+    assert keeper.kept["array"].tolist() == [[1, 0], [0, 1]]
+    assert keeper.kept["tree"].predict([[1.4], [1.6]]).tolist() == ["low", "high"]
+    assert keeper.kept["line"].predict([[10]]) == pytest.approx([21])
+    assert keeper.pretrained_encoders == (sdk.PretrainedEncoder("tiny", "sha256:00"),)
+
+
+def test_the_digest_of_weights_is_the_sha256_of_their_bytes(tmp_path):
+    (tmp_path / "1").write_bytes(b"a")
+    (tmp_path / "2").write_bytes(b"bc")
+    # The test vector for "abc" in FIPS 180.
+    assert sdk.weights_digest([tmp_path / "1", tmp_path / "2"]).startswith("sha256:ba7816bf8f01cfea414140de5dae2223")

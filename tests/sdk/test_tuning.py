@@ -109,3 +109,8 @@ def test_the_command_scores_as_resolve_and_score_do_and_draws(command, tmp_path)
         assert trial["conll"] == json.loads(command("score sample.conllu out.conllu --no-singletons --json"))["conll"]
     assert "best: reach=2" in (tmp_path / "tuning.svg").read_text()
     assert command("tune sieve sample.conllu --grid reach=0,2").endswith("Best: --set reach=2\n")
+
+
+def test_a_checkpoint_that_training_does_not_use_is_warned_of(sample, tmp_path):
+    with pytest.warns(corefio.CorefioWarning, match="pairwise keeps nothing in a checkpoint"):
+        corefio.train("pairwise", sample, mentions="gold", checkpoint=tmp_path)

@@ -14,7 +14,10 @@ _STEPS_TO_A_SUBJECT = 4
 
 
 class Nouns:
-    """The class, number and gender of one document's nouns. Ask in text order: a surname takes its full name's gender."""
+    """The class, number and gender of one document's nouns.
+
+    Ask in text order: a surname alone takes the gender of the full name before it.
+    """
 
     def __init__(self, syntax: Syntax) -> None:
         self._syntax = syntax

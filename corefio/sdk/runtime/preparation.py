@@ -14,8 +14,6 @@ from corefio.sdk.mentions.description import describe
 from corefio.sdk.mentions.mention import LazyMentions, Mentions
 from corefio.sdk.resolver import BatchResolver, Layer, Resolver, TrainableResolver
 from corefio.sdk.runtime.blind_copy import blind, gold_spans
-from corefio.sdk.runtime.inputs import Documents as Documents
-from corefio.sdk.runtime.inputs import over as over
 from corefio.sdk.syntax.view import Syntax, parse_of
 from corefio.text.languages import language_code
 

@@ -8,16 +8,12 @@ from functools import cached_property
 
 from pydantic import ValidationError
 
-from corefio.errors import warn
 from corefio.model import Document, Link, Markable, Span, Zero
-from corefio.sdk.entry_points import name_of
 from corefio.sdk.mentions.mention import Mention
 from corefio.sdk.runtime.answers import Answer, CheckedMember
-from corefio.sdk.runtime.blind_copy import zero_parent
 from corefio.sdk.syntax.view import Syntax, parse_of
 
 _Extent = tuple[tuple[Span, ...], tuple[int, ...]]
-_ARGUMENTS = ("nsubj", "obj", "iobj", "nmod:poss")
 
 
 def response(document: Document, answer: Answer, *, heads: bool = True) -> Document:
@@ -49,23 +45,6 @@ def check_members(answer: Answer) -> None:
             what = f"{document.text_of(spans[0])!r} {tuple(spans[0])}" if spans else f"of the zero {zeros[0]}"
             raise answer.wrong(f"the mention {what} twice", "put each mention in one group, once")
         seen.add(extent)
-
-
-def warn_of_ignored_zeros(document: Document, answer: Answer) -> None:
-    """Tell the user if the document has dropped pronouns, and the resolver neither considers nor returned any zero."""
-    if answer.resolver.links_zeros or answer.example.mentions.given:
-        return
-    if not any(_is_dropped_pronoun(document, zero) for zero in document.zeros):
-        return
-    if all(_extent(member)[0] for group in answer.groups for member in group):
-        cause = f"{name_of(type(answer.resolver))} ignores the zeros (dropped pronouns) that the documents have"
-        warn(cause, "expect lower recall, or use --resolver neural, which links them")
-
-
-def _is_dropped_pronoun(document: Document, zero: Zero) -> bool:
-    """Whether a zero is an empty node for an argument, and no copy of a word that an ellipsis left out."""
-    is_argument = zero.upos == "PRON" or zero_parent(document, zero)[1].startswith(_ARGUMENTS)
-    return zero.kind == "empty" and is_argument and "CopyOf=" not in zero.misc
 
 
 def _extent(member: CheckedMember) -> _Extent:

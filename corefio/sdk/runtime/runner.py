@@ -1,7 +1,7 @@
 """Running a resolver: blind the documents, ask about them in batches, and give the rest of each document back."""
 
 import threading
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
@@ -13,12 +13,13 @@ from corefio.model import Document
 from corefio.parallel import Workers
 from corefio.sdk.mentions.specialists import with_named_entities
 from corefio.sdk.resolver import BatchResolver, Resolver
-from corefio.sdk.runtime.answers import Answer, answers, prepare_run
+from corefio.sdk.runtime.answers import answers, prepare_run
 from corefio.sdk.runtime.checkpoints import FinishedDocuments, checkpoint_folder, model_digest
 from corefio.sdk.runtime.inputs import Documents, batches, over, source_and_workers
 from corefio.sdk.runtime.loader import ResolverLike, load_resolver
 from corefio.sdk.runtime.preparation import Annotator, MentionSource, Preparation
-from corefio.sdk.runtime.responses import response, warn_of_ignored_zeros
+from corefio.sdk.runtime.responses import response
+from corefio.sdk.runtime.tally import Tally
 
 _ONE_BATCH_AT_A_TIME = threading.RLock()
 
@@ -59,7 +60,7 @@ def resolve(
         outcomes = _in_batches(task, source, workers)
     else:
         outcomes = over(task.outcome, source, workers)
-    return _responses(outcomes, on_invalid)
+    return _responses(outcomes, Tally(ready), on_invalid)
 
 
 def ready_resolver(
@@ -109,7 +110,7 @@ class _Task:
             annotated = list(map(self._annotated, documents))
             examples = [self.preparation.blind_example(self.resolver, each) for each in annotated]
             for document, answer in zip(annotated, answers(self.resolver, examples), strict=True):
-                yield self._resolved(document, answer)
+                yield _Resolved(response(document, answer, heads=self.heads), answer.prediction.mended)
                 done += 1
         except UsageError:
             raise
@@ -123,10 +124,6 @@ class _Task:
     def _annotated(self, document: Document) -> Document:
         document = self.preparation.annotated(document)
         return with_named_entities(document) if self.named_entities else document
-
-    def _resolved(self, document: Document, answer: Answer) -> _Resolved:
-        warn_of_ignored_zeros(document, answer)
-        return _Resolved(response(document, answer, heads=self.heads), answer.prediction.mended)
 
 
 def _in_batches(task: _Task, documents: Iterable[Document], workers: Workers) -> Iterator[_Outcome]:
@@ -162,15 +159,15 @@ def _map_batches(task: _Task, each_batch: Iterable[list[Document]], workers: Wor
     return workers.map(task.outcome_list, each_batch, batch=1)
 
 
-def _responses(outcomes: Iterable[_Outcome], on_invalid: Callable[[CorefioError], object] | None) -> Iterator[Document]:
-    mended: Counter[str] = Counter()
+def _responses(
+    outcomes: Iterable[_Outcome], tally: Tally, on_invalid: Callable[[CorefioError], object] | None
+) -> Iterator[Document]:
     for outcome in outcomes:
         if isinstance(outcome, _Resolved):
-            mended.update(outcome.mended)
+            tally.add(*outcome)
             yield outcome.response
         elif on_invalid is None:
             raise outcome
         else:
             on_invalid(outcome)
-    if counts := ", ".join(f"{what}: {count:,}" for what, count in mended.items() if count):
-        warn(f"the resolver's answers were mended ({counts})", "if these are many, look at what the model answers")
+    tally.warn()

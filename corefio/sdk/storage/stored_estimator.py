@@ -35,6 +35,18 @@ class StoredEstimator:
         else:
             self._check_trees()
 
+    @property
+    def coef_(self) -> Floats:
+        """The weights of a linear model, with a row for each output if it is a classifier."""
+        if "weights" not in self.parts:
+            raise AttributeError("only a linear model has coef_")
+        weights: Floats = self.parts["weights"].T
+        return weights[0] if self.classes_ is None else weights
+
+    @property
+    def intercept_(self) -> Floats:
+        return self._bias
+
     def predict(self, rows: Any) -> NDArray[Any]:
         """The class of each row; or, from a regressor, its value."""
         scores = self.decision_function(rows)

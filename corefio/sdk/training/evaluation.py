@@ -70,7 +70,7 @@ def _as_examples(
     resolver: Resolver, items: Iterable[Example] | Documents, mentions: MentionSource
 ) -> Iterator[Example]:
     is_one = isinstance(items, Document | str | PathLike) or not isinstance(items, Iterable)
-    for item in [items] if is_one else items:
+    for item in cast(Iterable[Example | Documents], [items] if is_one else items):
         if isinstance(item, Example):
             yield item
         else:

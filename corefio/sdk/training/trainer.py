@@ -65,6 +65,8 @@ def train(
         context = replace(context, checkpoint=folder)
     context.progress("Training")
     report = fit(learner, replace(data, context=context))
+    if context.checkpoint and not isinstance(learner, BatchResolver) and len(list(context.checkpoint.iterdir())) == 1:
+        warn(f"{name_of(type(learner))} keeps nothing in a checkpoint while it trains", "leave out --checkpoint")
     facts: dict[str, int | float | str] = {
         "documents": len(data),
         "words": sum(len(example.document.tokens) for example in data),

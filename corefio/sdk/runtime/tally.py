@@ -1,0 +1,41 @@
+"""What the user is told at the end of a run."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from corefio.errors import warn
+from corefio.model import Document, Zero
+from corefio.sdk.entry_points import name_of
+from corefio.sdk.resolver import Resolver
+from corefio.sdk.runtime.blind_copy import zero_parent
+
+_ARGUMENTS = ("nsubj", "obj", "iobj", "nmod:poss")
+
+
+class Tally:
+    """Counts what was mended in a resolver's answers, and whether it made anything of the zeros that it was given."""
+
+    def __init__(self, resolver: Resolver) -> None:
+        self._name = name_of(type(resolver))
+        self._mended: Counter[str] = Counter()
+        self._dropped_pronouns = 0
+        self._uses_zeros = resolver.links_zeros
+
+    def add(self, response: Document, mended: Mapping[str, int]) -> None:
+        self._mended.update(mended)
+        if response.zeros and not self._uses_zeros:
+            self._dropped_pronouns += sum(_is_dropped_pronoun(response, zero) for zero in response.zeros)
+            self._uses_zeros = any(not markable.spans for markable in response.markables)
+
+    def warn(self) -> None:
+        if counts := ", ".join(f"{what}: {count:,}" for what, count in self._mended.items() if count):
+            warn(f"the resolver's answers were mended ({counts})", "if these are many, look at what the model answers")
+        if self._dropped_pronouns and not self._uses_zeros:
+            cause = f"{self._name} ignores the zeros that stand for dropped pronouns ({self._dropped_pronouns:,} here)"
+            warn(cause, "expect lower recall, or use --resolver neural, which links them")
+
+
+def _is_dropped_pronoun(document: Document, zero: Zero) -> bool:
+    """Whether a zero is an empty node for an argument, and no copy of a word that an ellipsis left out."""
+    is_argument = zero.upos == "PRON" or zero_parent(document, zero)[1].startswith(_ARGUMENTS)
+    return zero.kind == "empty" and is_argument and "CopyOf=" not in zero.misc
