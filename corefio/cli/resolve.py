@@ -18,7 +18,8 @@ from corefio.cli.resolver_options import (
     each_with_prints_to_stderr,
     prints_to_stderr,
 )
-from corefio.errors import CorefioError, UsageError, warn
+from corefio.cli.skipped import Skipped
+from corefio.errors import UsageError, warn
 
 if TYPE_CHECKING:
     from corefio.formats import Format
@@ -63,21 +64,10 @@ def resolve(
     _spare_annotation(reading, sources, destination, target)
     if Aspect.MENTIONS not in target.holds:
         warn(f"{target.name} cannot show chains", "add --to resolved-text, or name a .conllu file", destination)
-    skipped = 0
-
-    def skip(error: CorefioError) -> None:
-        nonlocal skipped
-        skipped += 1
-        for problem in error.problems:
-            note(str(problem))
-
-    def check_count(count: int) -> None:
-        if skipped and not count:
-            raise CorefioError(f"left out {counted(skipped, 'document')}, and resolved none", "see the errors above")
-
+    skipped = Skipped()
     with prints_to_stderr():
         resolved = corefio.resolve(
-            reading.corpus(sources, skip if skip_invalid else None),
+            reading.corpus(sources, skipped if skip_invalid else None),
             resolver,
             model=model,
             settings=assignments(settings, "--set"),
@@ -87,7 +77,7 @@ def resolve(
             named_entities=named_entities,
             heads=Aspect.HEADS in target.holds,
             checkpoint=checkpoint,
-            on_invalid=skip if skip_invalid else None,
+            on_invalid=skipped if skip_invalid else None,
         )
     write_documents(
         each_with_prints_to_stderr(resolved),
@@ -96,10 +86,10 @@ def resolve(
         strict=strict,
         write_option=write_option,
         doing="Resolving",
-        check_count=check_count,
+        check_count=skipped.check_count,
     )
     if skip_invalid:
-        note(f"Left out {counted(skipped, 'document')}.")
+        note(f"Left out {counted(skipped.count, 'document')}.")
 
 
 def _spare_annotation(reading: Reading, sources: list[str], destination: str, target: "Format") -> None:
