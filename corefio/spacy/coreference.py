@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Self
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span
-from spacy.util import minibatch
 
 from corefio.analysis.prediction.resolvers import resolver_for
 from corefio.analysis.prediction.result import Resolution
@@ -60,7 +60,8 @@ class Coreference:
         return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 64) -> Iterator[Doc]:
-        for batch in minibatch(docs, size=batch_size):
+        stream = iter(docs)
+        while batch := list(islice(stream, batch_size)):
             for doc, response in zip(batch, resolve(list(map(self._document, batch)), self.resolver), strict=True):
                 self._annotate(doc, Resolution(doc.text, response))
                 yield doc

@@ -17,6 +17,8 @@ NAMES = {
     "Ask [a Dr. Anna Weber]. [a She] knows.": "Anna Weber",
     "[a Biologist Nick Bos] knows. [a He] does.": "Nick Bos",
     "Ask [a a devout Catholic]. [a He] knows.": "a devout Catholic",
+    "Ask [a the founders, Wei Zhang and Omar]. [a They] know.": "Wei Zhang and Omar",
+    "[a LEEDS], England (AP) - [a The club] won. [a It] rose.": "The club",
     "Ask [a General Motors]. [a It] knows.": "General Motors",
     "[a Countess Ilse of Varn (Ilse Maria; born 1921)] paints. [a She] sings.": "Ilse of Varn",
     "Meet [a Varn (Ilse Maria]). [a She] sings.": "Varn",

@@ -52,6 +52,7 @@ LEFT = [
     ("[a The board] met.\n[a They] all want more.", "doubtful", "The board all wants more."),
     ("[a Every guest] came.\n[a He] sat.", "doubtful", "Every guest sat."),
     ("Sales [a grow].\n[a It] helps.", "doubtful", "Grow helps."),
+    ("ANN: Hello.\nTOM: Hi, [a Ann].\nANN: Ask [a her].", "doubtful", "ANN: Ask Ann."),
     ("Meet [a Ida].\nWe gave [a her] flowers.", "doubtful", "We gave Ida's flowers."),
     ('"[a My son] came," Ida said.\n[a He] sat.', "doubtful", "My son sat."),
 ]

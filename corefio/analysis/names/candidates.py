@@ -31,15 +31,10 @@ def name_in(mention: Markable, referent: Referent, columns: Columns) -> Name | N
     """The mention's name. Pronouns, verbs and clauses have none."""
     if pronoun_word(mention, columns) is not None or not (whole := phrases.own_words(mention, columns)):
         return None
+    if phrases.is_in_dateline(mention, columns):
+        return None
     if phrases.is_coordination(whole, referent, columns):
-        words = phrases.core(whole, columns, is_list=True)
-        conjunctions = columns.lexicon.conjunctions
-        # Cut short, it would name only some of them.
-        if not any(columns.lower[word] in conjunctions or columns.form[word] == "," for word in words):
-            return None
-        is_proper = all(columns.has_own_capital(word) or columns.lower[word] in {*conjunctions, ","} for word in words)
-        is_nominal = not columns.has_parse or columns.upos[phrases.parsed_head(words, columns)] != "VERB"
-        return Name(mention, tuple(words), words[-1], is_proper, is_coordination=True) if is_nominal else None
+        return _coordination(mention, phrases.core(whole, columns, is_list=True), columns)
     words = phrases.core(whole, columns)
     if not words or not phrases.is_noun_phrase(whole if columns.has_parse else words, columns):
         return None
@@ -48,6 +43,19 @@ def name_in(mention: Markable, referent: Referent, columns: Columns) -> Name | N
         or _name_in_apposition(mention, whole, words, referent, columns)
         or _description(mention, words, referent, columns)
     )
+
+
+def _coordination(mention: Markable, words: Sequence[int], columns: Columns) -> Name | None:
+    """All the parts of "Ida and Tom", or of "the founders, Ida and Tom". Cut short, it would name only some."""
+    links = {*columns.lexicon.conjunctions, ","}
+    forms = [columns.lower[word] for word in words]
+    if links.isdisjoint(forms) or (columns.has_parse and columns.upos[phrases.parsed_head(words, columns)] == "VERB"):
+        return None
+    are_names = [columns.has_own_capital(word) or columns.lower[word] in links for word in words]
+    comma = forms.index(",") if "," in forms else 0
+    if comma and not are_names[comma - 1] and forms[comma - 1].endswith("s") and all(are_names[comma:]):
+        words, are_names = words[comma + 1 :], are_names[comma + 1 :]
+    return Name(mention, tuple(words), words[-1], all(are_names), is_coordination=True)
 
 
 def _proper_name(mention: Markable, words: Sequence[int], referent: Referent, columns: Columns) -> Name | None:
@@ -59,7 +67,7 @@ def _proper_name(mention: Markable, words: Sequence[int], referent: Referent, co
         return None
     if columns.language.capitalises_nouns and not _is_german_name(name, has_article, columns):
         return None
-    if len(name) == 1 and not referent.is_singular and _is_common_plural(name[0], columns):
+    if len(name) == 1 and not referent.is_singular and may_be_common_plural(name[0], columns):
         return None
     untitled = name if referent.is_thing else _without_titles(name, referent, columns)
     if untitled != name:
@@ -169,7 +177,7 @@ def _is_german_name(name: Sequence[int], has_article: bool, columns: Columns) ->
     return not has_article or (len(name) > 1 and all(columns.form[word][:1].isupper() for word in name))
 
 
-def _is_common_plural(word: int, columns: Columns) -> bool:
+def may_be_common_plural(word: int, columns: Columns) -> bool:
     """Whether it is like "Otters" at the start of a sentence, where only "they" would tell it from "James"."""
     is_unknown = not columns.upos[word] and columns.opens_sentence(word) and not columns.is_known_name(word)
     is_plural = columns.form[word].istitle() and columns.language.has_ending(columns.lower[word], "plural")

@@ -33,6 +33,15 @@ def own_words(mention: Markable, columns: Columns) -> list[int]:
     return trimmed(words, columns)
 
 
+def is_in_dateline(mention: Markable, columns: Columns) -> bool:
+    """Whether the mention is like "LEEDS" in "LEEDS, England (AP) - Harlow Co said", which the text never takes up."""
+    document = columns.document
+    sentence = document.sentences[document.sentence_index(mention.spans[0].start)]
+    length = _dateline_length(range(sentence.start, sentence.end), columns)
+    is_whole = all(not columns.form[word].islower() for word in range(sentence.start, sentence.start + length))
+    return is_whole and mention.spans[-1].end <= sentence.start + length
+
+
 def trimmed(words: Sequence[int], columns: Columns) -> list[int]:
     """The words less the punctuation, possessive ending and linking words at their end."""
     kept, lexicon = list(words), columns.lexicon

@@ -41,7 +41,7 @@ def predict(
     annotate: Annotator | None = None,
 ) -> list[Resolution]: ...
 @overload
-def predict(
+def predict(  # type: ignore[overload-overlap]
     *,
     words: _Words,
     resolver: ResolverLike | None = None,

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 
-from corefio.analysis.names.candidates import Name
+from corefio.analysis.names.candidates import Name, may_be_common_plural
 from corefio.analysis.names.ranking import is_quantified
 from corefio.analysis.names.referents import PRONOUN_CLASSES, Referent
 from corefio.analysis.resolved_text.english_verbs import surely_agrees, verb_changes
@@ -87,7 +87,7 @@ class English(Grammar):
         if referent.classes[kind] < _LEAST_MAJORITY * singular or self._is_plural(name, anaphor):
             return False
         if kind == "it":
-            return not self._is_person(name)
+            return not (self._is_person(name) or may_be_common_plural(name.head, columns))
         may_be_person = name.is_proper or self._class_of(name) not in (SemanticClass.LOCATION, SemanticClass.ABSTRACT)
         return may_be_person and self._gender(name) in (None, _GENDERS.get(kind))
 

@@ -80,17 +80,20 @@ class Selection:
     def _suits(self, name: Name, anaphor: Anaphor, referent: Referent) -> bool:
         if not self._grammar.can_replace(name, anaphor):
             return False
-        if anaphor.person < 3 and not (self._options.first_and_second_person and self._suits_speaker(name, anaphor)):
+        if anaphor.person < 3 and not self._options.first_and_second_person:
+            return False
+        if not self._suits_speaker(name, anaphor):
             return False
         return self._options.doubtful or self._grammar.surely_fits(name, anaphor, referent)
 
     def _suits_speaker(self, name: Name, anaphor: Anaphor) -> bool:
-        """A speaker's name is for that speaker's "I" alone, and never for that speaker's "you"."""
+        """A speaker's name is for that speaker's "I" alone, and not for that speaker's "you" or "she"."""
         key = set(name_key(name, self._columns))
         speaker = self._speakers[anaphor.word]
-        if not speaker or name.is_coordination or key.isdisjoint(self._words_of_speakers):
+        is_exempt = not name.is_proper or name.is_coordination or (anaphor.person == 3 and self._options.doubtful)
+        if not speaker or is_exempt or key.isdisjoint(self._words_of_speakers):
             return True
-        return key.isdisjoint(speaker.lower().split()) == (anaphor.person == 2)
+        return key.isdisjoint(speaker.lower().split()) == (anaphor.person > 1)
 
     def _chosen_in(self, mentions: Sequence[Markable]) -> Iterator[int]:
         columns, options = self._columns, self._options
