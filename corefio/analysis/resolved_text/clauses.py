@@ -20,7 +20,7 @@ def clause_numbers(columns: Columns, quotations: Sequence[Span]) -> list[int]:
 
 
 def _starts_clause(word: int, columns: Columns) -> bool:
-    if columns.lower[word] == ";":
+    if columns.lower[word] in (";", ":"):
         return True
     if columns.lower[word] not in _COORDINATORS or columns.code != "en":
         return False
