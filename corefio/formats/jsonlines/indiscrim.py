@@ -51,7 +51,7 @@ def read_indiscrim(fields: dict[str, Any], piece: Piece, report: Report) -> dict
     table = record.sentences if isinstance(record.sentences, TokenTable) else _table(record.sentences)
     for key in [key for key in ("genre", "meta_data", "text") if key in fields and fields[key] is None]:
         del fields[key]
-    cells = {name: _text_cells(name, table.columns[name]) for name in TEXT_COLUMNS if name in table.columns}
+    cells = {name: text_cells(name, table.columns[name]) for name in TEXT_COLUMNS if name in table.columns}
     columns = {**table.columns, **cells, "text": table.columns.get("text", [None] * sum(table.lengths))}
     is_word = [type(id) is not float or id.is_integer() for id in columns.get("id", ())]
     zeros, lengths = [], table.lengths
@@ -82,7 +82,7 @@ def _table(sentences: list[_Sentence]) -> TokenTable:
     return TokenTable([len(each.tokens) for each in sentences], [each.speaker for each in sentences], columns)
 
 
-def _text_cells(name: str, column: Sequence[Any]) -> list[str]:
+def text_cells(name: str, column: Sequence[Any]) -> list[str]:
     """The cells less CoNLL-U's `_`, and MISC less the chains, which must not reach a resolver."""
     blank = "" if name == "lemma" else "_"
     cells = [cell if type(cell) is str and cell != blank else "" for cell in column]

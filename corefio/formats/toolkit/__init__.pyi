@@ -8,12 +8,16 @@ from .cells import count_lost_name as count_lost_name
 from .cells import safe_cells as safe_cells
 from .columns import break_cycles as break_cycles
 from .columns import chains_of as chains_of
+from .columns import head_offsets as head_offsets
+from .columns import lemmas_less_marks as lemmas_less_marks
+from .columns import lemmas_with_marks as lemmas_with_marks
 from .columns import markable_ids as markable_ids
 from .json_objects import first_keys as first_keys
 from .json_objects import json_object as json_object
 from .json_objects import split_json as split_json
 from .layers import parsed_tree as parsed_tree
 from .layers import tagged_spans as tagged_spans
+from .layers import unescaped_words as unescaped_words
 from .layout import TOKENIZER_OPTIONS as TOKENIZER_OPTIONS
 from .layout import standoff_text as standoff_text
 from .layout import tokenized as tokenized

@@ -1,10 +1,11 @@
-"""Layers as other programs give them: a bracketed parse in a string, and a tag for each word."""
+"""Layers as other programs give them: a bracketed parse in a string, a tag for each word, and escaped words."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from corefio.formats.toolkit.limits import MAX_NESTING
 from corefio.model import Annotation, Span, Tree
+from corefio.text.treebank_escapes import unescape
 
 _LEAF = re.compile(r"\s*+\(([^\s()]++)\s++[^()]++\)")
 _BEFORE_BRACKET = re.compile(r"(?<!\s)\s*+([()])")
@@ -20,6 +21,11 @@ def parsed_tree(brackets: str, word_count: int) -> tuple[Tree, list[str]] | None
         return None
     is_sound = tree.word_count == word_count == len(parts) // 2 and not tree.trace_count and tree.depth <= MAX_NESTING
     return (tree, parts[1::2]) if is_sound else None
+
+
+def unescaped_words(words: Iterable[str]) -> list[str]:
+    """The words with the Penn Treebank's escapes, such as `-LRB-`, undone."""
+    return list(map(unescape, words))
 
 
 def tagged_spans(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from operator import itemgetter
+from typing import TypeVar
 
 from corefio.formats.losses.account import Aspect, Losses
 from corefio.formats.losses.inventory import describe
@@ -9,6 +10,7 @@ from corefio.model import Document, Markable, Span, Zero, joined, spans_of
 
 Pieces = Sequence[tuple[int, int]]
 """Unbroken runs of nodes, each with its end exclusive."""
+_Cell = TypeVar("_Cell")
 
 
 class Nodes:
@@ -32,7 +34,7 @@ class Nodes:
     def __len__(self) -> int:
         return len(self.word_at)
 
-    def interleaved(self, of_words: Sequence[str], of_zeros: Iterable[str]) -> list[str]:
+    def interleaved(self, of_words: Iterable[_Cell], of_zeros: Iterable[_Cell]) -> list[_Cell]:
         """One column of cells from the words' and the zeros'."""
         cells = [*of_words, *reversed(list(of_zeros))]
         return [cells[word] for word in self.word_at] if self.of_zero else cells
@@ -61,11 +63,11 @@ class Nodes:
 
     def ranges(self, document: Document, losses: Losses) -> list[tuple[int, int]]:
         """One run of nodes for each markable, whose gaps must be closed. A zero that this takes in is a loss."""
-        all_pieces = self.pieces(document.markables)
-        for markable, pieces in zip(document.markables, all_pieces, strict=True):
-            if len(pieces) > 1:
+        ranges = [(pieces[0][0], pieces[-1][1]) for pieces in self.pieces(document.markables)]
+        for markable, whole in zip(document.markables, ranges, strict=True) if self.of_zero else ():
+            if self.members([whole]) != (markable.spans, markable.zeros):
                 losses.add(Aspect.ZERO_MENTIONS, f"a zero in or near: {describe(document, markable)}")
-        return [(pieces[0][0], pieces[-1][1]) for pieces in all_pieces]
+        return ranges
 
     def _pieces(self, markable: Markable) -> Pieces:
         spans, of_word = markable.spans, self.of_word

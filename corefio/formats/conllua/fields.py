@@ -1,0 +1,46 @@
+"""The names that CoNLL-UA uses, and the `key=value|key=value` fields of its brackets."""
+
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+from urllib.parse import quote, unquote
+
+COLUMNS = (
+    *("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"),
+    *("IDENTITY", "BRIDGING", "DISCOURSE_DEIXIS", "REFERENCE", "NOM_SEM"),
+)
+NON_REFERRING = "non_referring"
+"""The layer of expletives, predicates and the like. They are marked as mentions are, but name no entity."""
+DISCOURSE_DEIXIS = "discourse_deixis"
+"""The layer of that column's markables, each labelled with its entity."""
+
+NEWDOC = re.compile(r"#\s*+newdoc\b(?:\s*+id\s*+=)?(.*)")
+HEADER = re.compile(r"#\s*+global\.columns\s*+=(.*)")
+PART = re.compile(r"#\s*+corefio\.part\s*+=\s*+([0-9]{1,9})\s*+$")
+SPEAKER = re.compile(r"#\s*+speaker\s*+=(.*)")
+
+OWN_KEYS = ("EntityID", "MarkableID", "Min", "ElementOf", "Rel", "MentionAnchor", "EntityAnchor")
+# The proposal's own examples spell these in several ways.
+_BY_PLAIN_SPELLING = {key.lower(): key for key in OWN_KEYS} | {"mentionid": "MarkableID"}
+_UNSAFE = re.compile(r"[\s\0%()|=@]")
+
+
+@lru_cache(maxsize=256)
+def usual_spelling(key: str) -> str:
+    return _BY_PLAIN_SPELLING.get(key.replace("_", "").lower()) or unquote(key)
+
+
+def read_fields(text: str) -> dict[str, str]:
+    """The fields of an opening bracket."""
+    items = [item.partition("=") for item in text.rstrip("@").split("|") if item]
+    fields = {usual_spelling(key): value for key, _, value in items}
+    return {key: unquote(value) for key, value in fields.items()} if "%" in text else fields
+
+
+def opening(fields: Mapping[str, str]) -> str:
+    """An opening bracket. What would end a field or a cell is percent-escaped, as in CorefUD."""
+    return "(" + "|".join(f"{_escaped(key)}={_escaped(value)}" for key, value in fields.items())
+
+
+def _escaped(text: str) -> str:
+    return _UNSAFE.sub(lambda found: quote(found[0]), text)

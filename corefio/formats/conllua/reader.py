@@ -1,0 +1,153 @@
+"""From the rows of a CoNLL-UA document to its words, zeros and sentences."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import compress
+from typing import Any
+
+from corefio.formats.conllua.anaphora import read_anaphora
+from corefio.formats.conllua.fields import COLUMNS, HEADER, NEWDOC, PART, SPEAKER
+from corefio.formats.toolkit import Nodes, Piece, Report, Source, break_cycles, head_offsets, lemmas_with_marks
+from corefio.model import Document, Sentence, Tokens, Zero
+
+_DOCUMENT_START = re.compile(r"^\ufeff?#[ \t]*+newdoc\b", re.MULTILINE)
+_ROW_START = re.compile(r"^[ \t]*+[^\s#\ufeff]", re.MULTILINE)
+_ID = re.compile(r"[0-9]{1,9}(?:[.-][0-9]{1,9})?")
+_TEXT_COLUMNS = ("LEMMA", "UPOS", "XPOS", "FEATS", "DEPREL", "DEPS", "MISC")
+_NO_SPACE = "SpaceAfter=No"
+
+
+def split(source: Source) -> Iterator[Piece]:
+    """A piece for each document. Its context is the last list of columns before its first row."""
+    columns, number = "", 0
+    for line, text in source.sections(_DOCUMENT_START):
+        row = _ROW_START.search(text)
+        columns = (HEADER.findall(text, 0, row.start() if row else len(text)) or [columns])[-1]
+        if row or _DOCUMENT_START.match(text):
+            yield source.piece(text, line, number := number + 1, columns)
+        columns = (HEADER.findall(text) or [columns])[-1] if "global.columns" in text else columns
+
+
+def parse(piece: Piece, report: Report) -> Document:
+    names = piece.context.upper().split() or list(COLUMNS)
+    if names[0] != "ID" or not {"FORM", "IDENTITY"} <= set(names):
+        raise report.fatal(piece.line, "global.columns lacks ID, FORM or IDENTITY", f"name them: {' '.join(COLUMNS)}")
+    rows = _Rows(piece, len(names), report)
+    report.check()
+    by_node = dict(zip(names, zip(*rows.cells, strict=True) if rows.cells else [()] * len(names), strict=True))
+    zeros = [_zero(dict(zip(names, rows.cells[node], strict=True)), *place) for node, place in rows.zeros.items()]
+    nodes = Nodes(len(rows.cells) - len(zeros), zeros)
+    is_word = [word >= 0 for word in nodes.word_at] if zeros else None
+    columns = {name: tuple(compress(cells, is_word)) if is_word else cells for name, cells in by_node.items()}
+    tokens = _tokens(columns, rows, nodes, report)
+    return Document(
+        name=(rows.name.removesuffix(f"_{rows.part}") if rows.part else rows.name) or piece.default_name,
+        part=rows.part,
+        name_is_stem=not rows.name,
+        tokens=tokens,
+        sentences=tuple(rows.sentences),
+        zeros=tuple(zeros),
+        **read_anaphora(by_node, nodes, rows.lines, report),
+    )
+
+
+class _Rows:
+    """`cells` and `lines` have an entry for each word and zero. `zeros` gives each zero's position and sentence."""
+
+    def __init__(self, piece: Piece, width: int, report: Report) -> None:
+        self.name, self.part = "", 0
+        self.cells: list[list[str]] = []
+        self.lines: list[int] = []
+        self.zeros: dict[int, tuple[int, int]] = {}
+        self.sentences: list[Sentence] = []
+        self._width, self._report = width, report
+        comments: list[str] = []
+        first_node = first_word = 0
+        for number, line in enumerate([*piece.text.lstrip("\ufeff").split("\n"), ""], piece.line):
+            cells = line.split()
+            if len(cells) == width and cells[0].isdecimal():
+                self.cells.append(cells)
+                self.lines.append(number)
+            elif cells and not cells[0].lstrip("\ufeff").startswith("#"):
+                self._other_row(line, cells, number)
+            else:
+                # A comment after a row starts a sentence too, as some files have no blank lines.
+                if len(self.cells) > first_node:
+                    end = len(self.cells) - len(self.zeros)
+                    self.sentences.append(Sentence(first_word, end, tuple(comments)))
+                    comments, first_node, first_word = [], len(self.cells), end
+                if cells and self._take_comment(comment := line.strip().lstrip("\ufeff")):
+                    comments.append(comment)
+
+    def _take_comment(self, comment: str) -> bool:
+        """Note what the comment says of the document, and tell whether it is a sentence's own instead."""
+        if newdoc := NEWDOC.match(comment):
+            self.name = newdoc[1].strip()
+        elif part := PART.match(comment):
+            self.part = int(part[1])
+        else:
+            return not HEADER.match(comment)
+        return False
+
+    def _other_row(self, line: str, cells: list[str], number: int) -> None:
+        """A zero, a multiword token, a row that leaves out its last cells, or one whose word holds a space."""
+        if len(cells) != self._width:
+            by_tabs = [cell.strip(" ") for cell in line.split("\t") if cell.strip(" ")]
+            by_spaces = [cell for cell in re.split("[ \t]", line) if cell]
+            cells = by_tabs if len(by_tabs) > COLUMNS.index("MISC") and " " not in by_tabs[0] else by_spaces
+        if not _ID.fullmatch(cells[0]):
+            self._report.error(number, f"{cells[0][:30]!r} is no word's number", "start each row with one")
+        elif len(cells) < 2 or set(cells[self._width :]) - {"_"}:
+            cause = f"the row has {len(cells)} cells, and there are {self._width} columns"
+            self._report.error(number, cause, "part its cells by tabs if its word holds a space")
+        elif "-" not in cells[0]:
+            if "." in cells[0]:
+                self.zeros[len(self.cells)] = len(self.cells) - len(self.zeros), len(self.sentences)
+            cells = (cells + ["_"] * self._width)[: self._width]
+            if any("(EntityID=" in cell for cell in cells[2:10]) and self._width >= len(COLUMNS):
+                self._report.error(number, "a mention stands before the column IDENTITY", "write _ in each empty cell")
+            self.cells.append(cells)
+            self.lines.append(number)
+
+
+def _zero(row: dict[str, str], position: int, sentence: int) -> Zero:
+    cells = {name.lower(): row[name] for name in ("FORM", "HEAD", *_TEXT_COLUMNS) if row.get(name, "_") != "_"}
+    return Zero(position, sentence, "empty", int(row["ID"].partition(".")[2]), **cells)
+
+
+def _tokens(columns: dict[str, tuple[str, ...]], rows: _Rows, nodes: Nodes, report: Report) -> Tokens:
+    def fault(word: int, cause: str) -> None:
+        report.warn(rows.lines[nodes.of_word[word]], cause, "it is left out; count heads from 1 in each sentence")
+
+    forms, blank = columns["FORM"], {"_": ""}
+    filled = [
+        name for name in ("HEAD", *_TEXT_COLUMNS) if columns.get(name, ()).count("_") < len(columns.get(name, ()))
+    ]
+    cells: dict[str, Any] = {name.lower(): tuple(map(blank.get, columns[name], columns[name])) for name in filled}
+    if "lemma" in cells:
+        cells["lemma"] = lemmas_with_marks(cells["lemma"], forms, "_")
+    if "head" in cells:
+        cells["head"] = head_offsets(_within_sentences(columns["HEAD"], columns["ID"], rows), rows.sentences, fault)
+        break_cycles(cells["head"], fault)
+    if "misc" in cells:
+        glued = {cell: cell.split("|") for cell in set(cells["misc"]) if _NO_SPACE in cell}
+        rest = {cell: "|".join(each for each in items if each != _NO_SPACE) for cell, items in glued.items()}
+        cells["space_after"] = [rest.get(cell, cell) == cell for cell in cells["misc"]]
+        cells["misc"] = list(map(rest.get, cells["misc"], cells["misc"]))
+    speakers: list[str] = []
+    for sentence in rows.sentences:
+        said = [found[1].strip() for found in map(SPEAKER.match, sentence.comments) if found]
+        speakers += (said[-1:] or [""]) * (sentence.end - sentence.start)
+    return Tokens(form=forms, speaker=tuple(speakers), **cells)
+
+
+def _within_sentences(heads: Sequence[str], ids: Sequence[str], rows: _Rows) -> Sequence[str]:
+    """The proposal counts heads within the sentence. Some files give the head's ID, which runs through the document."""
+    longest = max(each.end - each.start for each in rows.sentences)
+    if all(int(head) <= longest for head in set(heads) if head.isdecimal() and len(head) < 10):
+        return heads
+    counted: list[str] = []
+    for each in rows.sentences:
+        numbers = {id: str(number) for number, id in enumerate(ids[each.start : each.end], 1)}
+        counted += (numbers.get(head, head) for head in heads[each.start : each.end])
+    return counted

@@ -1,0 +1,124 @@
+"""What CoreNLP says of a text in either of its spellings, and the document that this is."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate, chain, pairwise
+from operator import ne
+from typing import Any, NamedTuple
+
+from corefio.formats.toolkit import Piece, Report, break_cycles, parsed_tree, tagged_spans, unescaped_words
+from corefio.model import NAMED_ENTITIES, ROOT, Chain, Document, Markable, Sentence, Span, Tokens, Tree
+
+
+class Mention(NamedTuple):
+    """Sentences, and words within a sentence, count from 1. The end is exclusive."""
+
+    sentence: int
+    start: int
+    end: int
+    head: int | None
+    attributes: Mapping[str, str]
+    line: int | None
+
+
+@dataclass
+class Output:
+    """`columns` run through the document, under the names of the JSON. A dependency is (word, head, label)."""
+
+    name: str | None = None
+    lengths: list[int] = field(default_factory=list)
+    columns: dict[str, Sequence[Any]] = field(default_factory=dict)
+    parses: list[str | None] = field(default_factory=list)
+    dependencies: list[Sequence[tuple[int, int, str]]] = field(default_factory=list)
+    chains: list[list[Mention]] | None = None
+
+
+def document_of(output: Output, piece: Piece, report: Report) -> Document:
+    sentences = [Sentence(start, end) for start, end in pairwise(accumulate(output.lengths, initial=0))]
+    columns = output.columns
+    forms = unescaped_words(columns.get("word", [""] * sum(output.lengths)))
+    if originals := columns.get("originalText"):
+        forms = [original or form for original, form in zip(originals, forms, strict=True)]
+    if "" in forms:
+        raise report.fatal(piece.line, f"token {forms.index('') + 1} has no word", "give CoreNLP's output unchanged")
+    text, placing = _text(forms, columns)
+    tokens = Tokens(
+        form=tuple(forms),
+        lemma=tuple(unescaped_words(columns["lemma"])) if "lemma" in columns else None,
+        xpos=columns.get("pos"),  # type: ignore[arg-type]
+        speaker=columns.get("speaker"),  # type: ignore[arg-type]
+        **placing,
+        **_dependencies(output, sentences, piece, report),
+    )
+    tags = columns.get("ner", ())
+    names = [name for each in sentences for name in tagged_spans(tags[each.start : each.end], each.start)]
+    if output.chains is None and piece.number == 1:
+        report.warn(piece.line, "there are no chains in this output", "if it should have some, add the annotator coref")
+    return Document(
+        name=(output.name or piece.default_name).removesuffix(".txt") or piece.default_name,
+        name_is_stem=not output.name,
+        text=text,
+        tokens=tokens,
+        sentences=tuple(sentences),
+        trees=tuple(_tree(parse, each, piece, report) for parse, each in zip(output.parses, sentences, strict=True)),
+        layers={NAMED_ENTITIES: tuple(names)} if names else {},
+        **_coreference(output.chains or [], sentences, report),
+    )
+
+
+def _text(forms: list[str], columns: Mapping[str, Sequence[Any]]) -> tuple[str | None, dict[str, Any]]:
+    """The text, if the tokens say what stood between them, and the columns that place the words."""
+    if "after" in columns and "originalText" in columns:
+        parts = [columns.get("before", [""])[0], *chain.from_iterable(zip(forms, columns["after"], strict=True))]
+        edges = list(accumulate(map(len, parts)))
+        spaces = [*map(bool, columns["after"][:-1]), True]
+        return "".join(parts), {"start": edges[0:-1:2], "end": edges[1::2], "space_after": spaces}
+    starts, ends = columns.get("characterOffsetBegin"), columns.get("characterOffsetEnd")
+    return None, {"space_after": list(map(ne, ends, [*starts[1:], None]))} if starts and ends else {}
+
+
+def _dependencies(output: Output, sentences: list[Sentence], piece: Piece, report: Report) -> dict[str, Any]:
+    def fault(word: int, cause: str) -> None:
+        report.warn(piece.line, f"at word {word + 1}, {cause}", "that head is left out")
+
+    heads: list[int | None] = [None] * sum(output.lengths)
+    labels = [""] * len(heads)
+    for sentence, length, dependencies in zip(sentences, output.lengths, output.dependencies, strict=True):
+        before = sentence.start - 1
+        for word, head, label in dependencies:
+            if 0 < word <= length and 0 <= head <= length:
+                heads[before + word], labels[before + word] = before + head if head else ROOT, label
+            else:
+                fault(sentence.start, "a dependency leaves the sentence")
+    break_cycles(heads, fault)
+    return {"head": heads, "deprel": labels}
+
+
+def _tree(parse: str | None, sentence: Sentence, piece: Piece, report: Report) -> Tree | None:
+    """A sentence that was too long for the parser has a note in place of a tree."""
+    if not (parse and parse.lstrip().startswith("(")):
+        return None
+    if not (found := parsed_tree(parse, sentence.end - sentence.start)):
+        cause = f"the parse of the sentence from word {sentence.start + 1} is no tree of its words"
+        report.warn(piece.line, cause, "it is left out")
+    return found[0] if found else None
+
+
+def _coreference(chains: list[list[Mention]], sentences: list[Sentence], report: Report) -> dict[str, Any]:
+    markables: list[Markable] = []
+    numbered: list[Chain] = []
+    for mentions in filter(None, chains):
+        first = len(markables)
+        for number, start, end, head, attributes, line in sorted(mentions, key=lambda each: (each[:2], -each.end)):
+            sentence = sentences[number - 1] if 0 < number <= len(sentences) else Sentence(0, 0)
+            before = sentence.start - 1
+            if not sentence.start <= before + start < before + end <= sentence.end:
+                cause = f"the mention from {start} to {end} is not within sentence {number}"
+                report.error(line, cause, "count sentences and their words from 1, with the end exclusive")
+                continue
+            word = before + head if head is not None and start <= head < end else None
+            span = Span(before + start, before + end)
+            markables.append(Markable(f"m{len(markables) + 1}", (span,), head=word, attributes=attributes))
+        numbered.append(Chain(f"e{len(numbered) + 1}", tuple(each.id for each in markables[first:])))
+    report.check()
+    return {"markables": markables, "chains": numbered}

@@ -1,0 +1,34 @@
+"""The CRAC shared task's text for language models, `Her|[e1,[e2] aunt|e1] left`, and its JSON twin."""
+
+import re
+
+from corefio.formats import Format
+from corefio.formats.text2text.reader import BRACKETS_OPTION, parse, split
+from corefio.formats.text2text.writer import HOLDS, LAYOUT_OPTION, Text2TextWriter
+from corefio.formats.toolkit import first_keys
+
+_OPENING = re.compile(r"(?<=[^\s|])\|\[[a-z]{0,2}[0-9]++\]?(?:,[\[a-z0-9]|[ \n]|\Z)")
+
+
+def _recognises(head: str) -> object:
+    keys = first_keys(head)
+    if not keys:
+        return _OPENING.search(head)
+    # In an indented file the first document's tokens may be all that the head has room for.
+    return "clusters_text_mentions" in keys or (list(keys) == ["doc_id", "tokens"] and head.lstrip().startswith("["))
+
+
+FORMAT = Format(
+    name="text2text",
+    description="CRAC's bracketed text for language models, and its JSON",
+    suffixes=(".txt", ".json"),
+    holds=HOLDS,
+    recognises=_recognises,
+    split=split,
+    parse=parse,
+    options={BRACKETS_OPTION: "`repair` leaves out those with no partner, as in a language model's answer"},
+    writer=Text2TextWriter,
+    write_options={LAYOUT_OPTION: "`text`, or `json`, which a destination that ends in .json implies"},
+    suffix_options={".json": {LAYOUT_OPTION: "json"}},
+    uses=frozenset(),
+)

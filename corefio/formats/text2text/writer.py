@@ -1,0 +1,138 @@
+"""From a document to a line of bracketed text, or to an object of its JSON twin."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from corefio.formats import Aspect, Losses, ParallelWriter, crossing, describe, unknown_name
+from corefio.formats.text2text.reader import ITEMS, RELATION, ZERO
+from corefio.formats.toolkit import Nodes, count_lost_name, safe_cells, too_deep
+from corefio.model import Document, Markable, Zero
+
+LAYOUT_OPTION = "layout"
+HOLDS = frozenset(
+    {
+        *(Aspect.MENTIONS, Aspect.ZERO_MENTIONS, Aspect.CROSS_SENTENCE_MENTIONS),
+        *(Aspect.DOCUMENTS, Aspect.WORDS, Aspect.TOKENIZATION, Aspect.EMPTY_NODES),
+    }
+)
+
+_NOT_IN_JSON = re.compile(r" |\A#(?=#)")
+_NOT_IN_TEXT = re.compile(
+    rf"[ \0\t-\r\x1c-\x1e\x85\u2028\u2029]|\A(?:#(?=#)|\ufeff|\s*\Z)|\|(?={ITEMS.pattern}\Z|.*(?:\[e[0-9]|e[0-9]+\]))"
+)
+_PARENT = re.compile(r"([0-9]{1,9}):([^|]*)")
+
+_Run = tuple[int, int]
+
+
+class Text2TextWriter(ParallelWriter):
+    def __init__(self, options: Mapping[str, str] | None = None) -> None:
+        layout = (options or {}).get(LAYOUT_OPTION, "text")
+        if layout not in ("text", "json"):
+            raise unknown_name("layout of text2text", layout, ("text", "json"))
+        self._is_json, self._is_first = layout == "json", True
+        self.suffix = ".json" if self._is_json else ".txt"
+
+    def draft(self, document: Document, stem: str, losses: Losses) -> str:
+        if len(document.sentences) > 1:
+            losses.add(Aspect.SENTENCES, document.text_of((0, document.sentences[0].end)), len(document.sentences))
+        unsafe = _NOT_IN_JSON if self._is_json else _NOT_IN_TEXT
+        zeros, places = _after_their_parents(document, losses)
+        nodes = Nodes(len(document.tokens), zeros)
+        forms = safe_cells([zero.form for zero in zeros if zero.form], unsafe, Aspect.EMPTY_NODES, losses)
+        spelled = iter(forms)
+        words = safe_cells(document.tokens.form, unsafe, Aspect.WORDS, losses)
+        tokens = nodes.interleaved(words, (ZERO + (zero.form and next(spelled)) for zero in zeros))
+        runs = {each.id: _run(document, each, nodes, zeros, places, losses) for each in document.markables}
+        chains = sorted(([runs[id] for id in chain.members] for chain in document.chains), key=_first_mention)
+        if self._is_json:
+            losses.add(Aspect.NAME, document.full_name, bool(document.part))
+            return _as_json(document.full_name, tokens, chains)
+        count_lost_name(document, stem, losses)
+        losses.add(Aspect.DOCUMENTS, "a document with no words", not tokens)
+        return _as_text(tokens, _that_read_back(tokens, chains, losses)) if tokens else ""
+
+    def complete(self, draft: str) -> str:
+        is_first, self._is_first = self._is_first, False
+        return ("[\n" if is_first else ",\n") + draft if self._is_json else draft
+
+    def finish(self) -> str:
+        is_empty, self._is_first = self._is_first, True
+        return ("[]\n" if is_empty else "\n]\n") if self._is_json else ""
+
+
+def _first_mention(chain: Sequence[_Run]) -> _Run:
+    return min((start, -end) for start, end in chain)
+
+
+def _after_their_parents(document: Document, losses: Losses) -> tuple[list[Zero], dict[int, int]]:
+    """The zeros where the format has them, and the new number of each. Only a zero's form and parent are kept."""
+    moved = []
+    for zero in document.zeros:
+        sentence, found = document.sentences[zero.sentence], _PARENT.match(zero.deps)
+        position = min(sentence.start + int(found[1]), sentence.end) if found else zero.position
+        moved.append(zero if position == zero.position else replace(zero, position=position))
+        has_more = zero.lemma or zero.upos or zero.xpos or zero.feats or zero.misc or (found and found[2] != RELATION)
+        if has_more or moved[-1] is not zero:
+            losses.add(Aspect.EMPTY_NODES, f"the place, tags or relation of a zero in sentence {zero.sentence + 1}")
+    order = sorted(range(len(moved)), key=lambda old: moved[old].position)
+    return [moved[old] for old in order], {old: new for new, old in enumerate(order)}
+
+
+def _run(
+    document: Document, markable: Markable, nodes: Nodes, zeros: list[Zero], places: dict[int, int], losses: Losses
+) -> _Run:
+    """The mention's words, or else its first zero, with those of its zeros that stand next to them."""
+    own = {nodes.of_zero[places[zero]] for zero in markable.zeros}
+    if markable.spans:
+        start, end = nodes.of_word[markable.spans[0].start], nodes.of_word[markable.spans[0].end - 1] + 1
+    else:
+        start = end = min(own)
+    while start - 1 in own:
+        start -= 1
+    while end in own:
+        end += 1
+    inside = [zeros[zero].position for zero in nodes.members([(start, end)])[1]] if zeros else []
+    if inside != [document.zeros[zero].position for zero in markable.zeros]:
+        losses.add(Aspect.ZERO_MENTIONS, f"a zero moves to its parent, in or near: {describe(document, markable)}")
+    return start, end
+
+
+def _that_read_back(tokens: Sequence[str], chains: list[list[_Run]], losses: Losses) -> list[tuple[int, _Run]]:
+    """Each mention with its chain's number, less those whose brackets would pair in another way or not at all."""
+    mentions = []
+    for number, chain in enumerate(chains, 1):
+        left_out = set(crossing(chain)) if len(chain) > 1 else set()
+        for place in left_out:
+            losses.add(Aspect.CROSSING_MENTIONS, " ".join(tokens[slice(*chain[place])]))
+        mentions += [(number, run) for place, run in enumerate(chain) if place not in left_out]
+    left_out = set(too_deep([run for _, run in mentions]))
+    losses.add(Aspect.MENTIONS, "a mention nested too deep", len(left_out))
+    return [mention for place, mention in enumerate(mentions) if place not in left_out]
+
+
+def _as_text(tokens: list[str], mentions: Sequence[tuple[int, _Run]]) -> str:
+    """Items are sorted as strings, as the shared task has them. No mention opens where one of its chain closes."""
+    items: dict[int, list[str]] = defaultdict(list)
+    for number, (start, end) in mentions:
+        if start + 1 == end:
+            items[start].append(f"[e{number}]")
+        else:
+            items[start].append(f"[e{number}")
+            items[end - 1].append(f"e{number}]")
+    for position, own in items.items():
+        tokens[position] += "|" + ",".join(sorted(own))
+    return " ".join(tokens) + "\n"
+
+
+def _as_json(name: str, tokens: list[str], chains: list[list[_Run]]) -> str:
+    fields = {
+        "doc_id": name,
+        "tokens": tokens,
+        "clusters_token_offsets": [[(start, end - 1) for start, end in chain] for chain in chains],
+        "clusters_text_mentions": [[" ".join(tokens[start:end]) for start, end in chain] for chain in chains],
+    }
+    return json.dumps(fields, ensure_ascii=False)
