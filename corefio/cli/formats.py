@@ -1,4 +1,5 @@
 import json
+from textwrap import wrap
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument
@@ -9,12 +10,15 @@ from corefio.cli.printing import print_table
 if TYPE_CHECKING:
     from corefio.formats import Format
 
+_SIDE_BY_SIDE = 4
+_WIDTH = 80
+
 
 def formats(
-    names: Annotated[list[str] | None, Argument(metavar="NAME", help="Show only these formats.")] = None,
+    names: Annotated[list[str] | None, Argument(metavar="NAME", help="Compare these formats.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """List the formats, and what each can hold.
+    """List the formats. For those that you name, show what they can hold and their options.
 
     Example: corefio formats conll conllu
     """
@@ -25,18 +29,34 @@ def formats(
     if as_json:
         print(json.dumps([_described(format) for format in chosen], indent=2))
         return
-    rows = ([each.name, _uses(each), " ".join(each.suffixes[:2]), each.description] for each in chosen)
-    print_table(["format", "use", "suffixes", "what"], rows, text_columns=4)
-    print()
-    holds = ([aspect, *("yes" if aspect in each.holds else "-" for each in chosen)] for aspect in Aspect)
-    print_table(["holds", *(each.name for each in chosen)], holds, compact=True)
-    if options := [[name, each.name, what] for each in chosen for name, what in each.options.items()]:
+    rows = ([each.name, _uses(each), each.suffixes[0], each.description] for each in chosen)
+    _print_wrapped(["format", "use", "suffix", "what"], list(rows))
+    if not names:
+        print("\nFor what a format holds and its options, name it: corefio formats conllu webanno")
+        return
+    for some in (chosen[first : first + _SIDE_BY_SIDE] for first in range(0, len(chosen), _SIDE_BY_SIDE)):
         print()
-        print_table(["--read-option", "format", "what it names"], options, text_columns=3)
+        holds = ([aspect, *("yes" if aspect in each.holds else "-" for each in some)] for aspect in Aspect)
+        print_table(["holds", *(each.name for each in some)], holds)
+    for flag, options in (("--read-option", "options"), ("--write-option", "write_options")):
+        if listed := [[name, each.name, what] for each in chosen for name, what in getattr(each, options).items()]:
+            print()
+            _print_wrapped([flag, "format", "what it settles"], listed)
+
+
+def _print_wrapped(header: list[str], rows: list[list[str]]) -> None:
+    """A table whose last column goes on in further rows, so that it fits a terminal even through a pipe."""
+    room = _WIDTH - sum(max(map(len, column)) + 3 for column in list(zip(header, *rows, strict=True))[:-1])
+    wrapped = [
+        [*(cell if not number else "" for cell in row[:-1]), line]
+        for row in rows
+        for number, line in enumerate(wrap(row[-1], max(room, 20)) or [""])
+    ]
+    print_table(header, wrapped, text_columns=len(header))
 
 
 def _uses(format: "Format") -> str:
-    return ", ".join(use for use, step in (("read", format.parse), ("write", format.writer)) if step)
+    return "both" if format.parse and format.writer else "read" if format.parse else "write"
 
 
 def _described(format: "Format") -> dict[str, Any]:
@@ -48,4 +68,5 @@ def _described(format: "Format") -> dict[str, Any]:
         "write": bool(format.writer),
         "holds": sorted(format.holds),
         "options": dict(format.options),
+        "write_options": dict(format.write_options),
     }

@@ -27,14 +27,14 @@ def test_content_tells_the_format_whatever_the_name(tmp_path, format):
         assert list(map(chain_texts, read_quietly(tmp_path / name))) == [CHAINS]
 
 
-@pytest.mark.parametrize("format", IN_ONE_FILE)
+@pytest.mark.parametrize("format", [format for format in IN_ONE_FILE if format != "parquet"])
 def test_a_file_saved_on_windows_or_gzipped_reads_the_same(tmp_path, format):
-    corefio.write(STORY, tmp_path / "clean", format)
-    text = (tmp_path / "clean").read_text(encoding="utf-8")
-    windows = saved(tmp_path, "windows", "\ufeff" + text.replace("\n", "\r\n"))
-    corefio.write(STORY, tmp_path / "packed.gz", format)
-    assert gzip.decompress((tmp_path / "packed.gz").read_bytes()).decode() == text
-    assert read_quietly(windows) == read_quietly(tmp_path / "packed.gz") == read_quietly(tmp_path / "clean")
+    corefio.write(STORY, tmp_path / "story", format)
+    text = (tmp_path / "story").read_text(encoding="utf-8")
+    windows = saved(tmp_path, "story.windows", "\ufeff" + text.replace("\n", "\r\n"))
+    corefio.write(STORY, tmp_path / "story.gz", format)
+    assert gzip.decompress((tmp_path / "story.gz").read_bytes()).decode() == text
+    assert read_quietly(windows) == read_quietly(tmp_path / "story.gz") == read_quietly(tmp_path / "story")
 
 
 @pytest.mark.parametrize("encoding", ["latin-1", "utf-16"])

@@ -1,12 +1,15 @@
 """For any document and format, what reads back is the document less exactly the reported losses."""
 
 import os
+from functools import cache
 
 import pytest
 
+import corefio
 from corefio.formats import Aspect
 from tests.support.facts import MENTION_LOSSES, Facts, characters
 from tests.support.generated import generated
+from tests.support.reading import read_quietly
 from tests.support.round_trip import READ_AND_WRITTEN, round_trip
 
 SEEDS = range(int(os.environ.get("COREFIO_SEEDS", "300")))
@@ -62,14 +65,40 @@ def _kept(before, after):
     return {mention for mention, count in before.mentions().items() if counts[mention] == count}
 
 
-@pytest.mark.parametrize("format", READ_AND_WRITTEN)
-def test_the_losses_are_the_difference(format, tmp_path):
+WITH_OPTIONS = [
+    *(("jsonlines", "dialect", dialect) for dialect in ("wl-coref", "fastcoref", "characters")),
+    ("text2text", "layout", "json"),
+    ("webanno", "coreference", "relations"),
+    ("xmi", "coreference", "relations"),
+]
+
+
+def assert_that_the_losses_are_the_difference(trip):
     smallest = {}
-    for seed in sorted(SEEDS, key=lambda seed: -len(generated(seed).model_dump_json(exclude_defaults=True))):
-        document = generated(seed)
-        (back,), losses = round_trip(document, format, tmp_path / str(seed))
+    for seed, document in _largest_first():
+        (back,), losses = trip(document, str(seed))
         smallest.update(dict.fromkeys(faults(document, back, set(losses)), seed))
     assert not smallest, f"each fault, with the seed of its smallest document: {smallest}"
+
+
+@cache
+def _largest_first():
+    documents = ((seed, generated(seed)) for seed in SEEDS)
+    return sorted(documents, key=lambda each: -len(each[1].model_dump_json(exclude_defaults=True)))
+
+
+@pytest.mark.parametrize("format", READ_AND_WRITTEN)
+def test_the_losses_are_the_difference(format, tmp_path):
+    assert_that_the_losses_are_the_difference(lambda document, seed: round_trip(document, format, tmp_path / seed))
+
+
+@pytest.mark.parametrize(("format", "option", "value"), WITH_OPTIONS)
+def test_the_losses_are_the_difference_with_any_write_option(format, option, value, tmp_path):
+    def trip(document, seed):
+        losses = corefio.write(document, tmp_path / seed / "story", format, options={option: value})
+        return read_quietly(tmp_path / seed / "story", format=format), {loss.kind for loss in losses}
+
+    assert_that_the_losses_are_the_difference(trip)
 
 
 def test_json_gives_back_the_same_document(tmp_path):

@@ -102,6 +102,7 @@ class Facts:
             Aspect.ARGUMENTS: self._layers({ARGUMENTS}),
             Aspect.LAYERS: self._layers(set(document.layers) - {NAMED_ENTITIES, ARGUMENTS}),
             Aspect.COMMENTS: [(edge[each.start], line) for each in document.sentences for line in each.comments],
+            Aspect.TEMPLATES: [template.type for template in document.templates],
             Aspect.METADATA: list(map(repr, document.metadata.items())),
         }
         for aspect, names in _COLUMNS.items():

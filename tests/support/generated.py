@@ -11,12 +11,15 @@ from corefio.model import (
     Annotation,
     Chain,
     Document,
+    Filler,
     Link,
     LinkKind,
     Markable,
     MultiwordToken,
+    Phrase,
     Sentence,
     Span,
+    Template,
     Tokens,
     Tree,
     Zero,
@@ -82,7 +85,14 @@ class _Generator:
             links=self.links(markables),
             layers=self.layers(),
             metadata={"genre": self.word()} if self.maybe() else {},
+            templates=self.templates(tokens, text),
         )
+
+    def templates(self, tokens, text):
+        if not (text and tokens.form[0].isalpha() and self.maybe()):
+            return []
+        phrase = Phrase.at(text, (tokens.start[0], tokens.end[0]))
+        return [Template("sale", {"Seller": [Filler([phrase])]}, trigger=phrase)]
 
     def tokens(self):
         forms = [self.word() for _ in range(self.length)]

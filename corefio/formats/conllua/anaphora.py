@@ -109,7 +109,7 @@ def _markable(id: str, marked: _Marked, nodes: Nodes, ids: Sequence[str], lines:
         if found := _MIN.fullmatch(given):
             first, last = int(found[1]) - 1, int(found[2] or found[1])
             # Where IDs restart in each sentence, Min may count as they do.
-            shift = spans[0].start + 1 - int(ids[nodes.of_word[spans[0].start]])
+            shift = spans[0].start + 1 - int(ids[nodes.of_word[spans[0].start]][-9:])
             minimal = _within(spans, first, last) or _within(spans, first + shift, last + shift)
         if not minimal:
             cause = f"Min={given[:20]} is not inside {id}, and is left out"

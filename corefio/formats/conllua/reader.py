@@ -30,8 +30,12 @@ def split(source: Source) -> Iterator[Piece]:
 
 def parse(piece: Piece, report: Report) -> Document:
     names = piece.context.upper().split() or list(COLUMNS)
-    if names[0] != "ID" or not {"FORM", "IDENTITY"} <= set(names):
-        raise report.fatal(piece.line, "global.columns lacks ID, FORM or IDENTITY", f"name them: {' '.join(COLUMNS)}")
+    if names[0] != "ID" or not {"FORM", "IDENTITY"} <= set(names) or len(set(names)) < len(names):
+        raise report.fatal(
+            piece.line,
+            "global.columns lacks ID, FORM or IDENTITY, or repeats a name",
+            f"name them: {' '.join(COLUMNS)}",
+        )
     rows = _Rows(piece, len(names), report)
     report.check()
     by_node = dict(zip(names, zip(*rows.cells, strict=True) if rows.cells else [()] * len(names), strict=True))

@@ -173,7 +173,7 @@ class _Anaphora:
         for link in self.document.links:
             if link.kind == LinkKind.SPLIT_ANTECEDENT:
                 groups[link.target].append(entity := self.entities[link.source])
-                if link.label or firsts[entity] != link.source:
+                if link.label or self.pieces[firsts[entity]] != self.pieces[link.source]:
                     self.losses.add(Aspect.SPLIT_ANTECEDENTS, describe_link(self.document, link))
             elif link.kind == LinkKind.BRIDGING:
                 fields = {"MarkableID": self.ids[link.source], **({"Rel": link.label} if link.label else {})}

@@ -26,13 +26,15 @@ def _recognises(head: str) -> bool:
     if _OWN_KEY.match(head):
         return True
     keys = first_keys(head)
+    if list(keys) == ["doc_id", "tokens"] and head.lstrip().startswith("["):
+        return False  # So starts the JSON of text2text, in which some tokens are zeros.
     has_words = any(keys.get(key, "").startswith(starts) for key, starts in _WORDS.items())
     return has_words and keys.keys().isdisjoint(("format_version", "clusters_text_mentions", "corefs", "templates"))
 
 
 FORMAT = Format(
     name="jsonlines",
-    description="JSON lines: your own texts; e2e-coref, wl-coref, fastcoref, Maverick, Hugging Face",
+    description="JSON lines: raw texts, e2e-coref, wl-coref, fastcoref, Maverick, AllenNLP",
     suffixes=(".jsonlines", ".jsonl", ".ndjson"),
     holds=DIALECTS["e2e"].holds,
     recognises=_recognises,

@@ -52,7 +52,7 @@ def _checked(clusters: Clusters, strings: object, text: str, piece: Piece, repor
             report.error(piece.line, cause, f"{_COUNTING}; for offsets in words, give the words as tokens")
     report.check()
     cut = [(start, end) for start, end in mentions if any(_INSIDE_A_WORD.match(text, at) for at in (start, end))]
-    if 2 * len(cut) > len(mentions) and strings is None:
+    if len(cut) > max(1, 0.6 * len(mentions)) and strings is None:
         cause = f"most mentions start or end inside a word, such as {text[slice(*cut[0])][:40]!r}"
         report.warn(piece.line, cause, _COUNTING)
     return clusters

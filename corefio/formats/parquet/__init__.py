@@ -29,7 +29,7 @@ def _writer() -> Writer:
 
 FORMAT = Format(
     name="parquet",
-    description="Hugging Face records: coref-data's, OntoNotes', or a dialect of jsonlines",
+    description="Hugging Face data sets",
     suffixes=(".parquet",),
     holds=frozenset(
         {

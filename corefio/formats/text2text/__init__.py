@@ -20,7 +20,7 @@ def _recognises(head: str) -> object:
 
 FORMAT = Format(
     name="text2text",
-    description="CRAC's bracketed text for language models, and its JSON",
+    description="CRAC's text for language models, or JSON",
     suffixes=(".txt", ".json"),
     holds=HOLDS,
     recognises=_recognises,

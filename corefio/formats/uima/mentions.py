@@ -132,7 +132,8 @@ def _of_spans(layer: Layer, relations: list[Relations], options: Mapping[str, st
     firsts: dict[str, int] = {}
     values = layer.features.get(feature or "", ())
     pairs += [(index, firsts.setdefault(value, index)) for index, value in enumerate(values) if value]
-    if not pairs and "identity" not in options and (other := [each for each in links if each[0] == LinkKind.OTHER]):
+    is_in_doubt = not (pairs or "identity" in options or any(map(_is_coreference, relations)))
+    if is_in_doubt and (other := [each for each in links if each[0] == LinkKind.OTHER]):
         remedy = f"if it means coreference, add --read-option identity={other[0][3]}"
         report.warn(relations[0].line_of(0), f"no chain is made, as {other[0][3]!r} is read as a plain link", remedy)
     stretches = list(zip(zip(layer.starts, layer.ends, strict=True)))

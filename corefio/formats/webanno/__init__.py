@@ -10,7 +10,7 @@ from corefio.formats.webanno.writer import WebannoWriter
 
 FORMAT = Format(
     name="webanno",
-    description="WebAnno and INCEpTION TSV 3: chains, or spans with relations",
+    description="WebAnno and INCEpTION TSV 3",
     suffixes=(".tsv",),
     holds=HOLDS,
     recognises=re.compile(r"\s*+#\s*+FORMAT\s*+=\s*+WebAnno\s++TSV\s++3", re.IGNORECASE).match,

@@ -25,7 +25,7 @@ def _parse(piece: Piece, report: Report) -> Document:
 
 FORMAT = Format(
     name="xmi",
-    description="UIMA XMI, with DKPro's or an INCEpTION project's own layers",
+    description="UIMA XMI, from INCEpTION or DKPro",
     suffixes=(".xmi",),
     holds=HOLDS | {Aspect.NAME, Aspect.LANGUAGE},
     recognises=lambda head: is_xmi(head) and COREF_ANNOTATOR not in head,
