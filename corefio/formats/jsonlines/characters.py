@@ -13,6 +13,7 @@ TEXT_CONVENTION = "jsonlines.text"
 
 _MAVERICK_KEY = "clusters_char_offsets"
 _INSIDE_A_WORD = re.compile(r"(?<=[A-Za-z])[A-Za-z]")
+_WORD = re.compile(r"\w+|\S")
 _COUNTING = "count the characters of text from 0, with the end exclusive"
 
 
@@ -51,11 +52,19 @@ def _checked(clusters: Clusters, strings: object, text: str, piece: Piece, repor
             cause = f"the mention {list(mention)} is not within the {len(text):,} characters of text"
             report.error(piece.line, cause, f"{_COUNTING}; for offsets in words, give the words as tokens")
     report.check()
-    cut = [(start, end) for start, end in mentions if any(_INSIDE_A_WORD.match(text, at) for at in (start, end))]
-    if len(cut) > max(1, 0.6 * len(mentions)) and strings is None:
-        cause = f"most mentions start or end inside a word, such as {text[slice(*cut[0])][:40]!r}"
-        report.warn(piece.line, cause, _COUNTING)
+    if strings is None:
+        _warn_of_other_counting(mentions, text, piece, report)
     return clusters
+
+
+def _warn_of_other_counting(mentions: list[tuple[int, ...]], text: str, piece: Piece, report: Report) -> None:
+    """Most mentions cut a word, and would not if their ends were inclusive, or if they counted words."""
+    cut = [(start, end) for start, end in mentions if any(_INSIDE_A_WORD.match(text, at) for at in (start, end))]
+    if 2 * len(cut) > len(mentions):
+        look_inclusive = not any(_INSIDE_A_WORD.match(text, at) for start, end in mentions for at in (start, end + 1))
+        if look_inclusive or max(end for _, end in mentions) <= len(_WORD.findall(text)):
+            cause = f"most mentions start or end inside a word, such as {text[slice(*cut[0])][:40]!r}"
+            report.warn(piece.line, cause, _COUNTING)
 
 
 def _quoted(clusters: Clusters, text: str) -> list[list[str]]:
