@@ -124,7 +124,7 @@ def _characters(document: Document, losses: Losses) -> dict[str, Any]:
         text, words = _text_of(document, losses)
     clusters = [[words.stretch(document.markable(id)) for id in chain.members] for chain in document.chains]
     if not was_such_a_line:
-        clusters = _as_read_back(document, text, clusters, losses)
+        clusters = _as_read_back(document, text, words.starts, clusters, losses)
     if document.tokens.speaker and not (was_such_a_line and document.metadata.keys() & {"speaker", "speakers"}):
         runs = (list(run) for _, run in groupby(enumerate(document.tokens.speaker), lambda each: each[1]))
         fields["speakers"] = [(words.starts[run[0][0]], words.ends[run[-1][0]], run[0][1]) for run in runs if run[0][1]]
@@ -141,7 +141,7 @@ def _text_of(document: Document, losses: Losses) -> tuple[str, WordOffsets]:
 
 
 def _as_read_back(
-    document: Document, text: str, clusters: list[list[tuple[int, int]]], losses: Losses
+    document: Document, text: str, starts: Sequence[int], clusters: list[list[tuple[int, int]]], losses: Losses
 ) -> list[list[tuple[int, int]]]:
     """The clusters less mentions of white space alone. Words and sentences that a reader will not find are lost."""
     kept = [[(start, end) for start, end in cluster if text[start:end].strip()] for cluster in clusters]
@@ -149,6 +149,10 @@ def _as_read_back(
     edges = (edge for cluster in kept for mention in cluster for edge in mention)
     back = Document(name=document.name, **tokenized(text, edges, {}, language_in(dict(document.metadata))))
     report_changes(document, back, (Aspect.TOKENIZATION, Aspect.SENTENCES, Aspect.SPACING), losses)
+    if speakers := document.tokens.speaker:
+        found = set(back.tokens.start or ())
+        for speaker, start in zip(speakers, starts, strict=True):
+            losses.add(Aspect.SPEAKERS, speaker, bool(speaker) and start not in found)
     return list(filter(None, kept))
 
 
