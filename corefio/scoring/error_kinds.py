@@ -8,11 +8,10 @@ from typing import Unpack
 
 from pydantic import computed_field
 
-from corefio.model import Document, Span
+from corefio.model import Span
 from corefio.parallel import Workers
 from corefio.scoring.assignment import best_pairs
-from corefio.scoring.forms import Form, MentionForms
-from corefio.scoring.heads import has_syntax
+from corefio.scoring.forms import Form, MentionForms, richest
 from corefio.scoring.inputs import Documents
 from corefio.scoring.matching import Matching
 from corefio.scoring.matching.alignment import Placement
@@ -38,12 +37,12 @@ class ErrorKind(StrEnum):
 
 
 _DIFFERENCES = {
-    ErrorKind.EXTRA_MENTION: "only the response has {moved}",
-    ErrorKind.MISSING_MENTION: "only the key has {moved}",
-    ErrorKind.EXTRA_ENTITY: "only the response has the chain of {moved}",
-    ErrorKind.MISSING_ENTITY: "only the key has the chain of {moved}",
-    ErrorKind.DIVIDED_ENTITY: "the response keeps {moved} apart from {other}",
-    ErrorKind.CONFLATED_ENTITY: "the response joins {moved} to {other}",
+    ErrorKind.EXTRA_MENTION: "only {response} has {moved}",
+    ErrorKind.MISSING_MENTION: "only {key} has {moved}",
+    ErrorKind.EXTRA_ENTITY: "only {response} has the chain of {moved}",
+    ErrorKind.MISSING_ENTITY: "only {key} has the chain of {moved}",
+    ErrorKind.DIVIDED_ENTITY: "{response} keeps {moved} apart from {other}",
+    ErrorKind.CONFLATED_ENTITY: "{response} joins {moved} to {other}",
 }
 
 
@@ -97,7 +96,7 @@ def analyse_errors(
 
 def errors_of(matching: Matching) -> list[Mistake]:
     """The errors of one document, in text order."""
-    forms = MentionForms(max(matching.key_side, matching.response_side, key=lambda side: _richness(side.document)))
+    forms = MentionForms(richest([matching.key_side, matching.response_side]))
     repairs = sorted(_repairs(matching, forms), key=lambda repair: repair.first.order())
     document = matching.key_side.document
     return [
@@ -133,7 +132,7 @@ class _Repair:
 
 def _repairs(matching: Matching, forms: MentionForms) -> Iterator[_Repair]:
     """Spans are corrected first. Then each chain falls into parts, by the chain that its mentions' partners are in."""
-    corrected = _near_misses(*matching.unpaired(), forms)
+    corrected = near_misses(*matching.unpaired(), forms)
     for key, response in corrected.items():
         yield _Repair(ErrorKind.WRONG_HEAD if key.spans == response.spans else ErrorKind.WRONG_SPAN, [key], [response])
     in_response = matching.pairs | corrected
@@ -167,7 +166,7 @@ def _parts(
         yield alone, sorted(parts.values(), key=len, reverse=True)
 
 
-def _near_misses(
+def near_misses(
     key: list[ScoredMention], response: list[ScoredMention], forms: MentionForms
 ) -> dict[ScoredMention, ScoredMention]:
     """The pairs that have the same head. Without syntax, the same last word or most words in common will do."""
@@ -179,10 +178,6 @@ def _near_misses(
         if forms.head(key[row]) == forms.head(response[column]) or (not forms.has_syntax and likeness > 0.5):
             weights[row, column] = likeness
     return {key[row]: response[column] for row, column in best_pairs(weights)}
-
-
-def _richness(document: Document) -> tuple[bool, bool]:
-    return has_syntax(document), bool(document.tokens.upos or document.tokens.xpos)
 
 
 def _cited(mention: ScoredMention, side: Placement) -> Cited:
@@ -197,4 +192,5 @@ def _difference(repair: _Repair, matching: Matching) -> str:
     moved = quoted(mentions[0], matching.key_side if repair.key else matching.response_side)
     moved += f" and {len(mentions) - 1:,} more" * (len(mentions) > 1)
     other = quoted(repair.other, matching.key_side) if repair.other else ""
-    return _DIFFERENCES[repair.kind].format(moved=moved, other=other)
+    key, response = matching.key_side.role, matching.response_side.role
+    return _DIFFERENCES[repair.kind].format(key=key, response=response, moved=moved, other=other)

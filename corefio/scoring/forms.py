@@ -1,5 +1,6 @@
 """Whether a mention is a name, a pronoun or a noun phrase, as far as its document tells."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 
 from corefio.model import Document
@@ -59,6 +60,15 @@ def form_of(document: Document, words: list[int], head: int) -> Form:
         return Form.OTHER
     initials = [initial for word in words if (initial := document.tokens.form[word][:1]).isalpha()]
     return Form.NAME if initials and all(map(str.isupper, initials)) else Form.NOMINAL
+
+
+def richest(sides: Iterable[Placement]) -> Placement:
+    """The first side that has syntax, else the first that has tags, else the first."""
+
+    def richness(side: Placement) -> tuple[bool, bool]:
+        return has_syntax(side.document), bool(side.document.tokens.upos or side.document.tokens.xpos)
+
+    return max(sides, key=richness)
 
 
 class MentionForms:

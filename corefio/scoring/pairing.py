@@ -44,14 +44,14 @@ class Pair:
     responses: Mapping[str, Document | None]
 
 
-def pairs(key: Documents, responses: Mapping[str, Documents]) -> Iterator[Pair]:
+def pairs(key: Documents, key_role: str, responses: Mapping[str, Documents]) -> Iterator[Pair]:
     """Every document of the key, with a warning for each that a response lacks or has beyond them."""
     roles = list(responses)
     for group in groups([key, *map(as_response, responses.values())]):
         first, *others = group.documents
         for role, other in zip(roles, others, strict=True):
             if first is None and other is not None:
-                warn(f"{role} has an extra document, {other.full_name}, which the key lacks", "it is ignored")
+                warn(f"{role} has an extra document, {other.full_name}, which {key_role} lacks", "it is ignored")
             elif first is not None and other is None:
                 warn(f"the document {first.full_name} is missing from {role}", "it counts as having no mentions")
         if first is not None:

@@ -1,7 +1,6 @@
 """Scores as counts, which add up over documents and are divided only when asked."""
 
-from collections.abc import Iterable, Mapping
-from functools import reduce
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, computed_field
@@ -24,12 +23,12 @@ class Counts(Result):
     """One metric's numerators and denominators. A zero denominator gives 0."""
 
     recall_numerator: float = 0
-    recall_denominator: int = 0
+    recall_denominator: int | float = 0
     precision_numerator: float = 0
-    precision_denominator: int = 0
+    precision_denominator: int | float = 0
 
     @classmethod
-    def of(cls, recall: tuple[float, int], precision: tuple[float, int]) -> Self:
+    def of(cls, recall: tuple[float, float], precision: tuple[float, float]) -> Self:
         return cls(
             recall_numerator=recall[0],
             recall_denominator=recall[1],
@@ -58,7 +57,11 @@ class Counts(Result):
         return _ratio(2 * self.precision * self.recall, self.precision + self.recall)
 
     def __add__(self, other: Self) -> Self:
-        return type(self)(**{name: count + getattr(other, name) for name, count in self})
+        return self._total([self, other])
+
+    @classmethod
+    def _total(cls, each: Sequence[Self]) -> Self:
+        return cls(**{name: sum(getattr(counts, name) for counts in each) for name in cls.model_fields})
 
 
 class BlancCounts(Result):
@@ -83,7 +86,12 @@ class BlancCounts(Result):
         return _mean([half.f1 for half in self._halves()])
 
     def __add__(self, other: Self) -> Self:
-        return type(self)(links=self.links + other.links, non_links=self.non_links + other.non_links)
+        return self._total([self, other])
+
+    @classmethod
+    def _total(cls, each: Sequence[Self]) -> Self:
+        links, non_links = [counts.links for counts in each], [counts.non_links for counts in each]
+        return cls(links=Counts._total(links), non_links=Counts._total(non_links))
 
     def _halves(self) -> list[Counts]:
         return [half for half in (self.links, self.non_links) if half.recall_denominator]
@@ -101,7 +109,10 @@ class Scored(Result):
     @property
     def conll(self) -> float:
         """The mean F1 of MUC, B³ and CEAF-e."""
-        return _mean([self.metrics[name].f1 for name in CONLL_METRICS])
+        return _mean([self.metrics[name].f1 for name in self._conll_metrics()])
+
+    def _conll_metrics(self) -> Sequence[str]:
+        return CONLL_METRICS
 
     def f1(self, metric: str) -> float:
         """The F1 of a metric by its name, which may be "conll"."""
@@ -156,12 +167,10 @@ class Score(Scored):
     __str__ = __repr__
 
 
-def total(each: Iterable[Metrics]) -> Metrics:
-    return reduce(_added, each)
-
-
-def _added(one: Mapping[str, Any], other: Mapping[str, Any]) -> Metrics:
-    return {name: counts + other[name] for name, counts in one.items() if name in other}
+def total(each: Sequence[Mapping[str, Any]]) -> Metrics:
+    """The sums of the metrics that all of these have."""
+    names = [name for name in each[0] if all(name in metrics for metrics in each)]
+    return {name: each[0][name]._total([metrics[name] for metrics in each]) for name in names}
 
 
 def _ratio(numerator: float, denominator: float) -> float:

@@ -10,7 +10,7 @@ from corefio.errors import warn
 from corefio.model import Document
 from corefio.parallel import Workers
 from corefio.scoring.inputs import Documents, as_response, aspects_for, narrowed
-from corefio.scoring.matching import Matching, match_documents
+from corefio.scoring.matching import ROLES, Matching, match_documents
 from corefio.scoring.metrics import all_metrics
 from corefio.scoring.pairing import Pair, pairs
 from corefio.scoring.results import DocumentScore, Score, total
@@ -39,20 +39,22 @@ def map_matchings(
     responses: Sequence[Documents],
     settings: Settings,
     workers: Workers | None,
-    names: Sequence[str] = (),
+    roles: Sequence[str] = ROLES,
 ) -> list[list[_Result]]:
     """For each response, `function` of its matching with each document of the key, in the key's order.
 
-    Where there are several responses, messages call them by their `names`.
+    `roles` are what messages call the key and then each response.
     """
-    roles = ["the response"] if len(responses) == 1 else [f"response {name}" for name in names]
-    paired = pairs(key, dict(zip(roles, responses, strict=True)))
-    done = sorted((workers or Workers()).map(partial(_outcomes, function, settings), paired), key=itemgetter(0))
+    key_role, *response_roles = roles
+    paired = pairs(key, key_role, dict(zip(response_roles, responses, strict=True)))
+    done = sorted(
+        (workers or Workers()).map(partial(_outcomes, function, settings, key_role), paired), key=itemgetter(0)
+    )
     by_response = [[outcomes[index] for _, outcomes in done] for index in range(len(responses))]
-    for role, outcomes in zip(roles, by_response, strict=True):
+    for role, outcomes in zip(response_roles, by_response, strict=True):
         if any(each.key_mentions for each in outcomes) and not any(each.response_mentions for each in outcomes):
             kind = "mentions" if settings.singletons else "mentions outside singletons"
-            cause = f"{role} has no {kind}, though the key has some, so every score is 0"
+            cause = f"{role} has no {kind}, though {key_role} has some, so every score is 0"
             warn(cause, "check that it is the resolver's output, and with corefio validate how it is read")
     return [[outcome.result for outcome in outcomes] for outcomes in by_response]
 
@@ -68,7 +70,7 @@ def corpus_score(documents: Iterable[DocumentScore], settings: Settings) -> Scor
     """The micro-average of documents' scores. With no documents, every count is 0."""
     documents = tuple(documents)
     each = documents or [document_score(match_documents(Document(name="nothing"), None, settings))]
-    return Score(signature=settings.signature, metrics=total(one.metrics for one in each), documents=documents)
+    return Score(signature=settings.signature, metrics=total([one.metrics for one in each]), documents=documents)
 
 
 @dataclass(frozen=True)
@@ -79,7 +81,9 @@ class _Outcome(Generic[_Result]):
 
 
 def _outcomes(
-    function: Callable[[Matching], _Result], settings: Settings, pair: Pair
+    function: Callable[[Matching], _Result], settings: Settings, key_role: str, pair: Pair
 ) -> tuple[int, list[_Outcome[_Result]]]:
-    matchings = (match_documents(pair.key, response, settings, role) for role, response in pair.responses.items())
+    matchings = (
+        match_documents(pair.key, response, settings, (key_role, role)) for role, response in pair.responses.items()
+    )
     return pair.number, [_Outcome(function(each), len(each.key), len(each.response)) for each in matchings]

@@ -22,9 +22,12 @@ class Options(TypedDict, total=False):
 
 @dataclass(frozen=True, slots=True)
 class Settings:
+    """How mentions are matched. Only adjudication keeps the markables that merely carry `appositions`."""
+
     match: Match = "exact"
     singletons: bool = True
     heads: Heads = "recorded"
+    appositions: bool = False
 
     def __post_init__(self) -> None:
         if self.match not in get_args(Match):

@@ -10,7 +10,7 @@ import pytest
 import corefio
 from corefio import CorefioError, CorefioWarning, UsageError, score_clusters
 from corefio.scoring import bootstrap
-from corefio.scoring.significance import compare_scores
+from corefio.scoring.significance.comparison import compare_scores
 from tests.support.bracketed import of_clusters
 
 pytestmark = pytest.mark.filterwarnings("ignore::corefio.CorefioWarning")

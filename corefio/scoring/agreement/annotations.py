@@ -1,7 +1,7 @@
 """Agreement between annotations of the same texts."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import combinations
@@ -10,18 +10,21 @@ from typing import Unpack
 from corefio.errors import CorefioError, UsageError, unknown_name, warn
 from corefio.parallel import Workers
 from corefio.scoring.agreement.alpha import Coincidences
-from corefio.scoring.agreement.kappa import Table, attribute_table, kappa, span_table, word_table
-from corefio.scoring.matching import Matching, match
-from corefio.scoring.matching.alignment import align
-from corefio.scoring.matching.mentions import ScoredMention, mentions_of
-from corefio.scoring.pairing import Documents, Group, groups
+from corefio.scoring.agreement.disagreements import Disagreement, disagreements_in
+from corefio.scoring.agreement.kappa import Table, attribute_table, confusion_matrix, kappa, span_table, word_table
+from corefio.scoring.agreement.units import Annotations, role, texts
+from corefio.scoring.inputs import Documents
+from corefio.scoring.pairing import Group
 from corefio.scoring.results import DocumentScore, Result, Scored
 from corefio.scoring.scorer import corpus_score, document_score
 from corefio.scoring.settings import Options, Settings
 
 
 class PairAgreement(Scored):
-    """Two annotations, by their places from 0. In `metrics`, `a` is the key. A figure is None with nothing to count."""
+    """The agreement of the annotations at places `a` and `b`, counted from 0. A figure is None with nothing to count.
+
+    In `metrics`, `a` is the key. `confusion` counts the mentions by attribute, by `a`'s value and then by `b`'s.
+    """
 
     a: int
     b: int
@@ -30,41 +33,61 @@ class PairAgreement(Scored):
     mention_kappa: float | None
     word_kappa: float | None
     attribute_kappa: Mapping[str, float | None]
+    confusion: Mapping[str, Mapping[str, Mapping[str, int]]] = {}
+
+
+class DocumentAgreement(Result):
+    """The agreement on one document, between the annotations that have it."""
+
+    name: str
+    part: int
+    alpha: float | None
+    pairs: tuple[PairAgreement, ...]
 
 
 class Agreement(Result):
-    """Krippendorff's α over all the annotations, and each two of them side by side."""
+    """Krippendorff's α over all the annotations, each two of them side by side, and the details that were asked for."""
 
     signature: str
     documents: int
     alpha: float | None
     pairs: tuple[PairAgreement, ...]
+    per_document: tuple[DocumentAgreement, ...] = ()
+    disagreements: tuple[Disagreement, ...] = ()
 
 
 def agree(
-    *annotations: Documents, attributes: Iterable[str] = (), workers: Workers | None = None, **options: Unpack[Options]
+    *annotations: Documents,
+    attributes: Iterable[str] = (),
+    per_document: bool = False,
+    disagreements: bool = False,
+    workers: Workers | None = None,
+    **options: Unpack[Options],
 ) -> Agreement:
     """α over chains, κ on mentions and on the named attributes, and every metric. Other keywords are those of `score`.
 
-    A document counts for those annotations that have it.
+    A document counts for those annotations that have it. `per_document` and `disagreements` fill in those fields.
     """
     if len(annotations) < 2:
         raise UsageError("agreement takes two annotations or more", "name another")
     settings = Settings.of(**options)
     names = [attributes] if isinstance(attributes, str) else list(attributes)
-    overall = _Tally()
+    shared = (text for text in texts(annotations) if sum(each is not None for each in text.documents) > 1)
+    done = (workers or Workers()).map(partial(_tally, settings, names, disagreements), shared)
+    documents = sorted(done, key=lambda each: each.number)
+    _check_attributes(names, {used for each in documents for used in each.attributes}, len(annotations))
     by_pair = {pair: _Tally() for pair in combinations(range(len(annotations)), 2)}
-    known: set[tuple[int, str]] = set()
-    count = 0
-    for tallies in (workers or Workers()).map(partial(_tally, settings, names), _shared(groups(annotations))):
-        count += 1
-        overall.coincidences += tallies.coincidences
-        known |= tallies.attributes
-        for pair, tally in tallies.by_pair.items():
+    for document in documents:
+        for pair, tally in document.by_pair.items():
             by_pair[pair].add(tally)
-    _check_attributes(names, known, len(annotations))
-    pairs = tuple(tally.result(*pair, names, settings) for pair, tally in by_pair.items())
-    return Agreement(signature=settings.signature, documents=count, alpha=overall.coincidences.alpha, pairs=pairs)
+    return Agreement(
+        signature=settings.signature,
+        documents=len(documents),
+        alpha=sum((each.coincidences for each in documents), Coincidences()).alpha,
+        pairs=tuple(tally.result(*pair, names, settings) for pair, tally in by_pair.items()),
+        per_document=tuple(each.result(names, settings) for each in documents if per_document),
+        disagreements=tuple(found for each in documents for found in each.disagreements),
+    )
 
 
 @dataclass
@@ -86,6 +109,7 @@ class _Tally:
             self.attributes.setdefault(name, Counter()).update(table)
 
     def result(self, a: int, b: int, attributes: Sequence[str], settings: Settings) -> PairAgreement:
+        tables = {name: self.attributes.get(name, Counter()) for name in attributes}
         return PairAgreement(
             a=a,
             b=b,
@@ -94,67 +118,58 @@ class _Tally:
             alpha=self.coincidences.alpha,
             mention_kappa=kappa(self.spans),
             word_kappa=kappa(self.words),
-            attribute_kappa={name: kappa(self.attributes.get(name, Counter())) for name in attributes},
+            attribute_kappa={name: kappa(table) for name, table in tables.items()},
+            confusion={name: confusion_matrix(table) for name, table in tables.items()},
         )
 
 
 @dataclass
 class _DocumentTallies:
+    number: int
+    name: str
+    part: int
     coincidences: Coincidences
     by_pair: dict[tuple[int, int], _Tally]
+    disagreements: list[Disagreement]
     attributes: set[tuple[int, str]]
     """Each annotation's place, with each attribute that it uses."""
 
-
-def _shared(found: Iterator[Group]) -> Iterator[Group]:
-    for group in found:
-        lacking = [_role(index) for index, document in enumerate(group.documents) if document is None]
-        if lacking:
-            cause = f"the document {group.first.full_name} is missing from {' and '.join(lacking)}"
-            warn(cause, "it counts only between annotations that have it")
-        if len(group.documents) - len(lacking) > 1:
-            yield group
+    def result(self, attributes: Sequence[str], settings: Settings) -> DocumentAgreement:
+        pairs = tuple(tally.result(*pair, attributes, settings) for pair, tally in self.by_pair.items())
+        return DocumentAgreement(name=self.name, part=self.part, alpha=self.coincidences.alpha, pairs=pairs)
 
 
-def _tally(settings: Settings, attributes: Sequence[str], group: Group) -> _DocumentTallies:
-    present = {index: document for index, document in enumerate(group.documents) if document is not None}
-    placements = align(list(present.values()), [_role(index) for index in present])
-    sides = dict(zip(present, placements, strict=True))
-    mentions = {index: mentions_of(side, placements[0], settings) for index, side in sides.items()}
-    matchings = {
-        (a, b): match(Matching(sides[a], sides[b], list(mentions[a]), mentions[b], settings))
-        for a, b in combinations(present, 2)
-    }
+def _tally(settings: Settings, attributes: Sequence[str], lists_disagreements: bool, text: Group) -> _DocumentTallies:
+    annotations = Annotations(text.documents, settings)
     by_pair = {
         pair: _Tally(
-            _coincidences([mentions[index] for index in pair], [matching]),
+            _coincidences(annotations, pair),
             [document_score(matching)],
             span_table(matching),
             word_table(matching),
             {name: attribute_table(matching, name) for name in attributes},
         )
-        for pair, matching in matchings.items()
+        for pair, matching in annotations.matchings.items()
     }
-    known = {(index, name) for index, side in present.items() for each in side.markables for name in each.attributes}
-    return _DocumentTallies(_coincidences(list(mentions.values()), matchings.values()), by_pair, known)
+    return _DocumentTallies(
+        number=text.number,
+        name=text.first.name,
+        part=text.first.part,
+        coincidences=_coincidences(annotations, list(annotations.sides)),
+        by_pair=by_pair,
+        disagreements=disagreements_in(annotations, attributes) if lists_disagreements else [],
+        attributes={
+            (place, name)
+            for place, side in annotations.sides.items()
+            for markable in side.document.markables
+            for name in markable.attributes
+        },
+    )
 
 
-def _coincidences(sides: Sequence[list[ScoredMention]], matchings: Iterable[Matching]) -> Coincidences:
-    """A mention is the same unit as its partner in the earliest annotation that has one for it."""
-    partners: dict[ScoredMention, list[ScoredMention]] = {}
-    for matching in matchings:
-        for earlier, later in matching.pairs.items():
-            partners.setdefault(later, []).append(earlier)
-    unit_of: dict[ScoredMention, ScoredMention] = {}
-    annotations = []
-    for mentions in sides:
-        chain_of: dict[Hashable, int] = {}
-        for mention in mentions:
-            units = (unit_of[partner] for partner in partners.get(mention, ()))
-            unit_of[mention] = next((unit for unit in units if unit not in chain_of), mention)
-            chain_of[unit_of[mention]] = mention.chain
-        annotations.append(chain_of)
-    return Coincidences.of(annotations)
+def _coincidences(annotations: Annotations, places: Sequence[int]) -> Coincidences:
+    units = list(enumerate(annotations.units(places)))
+    return Coincidences.of([{number: unit[place].chain for number, unit in units if place in unit} for place in places])
 
 
 def _check_attributes(names: Sequence[str], used: set[tuple[int, str]], annotations: int) -> None:
@@ -164,10 +179,6 @@ def _check_attributes(names: Sequence[str], used: set[tuple[int, str]], annotati
             raise CorefioError(f"no mention has {name!r}, or any other attribute", "use a format that holds them")
         if name not in known:
             raise unknown_name("attribute", name, sorted(known))
-        if lacking := [_role(index) for index in range(annotations) if (index, name) not in used]:
+        if lacking := [role(place) for place in range(annotations) if (place, name) not in used]:
             cause = f"no mention of {' or '.join(lacking)} has the attribute {name!r}, so κ on it says nothing there"
             warn(cause, "check that its format holds attributes, and how it spells the name")
-
-
-def _role(index: int) -> str:
-    return f"annotation {index + 1}"

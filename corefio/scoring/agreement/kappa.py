@@ -26,6 +26,12 @@ def kappa(table: Table) -> float | None:
     return 1.0 if agreed == items else (agreed * items - chance) / (items**2 - chance)
 
 
+def confusion_matrix(table: Table) -> dict[str, dict[str, int]]:
+    """The table as a square matrix, with a row for each of the first annotation's labels."""
+    labels = sorted({label for pair in table for label in pair}, key=str)
+    return {str(row): {str(column): table[row, column] for column in labels} for row in labels}
+
+
 def span_table(matching: Matching) -> Table:
     """Which sides take each run of words within a sentence, or whatever else either marked, for a mention."""
     words = _words(matching)

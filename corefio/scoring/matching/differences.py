@@ -1,18 +1,42 @@
-"""How two mentions that nearly match differ, in words."""
+"""Mentions put into words for a reader: their text, their context, and how two of them differ."""
 
-from corefio.model import spans_of
+from corefio.model import Document, Markable, spans_of
 from corefio.scoring.matching.alignment import Placement
 from corefio.scoring.matching.matcher import Matching
 from corefio.scoring.matching.mentions import ScoredMention, has_recorded_head
 from corefio.scoring.matching.spans import Spans, positions
 
-ZERO = "∅"
-"""How a zero is shown among words."""
+_ZERO = "∅"
+_CONTEXT_WORDS = 8
+
+
+def text_of(document: Document, markable: Markable) -> str:
+    """The markable's words, with … for a gap, or ∅ if it is a zero."""
+    return " … ".join(map(document.text_of, markable.spans)) or _ZERO
+
+
+def context_of(document: Document, markable: Markable) -> tuple[str, str]:
+    """The words before the markable, and those after it."""
+    start, end = document.bounds(markable)
+    last = min(end + _CONTEXT_WORDS, len(document.tokens))
+    return document.text_of((max(start - _CONTEXT_WORDS, 0), start)), document.text_of((end, last))
+
+
+def sentence_of(document: Document, markable: Markable) -> int:
+    """The index of the sentence in which the markable starts."""
+    if markable.spans:
+        return document.sentence_index(markable.spans[0].start)
+    return document.zeros[markable.zeros[0]].sentence
 
 
 def quoted(mention: ScoredMention, side: Placement) -> str:
-    """The mention's words in quotation marks."""
-    return f'"{side.document.text_of(mention.markable) or ZERO}"'
+    """The mention's text in quotation marks."""
+    return f'"{text_of(side.document, mention.markable)}"'
+
+
+def head_text(mention: ScoredMention, side: Placement) -> str:
+    """The head by which the mention was matched, in quotation marks."""
+    return _words(mention.head, side)
 
 
 def mention_difference(key: ScoredMention, response: ScoredMention, matching: Matching) -> str:
@@ -26,19 +50,19 @@ def mention_difference(key: ScoredMention, response: ScoredMention, matching: Ma
         )
         if only
     ]
-    clauses = [f"the response {' and '.join(changes)}"] if changes else []
+    clauses = [f"{matching.response_side.role} {' and '.join(changes)}"] if changes else []
     if matching.settings.match == "head" and key.head != response.head:
         is_recorded = matching.settings.heads == "recorded"
         one, other = _head(key, matching.key_side, is_recorded), _head(response, matching.response_side, is_recorded)
-        clauses.append(f"the head is {one} in the key and {other} in the response")
+        clauses.append(f"the head is {one} in {matching.key_side.role} and {other} in {matching.response_side.role}")
     return "; ".join(clauses)
 
 
 def _head(mention: ScoredMention, side: Placement, should_be_recorded: bool) -> str:
     is_missing = should_be_recorded and not has_recorded_head(mention.markable)
-    return _words(mention.head, side) + " (none recorded, so the first word)" * is_missing
+    return head_text(mention, side) + " (none recorded, so the first word)" * is_missing
 
 
 def _words(spans: Spans, side: Placement) -> str:
     pieces = spans_of(side.words_at(spans))
-    return f'"{" … ".join(map(side.document.text_of, pieces)) or ZERO}"'
+    return f'"{" … ".join(map(side.document.text_of, pieces)) or _ZERO}"'

@@ -12,6 +12,9 @@ from corefio.scoring.matching.overlaps import Overlaps
 from corefio.scoring.matching.spans import Spans, holds, length, positions, shared_lengths
 from corefio.scoring.settings import Settings
 
+ROLES = ("the key", "the response")
+"""What messages call the two sides, unless the caller has names for them."""
+
 _RELATION_WEIGHT = 10
 _ARTICLES = ("the", "a", "an")
 _Dependency = tuple[object, str]
@@ -42,12 +45,12 @@ class Matching:
 
 
 def match_documents(
-    key: Document, response: Document | None, settings: Settings, role: str = "the response"
+    key: Document, response: Document | None, settings: Settings, roles: Sequence[str] = ROLES
 ) -> Matching:
     """The matching of two annotations of one text. A response that is missing has no mentions."""
     if response is None:
         response = key.replace(markables=(), chains=(), links=())
-    key_side, response_side = align([key, response], ["the key", role])
+    key_side, response_side = align([key, response], roles)
     key_mentions = mentions_of(key_side, key_side, settings)
     response_mentions = mentions_of(response_side, key_side, settings)
     return match(Matching(key_side, response_side, key_mentions, response_mentions, settings))

@@ -42,7 +42,7 @@ class SyntaxHeads:
 
 def mentions_of(side: Placement, key: Placement, settings: Settings) -> list[ScoredMention]:
     """The mentions chain by chain, less the repeated ones and, if so set, the singletons."""
-    mentions = _placed(side)
+    mentions = _placed(side, settings.appositions)
     if settings.match != "exact":
         _find_heads(mentions, side, key, settings)
     mentions = _without_repeats(mentions, side, by_head=settings.match == "head")
@@ -66,9 +66,9 @@ def _recorded_head(mention: ScoredMention, side: Placement) -> Spans:
     return side.of_word(markable.spans[0].start if markable.head is None else markable.head)
 
 
-def _placed(side: Placement) -> list[ScoredMention]:
+def _placed(side: Placement, appositions: bool) -> list[ScoredMention]:
     document = side.document
-    markables = {each.id: each for each in document.markables if APPOSITION_ONLY not in each.attributes}
+    markables = {each.id: each for each in document.markables if appositions or APPOSITION_ONLY not in each.attributes}
     mentions = [
         ScoredMention(markable, number, side.of_markable(markable))
         for number, chain in enumerate(document.chains)

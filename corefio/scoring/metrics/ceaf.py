@@ -1,6 +1,6 @@
 """CEAF (Luo, 2005): chains are paired one to one, so as to be most alike."""
 
-from corefio.scoring.assignment import best_sum
+from corefio.scoring.assignment import Weights, best_sum
 from corefio.scoring.matching.overlaps import Overlaps
 from corefio.scoring.results import Counts
 
@@ -12,8 +12,12 @@ def ceafm(table: Overlaps) -> Counts:
 
 def ceafe(table: Overlaps) -> Counts:
     """Recall = the best sum of 2 |K∩R| / (|K| + |R|), over the key's chains."""
-    likeness = {
+    return Counts.shared(best_sum(likenesses(table)), len(table.key_sizes), len(table.response_sizes))
+
+
+def likenesses(table: Overlaps) -> Weights:
+    """CEAF-e's likeness of each key chain and response chain that meet."""
+    return {
         (key, response): 2 * count / (table.key_sizes[key] + table.response_sizes[response])
         for (key, response), count in table.shared.items()
     }
-    return Counts.shared(best_sum(likeness), len(table.key_sizes), len(table.response_sizes))

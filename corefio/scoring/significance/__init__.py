@@ -1,0 +1,1 @@
+"""How far a score, or a difference between scores, can be trusted."""
