@@ -4,6 +4,8 @@ from . import scoring as scoring
 from . import sdk as sdk
 from ._version import __version__ as __version__
 from .analysis.merging import merge as merge
+from .analysis.prediction import Resolution as Resolution
+from .analysis.prediction import predict as predict
 from .analysis.statistics import Statistics as Statistics
 from .analysis.statistics import statistics as statistics
 from .analysis.view import view as view

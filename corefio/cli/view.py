@@ -37,7 +37,7 @@ def view(
     Example: corefio view key.conll response.conll -o errors.html
     """
     import corefio
-    from corefio.analysis.view.page import short_names
+    from corefio.scoring.breakdowns.documents import short_names
 
     responses = responses or []
     if destination != "-":

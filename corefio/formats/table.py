@@ -11,11 +11,18 @@ ENTRY_POINT_GROUP = "corefio.formats"
 
 # Where a file's name does not tell, the first of these to recognise its content reads it.
 _BUILT_IN = {
+    "conllua": "corefio.formats.conllua:FORMAT",
     "conll": "corefio.formats.conll:FORMAT",
     "conllu": "corefio.formats.conllu:FORMAT",
     "json": "corefio.formats.json:FORMAT",
+    "corenlp": "corefio.formats.corenlp:FORMAT",
     "jsonlines": "corefio.formats.jsonlines:FORMAT",
     "templates": "corefio.formats.templates:FORMAT",
+    "parquet": "corefio.formats.parquet:FORMAT",
+    "webanno": "corefio.formats.webanno:FORMAT",
+    "xmi": "corefio.formats.xmi:FORMAT",
+    "corefannotator": "corefio.formats.corefannotator:FORMAT",
+    "booknlp": "corefio.formats.booknlp:FORMAT",
     "ontonotes": "corefio.formats.ontonotes:FORMAT",
     "muc": "corefio.formats.muc:FORMAT",
     "gap": "corefio.formats.gap:FORMAT",
@@ -24,6 +31,7 @@ _BUILT_IN = {
     "brat": "corefio.formats.brat:FORMAT",
     "muc4": "corefio.formats.muc4:FORMAT",
     "text": "corefio.formats.text:FORMAT",
+    "text2text": "corefio.formats.text2text:FORMAT",
     "resolved-text": "corefio.analysis.resolved_text:FORMAT",
 }
 

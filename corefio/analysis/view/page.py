@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from functools import cache
 from html import escape
 from os import PathLike, fspath
-from pathlib import Path
 from typing import Unpack
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
@@ -19,6 +18,7 @@ from corefio.files import StrPath, whole_file
 from corefio.model import Document
 from corefio.parallel import Workers
 from corefio.scoring import ErrorKind, Options
+from corefio.scoring.breakdowns.documents import short_names
 from corefio.scoring.inputs import Documents, as_response, each_document
 from corefio.scoring.metrics import LABELS
 from corefio.scoring.scorer import corpus_score, map_matchings
@@ -57,7 +57,10 @@ def view(
     """
     settings = Settings.of(**options)
     responses = [each for each in (response, *others) if each is not None]
-    names = _names([key, *responses]) if names is None else list(names)
+    roles = _distinct(_file_names([key, *responses]) if names is None else names)
+    names = roles or ["Key", *_distinct(["Response"] * len(responses))]
+    if len(responses) > 1:
+        roles = names
     if len(names) != 1 + len(responses):
         raise UsageError(f"there are {len(names)} names for {1 + len(responses)} annotations", "give one for each")
     with _noting_warnings() as noted:
@@ -67,7 +70,7 @@ def view(
             contents, scores = list((workers or Workers()).map(shown_alone, shown)), []
         else:
             by_response = map_matchings(
-                Comparison.of, key, list(map(as_response, responses)), settings, workers, names[1:]
+                Comparison.of, key, list(map(as_response, responses)), settings, workers, roles=roles
             )
             contents = [compared(each) for each in zip(*by_response, strict=True)]
             scores = [corpus_score((one.score for one in each), settings) for each in by_response]
@@ -94,18 +97,10 @@ def notebook_html(document: Document) -> str:
     return view(document)._repr_html_()
 
 
-def _names(sources: Sequence[Documents]) -> list[str]:
-    """Files are called by their names, and documents in memory by their role."""
+def _file_names(sources: Sequence[Documents]) -> list[str]:
+    """The names of the sources, if all are files."""
     paths = [fspath(source) for source in sources if isinstance(source, str | PathLike)]
-    if len(paths) == len(sources):
-        return short_names(paths)
-    return ["Key", *_distinct(["Response"] * (len(sources) - 1))]
-
-
-def short_names(paths: Sequence[str]) -> list[str]:
-    """The files' stems or, if two are the same, their paths."""
-    stems = [Path(path).stem or path for path in paths]
-    return stems if len(set(stems)) == len(stems) else _distinct(paths)
+    return short_names(paths) if len(paths) == len(sources) else []
 
 
 def _distinct(names: Sequence[str]) -> list[str]:
