@@ -6,14 +6,19 @@ READ_AND_WRITTEN = [
     "brat",
     "conll",
     "conllu",
+    "conllua",
     "json",
     "jsonlines",
     "mmax",
     "muc",
     "ontonotes",
+    "parquet",
     "ptb",
     "templates",
     "text",
+    "text2text",
+    "webanno",
+    "xmi",
 ]
 _IN_FOLDERS = {"brat", "mmax", "text"}
 

@@ -21,7 +21,7 @@ from corefio.scoring import ErrorKind, Options
 from corefio.scoring.breakdowns.documents import short_names
 from corefio.scoring.inputs import Documents, as_response, each_document
 from corefio.scoring.metrics import LABELS
-from corefio.scoring.scorer import corpus_score, map_matchings
+from corefio.scoring.scorer import ROLES, corpus_score, map_matchings
 from corefio.scoring.settings import Settings
 
 
@@ -70,7 +70,7 @@ def view(
             contents, scores = list((workers or Workers()).map(shown_alone, shown)), []
         else:
             by_response = map_matchings(
-                Comparison.of, key, list(map(as_response, responses)), settings, workers, roles=roles
+                Comparison.of, key, list(map(as_response, responses)), settings, workers, roles or ROLES
             )
             contents = [compared(each) for each in zip(*by_response, strict=True)]
             scores = [corpus_score((one.score for one in each), settings) for each in by_response]

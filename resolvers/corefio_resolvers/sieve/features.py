@@ -49,7 +49,7 @@ class _Verdicts(NamedTuple):
 
 def _verdicts(mentions: Mentions) -> _Verdicts:
     entities, reasons = Sieve().sieved(mentions)
-    place = {mention: number for number, mention in enumerate(mentions)}
+    place: dict[object, int] = {mention: number for number, mention in enumerate(mentions)}
     antecedent = np.full(len(mentions), -1)
     for reason in reasons:
         earlier, later = sorted((place[reason.anaphor], place[reason.antecedent]))
