@@ -1,11 +1,17 @@
 """Resolved text with its safe defaults, from words alone."""
 
+from random import Random
+
 import pytest
 
 import corefio
+from corefio.analysis.names import chain_names
 from corefio.analysis.resolved_text.editor import resolved_text
 from corefio.analysis.resolved_text.options import Options
+from corefio.text.plain_text import document_from_text
 from tests.support.chained import chained
+
+ROUNDS = 150
 
 
 def last_paragraph(text, language=None, **options):
@@ -118,3 +124,25 @@ def test_a_sender_names_only_her_own_i(tmp_path):
 def test_wrong_options(options, message):
     with pytest.raises(corefio.UsageError, match=message):
         Options.of(options)
+
+
+ODD_WORDS = """Ida Voll Mr. Queen of the The a and , . ( ) " “ ” - — 's 'd n't she She her it its they I you
+that boat Boats sold ihr er sein Der und $ 3 🚤"""
+
+
+@pytest.mark.filterwarnings("ignore::corefio.CorefioWarning")
+@pytest.mark.parametrize("language", ["en", "de", "fr", "fi"])
+def test_any_spans_give_a_text_and_names(language):
+    """A resolver's mentions may start and end anywhere. A word outside all mentions must survive."""
+    random = Random(language)
+    switches = [name for name in Options.model_fields if name != "min_confidence"]
+    for _ in range(ROUNDS):
+        text = " ".join(random.choices(ODD_WORDS.split(), k=random.randint(1, 12)))
+        document = document_from_text(text, language=language)
+        count = len(document.tokens)
+        starts = random.choices(range(count), k=6)
+        spans = sorted({(start, min(count, start + random.choice([1, 1, 1, 2, 3, 6]))) for start in starts})
+        document = document.with_chains([spans[::2], spans[1::2]])
+        assert all(chain_names(document).values())
+        resolved = resolved_text(document, Options.of({name: random.random() < 0.6 for name in switches}))
+        assert resolved.count("🚤") >= text.count("🚤") - sum("🚤" in document.text_of(span) for span in spans)

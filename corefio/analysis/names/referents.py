@@ -26,6 +26,8 @@ class Referent:
     classes: Counter[str]
     is_one_person: bool
     is_thing: bool
+    entity_type: str
+    """The commonest of the mentions' types, such as "person", or "" if they have none."""
 
     @classmethod
     def of(cls, mentions: Sequence[Markable], columns: Columns) -> "Referent":
@@ -36,7 +38,7 @@ class Referent:
         types = Counter(each.attributes[_ENTITY_TYPE] for each in mentions if _ENTITY_TYPE in each.attributes)
         is_one_person = personal > classes["it"] + classes["they"]
         is_thing = not is_one_person and (classes["it"] > 0 or 2 * types["person"] < types.total())
-        return cls(frozenset(words), classes, is_one_person, is_thing)
+        return cls(frozenset(words), classes, is_one_person, is_thing, max(types, key=types.__getitem__, default=""))
 
     @property
     def is_singular(self) -> bool:

@@ -1,14 +1,12 @@
 """`corefio.predict`: strings in, and chains out as characters and as strings."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from os import PathLike
-from typing import overload
+from typing import TypedDict, Unpack, overload
 
 from corefio.analysis.prediction.inputs import Speakers, Text, given_texts
 from corefio.analysis.prediction.resolvers import resolver_for
 from corefio.analysis.prediction.result import Resolution
 from corefio.files import StrPath
-from corefio.model import Document
 from corefio.sdk.runtime.loader import ResolverLike
 from corefio.sdk.runtime.preparation import Annotator
 from corefio.sdk.runtime.runner import resolve
@@ -18,49 +16,28 @@ __all__ = ["Resolution", "predict"]
 _Words = Sequence[str] | Sequence[Sequence[str]]
 
 
+class _Choices(TypedDict, total=False):
+    """The arguments that have no bearing on whether the result is a list."""
+
+    speakers: Speakers | Iterable[Speakers | None] | None
+    model: StrPath | None
+    settings: Mapping[str, object] | None
+    language: str | None
+    annotate: Annotator | None
+
+
+# The overloads overlap because a string is itself a sequence of strings.
 @overload
-def predict(  # type: ignore[overload-overlap]  # a string is an iterable of strings
-    texts: str | Document | PathLike[str],
-    resolver: ResolverLike | None = None,
-    *,
-    speakers: Speakers | None = None,
-    model: StrPath | None = None,
-    settings: Mapping[str, object] | None = None,
-    language: str | None = None,
-    annotate: Annotator | None = None,
-) -> Resolution: ...
+def predict(texts: Text, resolver: ResolverLike | None = None, **choices: Unpack[_Choices]) -> Resolution: ...  # type: ignore[overload-overlap]
 @overload
 def predict(
-    texts: Iterable[Text],
-    resolver: ResolverLike | None = None,
-    *,
-    speakers: Iterable[Speakers | None] | None = None,
-    model: StrPath | None = None,
-    settings: Mapping[str, object] | None = None,
-    language: str | None = None,
-    annotate: Annotator | None = None,
+    texts: Iterable[Text], resolver: ResolverLike | None = None, **choices: Unpack[_Choices]
 ) -> list[Resolution]: ...
 @overload
-def predict(  # type: ignore[overload-overlap]
-    *,
-    words: _Words,
-    resolver: ResolverLike | None = None,
-    speakers: Speakers | None = None,
-    model: StrPath | None = None,
-    settings: Mapping[str, object] | None = None,
-    language: str | None = None,
-    annotate: Annotator | None = None,
-) -> Resolution: ...
+def predict(*, words: _Words, resolver: ResolverLike | None = None, **choices: Unpack[_Choices]) -> Resolution: ...  # type: ignore[overload-overlap]
 @overload
 def predict(
-    *,
-    words: Sequence[Sequence[Sequence[str]]],
-    resolver: ResolverLike | None = None,
-    speakers: Iterable[Speakers | None] | None = None,
-    model: StrPath | None = None,
-    settings: Mapping[str, object] | None = None,
-    language: str | None = None,
-    annotate: Annotator | None = None,
+    *, words: Sequence[_Words], resolver: ResolverLike | None = None, **choices: Unpack[_Choices]
 ) -> list[Resolution]: ...
 def predict(
     texts: Text | Iterable[Text] | None = None,

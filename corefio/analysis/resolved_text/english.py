@@ -87,7 +87,8 @@ class English(Grammar):
         if referent.classes[kind] < _LEAST_MAJORITY * singular or self._is_plural(name, anaphor):
             return False
         if kind == "it":
-            return not (self._is_person(name) or may_be_common_plural(name.head, columns))
+            is_person = self._is_person(name) or (name.is_proper and referent.entity_type == "person")
+            return not (is_person or may_be_common_plural(name.head, columns))
         may_be_person = name.is_proper or self._class_of(name) not in (SemanticClass.LOCATION, SemanticClass.ABSTRACT)
         return may_be_person and self._gender(name) in (None, _GENDERS.get(kind))
 

@@ -71,8 +71,9 @@ class Selection:
             return None if columns.deprel[word].startswith("expl") else self._grammar.pronoun(word)
         if not (self._options.definite_phrases and name.is_proper and own_name and not own_name.is_proper):
             return None
-        words = [word for word in mention.words if columns.lower[word] not in ("'s", "'")]
-        is_whole = tuple(words) == own_name.words and own_name.head == words[-1] == words[0] + len(words) - 1
+        words = own_name.words
+        has_more = any(columns.lower[word] not in ("'s", "'") for word in mention.words if word not in words)
+        is_whole = not has_more and own_name.head == words[-1] == words[0] + len(words) - 1
         is_definite = columns.lower[words[0]] in columns.lexicon.definite and not own_name.is_coordination
         is_short = len(words) <= _LONGEST_DEFINITE_PHRASE
         return Anaphor(Span(words[0], words[-1] + 1), Form.DEFINITE) if is_whole and is_definite and is_short else None
