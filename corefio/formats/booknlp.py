@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from corefio.formats import Aspect, CorefioError, Format
-from corefio.formats.toolkit import Piece, Report, Source, break_cycles, chains_of, markable_ids, tagged_spans
-from corefio.model import ROOT, Document, Markable, Sentence, Span, Tokens
+from corefio.formats.toolkit import Piece, Report, Source, break_cycles, chains_of, markable_ids, split_columns
+from corefio.model import ROOT, Document, Sentence, Tokens
 
 _COLUMNS = {"lemma": "lemma", "POS_tag": "upos", "fine_POS_tag": "xpos", "dependency_relation": "deprel"}
 _ATTRIBUTES = ("prop", "cat")
@@ -24,13 +24,16 @@ class _Table:
         self._file, self._report = file, report
         lines = [line.rstrip("\t ") for line in text.split("\n")]
         self.lines = list(compress(range(1, len(lines) + 1), lines))[1:]
-        names, *rows = [line.split("\t") for line in lines if line] or [[]]
+        header, *rows = list(filter(None, lines)) or [""]
+        names = header.split("\t")
         if missing := [name for name in needed if name not in names]:
             raise report.fatal(1, f"the first row names no column {missing[0]}", "keep BookNLP's header", file=file)
-        for row in [row for row, cells in enumerate(rows) if len(cells) != len(names)]:
-            self.error(row, f"the row has {len(rows[row])} cells for {len(names)} columns", "part them by tabs")
+        columns = split_columns(rows, len(names))
+        for row, count in enumerate(row.count("\t") + 1 for row in rows) if columns is None else ():
+            if count != len(names):
+                self.error(row, f"the row has {count} cells for {len(names)} columns", "part them by tabs")
         report.check()
-        self.columns = dict(zip(names, zip(*rows, strict=True) if rows else [()] * len(names), strict=True))
+        self.columns = dict(zip(names, columns or (), strict=True))
 
     def numbers(self, name: str) -> list[int]:
         try:
@@ -78,7 +81,9 @@ def _parse(piece: Piece, report: Report) -> Document:
     if "byte_onset" in columns and "byte_offset" in columns and forms:
         spaces = tuple(map(ne, columns["byte_offset"], (*columns["byte_onset"][1:], None)))
     heads = _heads(table, sentences, report) if "syntactic_head_ID" in columns else None
-    events = tuple(tagged_spans(tag if tag == "O" else f"B-{tag}" for tag in columns.get("event", ())))
+    events = [
+        {"spans": [(word, word + 1)], "label": tag} for word, tag in enumerate(columns.get("event", ())) if tag != "O"
+    ]
     if not piece.data:
         report.warn(1, f"{piece.source.stem}.entities is not beside it, so there are no mentions", "put it there")
     return Document(
@@ -108,9 +113,7 @@ def _heads(table: _Table, sentences: Sequence[Sentence], report: Report) -> tupl
 
 def _coreference(file: str, text: str, *, forms: Sequence[str], report: Report) -> dict[str, Any]:
     table = _Table(text, ("start_token", "end_token"), file, report)
-    spans = [
-        Span(first, last + 1) for first, last in zip(*map(table.numbers, ("start_token", "end_token")), strict=True)
-    ]
+    spans = [(first, last + 1) for first, last in zip(*map(table.numbers, ("start_token", "end_token")), strict=True)]
     quoted = table.columns.get("text")
     for row, (start, end) in enumerate(spans):
         if not 0 <= start < end <= len(forms):
@@ -124,7 +127,7 @@ def _coreference(file: str, text: str, *, forms: Sequence[str], report: Report) 
     labels = [id if label == "-1" else label for id, label in zip(ids, table.columns.get("COREF", ids), strict=True)]
     return {
         "markables": [
-            Markable(id, (span,), attributes={name: table.columns[name][row] for name in names})
+            {"id": id, "spans": [span], "attributes": {name: table.columns[name][row] for name in names}}
             for row, (id, span) in enumerate(zip(ids, spans, strict=True))
         ],
         "chains": chains_of(labels, ids),

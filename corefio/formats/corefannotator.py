@@ -4,18 +4,14 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from corefio.formats import Aspect, Format
 from corefio.formats.toolkit import TOKENIZER_OPTIONS, Piece, Report
 from corefio.formats.uima.cas import short_name
-from corefio.formats.uima.elements import COREF_ANNOTATOR, ID, Elements, is_xmi, whole_file
+from corefio.formats.uima.elements import COREF_ANNOTATOR, ID, Element, Elements, is_xmi, whole_file
 from corefio.formats.uima.mentions import Mentions, find_mentions
 from corefio.formats.uima.to_document import document_of
 from corefio.model import Document, LinkKind
-
-if TYPE_CHECKING:
-    from lxml.etree import _Element as Element
 
 _OWN_TYPE = re.compile(r".*\.coref\.annotator\.api(?:\.v[0-9_]+)?\.\w+")
 _PIECE_TYPES = ("Mention", "DetachedMentionPart", "MentionSurface")
@@ -45,57 +41,61 @@ def _stretches(elements: Elements, own_types: list[str]) -> dict[str | None, tup
 
 
 def _mentions(
-    elements: Elements, found: list["Element"], stretches: dict[str | None, tuple[int, int]], report: Report
+    elements: Elements, found: list[Element], stretches: dict[str | None, tuple[int, int]], report: Report
 ) -> Mentions:
     pieces, attributes = [], []
-    members: dict[Element, list[int]] = defaultdict(list)
+    members: dict[str | int, list[int]] = defaultdict(list)
     for index, mention in enumerate(found):
-        ids = [mention.get(ID), mention.get("Discontinuous"), *_listed(elements, mention, "Surface")]
+        ids = [mention.get(ID, ""), mention.get("Discontinuous", ""), *_listed(elements, mention, "Surface")]
         pieces.append(sorted(stretches[id] for id in ids if id in stretches))
-        entity = elements.find(mention.get("Entity"))
-        if entity is None or entity.get(ID) == "0":
-            report.warn(mention.sourceline, "the mention names no entity, and is read as a singleton", "give it one")
-            entity = mention
-        members[entity].append(index)
         attributes.append({"flags": flags} if (flags := _flags(elements, mention)) else {})
-    for entity, indices in members.items():
+        if (entity := mention.get("Entity", "0")) == "0":
+            report.warn(
+                elements.line(mention), "the mention names no entity, and is read as a singleton", "give it one"
+            )
+        members[index if entity == "0" else entity].append(index)
+    for id, indices in members.items():
         indices.sort(key=pieces.__getitem__)
-        described = {"entity": entity.get("Label", ""), "entity_flags": _flags(elements, entity)}
+        _, own = elements.find(id if isinstance(id, str) else None)
+        described = {"entity": own.get("Label", ""), "entity_flags": _flags(elements, own)}
         for index in indices:
             attributes[index] |= {name: value for name, value in described.items() if value}
     links = list(_split_antecedents(elements, members, pieces))
-    return Mentions(pieces, attributes, list(members.values()), links, lambda index: found[index].sourceline)
+    return Mentions(pieces, attributes, list(members.values()), links, lambda index: elements.line(found[index]))
 
 
 def _split_antecedents(
-    elements: Elements, members: dict["Element", list[int]], pieces: list[list[tuple[int, int]]]
+    elements: Elements, members: dict[str | int, list[int]], pieces: list[list[tuple[int, int]]]
 ) -> Iterator[tuple[LinkKind, int, int, str]]:
     """From a group's first mention to the last one before it of each member, or else to that member's first."""
-    for group, (first, *_) in members.items():
-        for entity in map(elements.find, _listed(elements, group, "Members")):
-            if entity is not None and (own := members.get(entity)):
-                place = bisect_left(own, pieces[first], key=pieces.__getitem__)
-                yield LinkKind.SPLIT_ANTECEDENT, first, own[max(place - 1, 0)], ""
+    for id, (first, *_) in members.items():
+        _, group = elements.find(id if isinstance(id, str) else None)
+        for own in filter(None, map(members.get, _listed(elements, group, "Members"))):
+            place = bisect_left(own, pieces[first], key=pieces.__getitem__)
+            yield LinkKind.SPLIT_ANTECEDENT, first, own[max(place - 1, 0)], ""
 
 
-def _flags(elements: Elements, element: "Element") -> str:
+def _flags(elements: Elements, element: Element) -> str:
     """Version 1 lists the flags' keys, and version 2 the ids of Flag elements."""
-    flags = ((item, elements.find(item)) for item in _listed(elements, element, "Flags"))
-    return "|".join(item if flag is None else flag.get("Key") or flag.get("Label") or item for item, flag in flags)
+    flags = ((item, elements.find(item)[1]) for item in _listed(elements, element, "Flags"))
+    return "|".join(flag.get("Key") or flag.get("Label") or item for item, flag in flags)
 
 
-def _listed(elements: Elements, element: "Element", feature: str) -> list[str]:
+def _listed(elements: Elements, element: Element, feature: str) -> list[str]:
     """The items of an array or a list, which XMI writes as children, in an attribute, or as a further element."""
-    items = element.get(feature, "").split()
-    holder = elements.find(items[0]) if len(items) == 1 else None
-    if holder is not None and str(holder.tag).endswith("Array"):
-        return holder.get("elements", "").split() or [child.text or "" for child in holder]
-    if holder is not None and str(holder.tag).endswith("List"):
-        cells: dict[Element, str] = {}
-        while holder is not None and holder not in cells and (item := holder.get("head")):
-            cells[holder], holder = item, elements.find(holder.get("tail"))
-        return list(cells.values())
-    return items or [child.text or "" for child in element.iterchildren(feature)]
+    if feature not in element:
+        return elements.children(element, feature)
+    items = element[feature].split()
+    type, holder = elements.find(items[0] if len(items) == 1 else None)
+    if type.endswith("Array"):
+        return holder.get("elements", "").split() or elements.children(holder, "elements")
+    if not type.endswith("List"):
+        return items
+    cells: dict[str, str] = {}
+    while "head" in holder and holder[ID] not in cells:
+        cells[holder[ID]] = holder["head"]
+        _, holder = elements.find(holder.get("tail"))
+    return list(cells.values())
 
 
 FORMAT = Format(

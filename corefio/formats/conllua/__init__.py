@@ -6,7 +6,14 @@ from corefio.formats import Aspect, Format
 from corefio.formats.conllua.reader import parse, split
 from corefio.formats.conllua.writer import ConlluaWriter
 
-_OWN_MARK = re.compile(r"^#\s*+global\.columns\s*+=.*\bIDENTITY\b|^[0-9].*?\s\(EntityID=", re.MULTILINE | re.IGNORECASE)
+_HEADER = re.compile(r"#\s*+global\.columns\s*+=.*\bIDENTITY\b")
+_MENTION = re.compile(r"^[0-9][0-9.]*+[ \t].*[\s)]\(EntityID=", re.MULTILINE)
+
+
+def _recognises(head: str) -> object:
+    is_table = head.lstrip().startswith(("#", "0", "1"))
+    return is_table and (_HEADER.search(head) or ("(EntityID=" in head and _MENTION.search(head)))
+
 
 FORMAT = Format(
     name="conllua",
@@ -21,7 +28,7 @@ FORMAT = Format(
             *(Aspect.ENHANCED_DEPENDENCIES, Aspect.MISC, Aspect.SPEAKERS, Aspect.LAYERS, Aspect.COMMENTS),
         }
     ),
-    recognises=lambda head: head.lstrip().startswith(("#", "0", "1")) and _OWN_MARK.search(head),
+    recognises=_recognises,
     split=split,
     parse=parse,
     writer=ConlluaWriter,

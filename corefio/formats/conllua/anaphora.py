@@ -8,7 +8,7 @@ from typing import Any
 
 from corefio.formats.conllua.fields import COLUMNS, DISCOURSE_DEIXIS, NON_REFERRING, read_fields
 from corefio.formats.toolkit import Nodes, Report, chains_of, pair_brackets
-from corefio.model import Annotation, Link, LinkKind, Markable, Span
+from corefio.model import Annotation, Link, LinkKind, Span
 
 _BRACKET = re.compile(r"(\()([^()]*+)(\)?)|([^()]*+)(\)?)")
 _FIELDS = re.compile(r"(?<![^()@])[^()@=]*+=[^()]*+")
@@ -102,25 +102,27 @@ def _add_fields(name: str, column: Sequence[str], marked: dict[str, _Marked], li
         report.warn(lines[unread[0]], cause, "give each a MarkableID")
 
 
-def _markable(id: str, marked: _Marked, nodes: Nodes, ids: Sequence[str], lines: list[int], report: Report) -> Markable:
+def _markable(
+    id: str, marked: _Marked, nodes: Nodes, ids: Sequence[str], lines: list[int], report: Report
+) -> dict[str, Any]:
     spans, zeros = nodes.members(marked.pieces)
-    minimal: tuple[Span, ...] = ()
+    minimal: list[tuple[int, int]] = []
     if (given := marked.fields.pop("Min", None)) and spans:
         if found := _MIN.fullmatch(given):
             first, last = int(found[1]) - 1, int(found[2] or found[1])
-            # Where IDs restart in each sentence, Min may count as they do.
-            shift = spans[0].start + 1 - int(ids[nodes.of_word[spans[0].start]][-9:])
-            minimal = _within(spans, first, last) or _within(spans, first + shift, last + shift)
+            if not (minimal := _within(spans, first, last)):
+                # Where IDs restart in each sentence, Min may count as they do.
+                shift = spans[0].start + 1 - int(ids[nodes.of_word[spans[0].start]][-9:])
+                minimal = _within(spans, first + shift, last + shift)
         if not minimal:
             cause = f"Min={given[:20]} is not inside {id}, and is left out"
             report.warn(lines[marked.pieces[0][0]], cause, "number words through the document, from 1")
-    return Markable(id, spans, zeros, minimal=(minimal,) if minimal else (), attributes=marked.fields)
+    return {"id": id, "spans": spans, "zeros": zeros, "minimal": [minimal] * bool(minimal), "attributes": marked.fields}
 
 
-def _within(spans: Sequence[Span], first: int, after: int) -> tuple[Span, ...]:
-    return tuple(
-        Span(max(start, first), min(end, after)) for start, end in spans if max(start, first) < min(end, after)
-    )
+def _within(spans: Sequence[Span], first: int, after: int) -> list[tuple[int, int]]:
+    """The words from `first` to `after` that are in these spans."""
+    return [(max(start, first), min(end, after)) for start, end in spans if first < end and start < after > first]
 
 
 def _annotation(marked: _Marked, label: str, nodes: Nodes) -> Annotation:

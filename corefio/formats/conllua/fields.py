@@ -22,6 +22,7 @@ SPEAKER = re.compile(r"#\s*+speaker\s*+=(.*)")
 OWN_KEYS = ("EntityID", "MarkableID", "Min", "ElementOf", "Rel", "MentionAnchor", "EntityAnchor")
 # The proposal's own examples spell these in several ways.
 _BY_PLAIN_SPELLING = {key.lower(): key for key in OWN_KEYS} | {"mentionid": "MarkableID"}
+_TIDY = re.compile(r"[^|=]++=[^|=]*+(?:\|[^|=]++=[^|=]*+)*+")
 _UNSAFE = re.compile(r"[\s\0%()|=@]")
 
 
@@ -32,8 +33,10 @@ def usual_spelling(key: str) -> str:
 
 def read_fields(text: str) -> dict[str, str]:
     """The fields of an opening bracket."""
-    items = [item.partition("=") for item in text.rstrip("@").split("|") if item]
-    fields = {usual_spelling(key): value for key, _, value in items}
+    keys_and_values = text.rstrip("@").replace("|", "=").split("=")
+    if not _TIDY.fullmatch(text):
+        keys_and_values = [part for item in text.rstrip("@").split("|") if item for part in item.partition("=")[::2]]
+    fields = dict(zip(map(usual_spelling, keys_and_values[::2]), keys_and_values[1::2], strict=True))
     return {key: unquote(value) for key, value in fields.items()} if "%" in text else fields
 
 

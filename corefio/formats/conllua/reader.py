@@ -10,7 +10,7 @@ from corefio.formats.conllua.fields import COLUMNS, HEADER, NEWDOC, PART, SPEAKE
 from corefio.formats.toolkit import Nodes, Piece, Report, Source, break_cycles, head_offsets, lemmas_with_marks
 from corefio.model import Document, Sentence, Tokens, Zero
 
-_DOCUMENT_START = re.compile(r"^\ufeff?#[ \t]*+newdoc\b", re.MULTILINE)
+_DOCUMENT_START = re.compile(r"#(?<![^\n\ufeff]#)[ \t]*+newdoc\b")
 _ROW_START = re.compile(r"^[ \t]*+[^\s#\ufeff]", re.MULTILINE)
 _ID = re.compile(r"[0-9]{1,9}(?:[.-][0-9]{1,9})?")
 _TEXT_COLUMNS = ("LEMMA", "UPOS", "XPOS", "FEATS", "DEPREL", "DEPS", "MISC")
@@ -38,11 +38,11 @@ def parse(piece: Piece, report: Report) -> Document:
         )
     rows = _Rows(piece, len(names), report)
     report.check()
-    by_node = dict(zip(names, zip(*rows.cells, strict=True) if rows.cells else [()] * len(names), strict=True))
-    zeros = [_zero(dict(zip(names, rows.cells[node], strict=True)), *place) for node, place in rows.zeros.items()]
-    nodes = Nodes(len(rows.cells) - len(zeros), zeros)
+    by_node = dict(zip(names, (rows.cells[at :: len(names)] for at in range(len(names))), strict=True))
+    zeros = [_zero({name: by_node[name][node] for name in names}, *place) for node, place in rows.zeros.items()]
+    nodes = Nodes(len(rows.lines) - len(zeros), zeros)
     is_word = [word >= 0 for word in nodes.word_at] if zeros else None
-    columns = {name: tuple(compress(cells, is_word)) if is_word else cells for name, cells in by_node.items()}
+    columns = {name: tuple(compress(cells, is_word) if is_word else cells) for name, cells in by_node.items()}
     tokens = _tokens(columns, rows, nodes, report)
     return Document(
         name=(rows.name.removesuffix(f"_{rows.part}") if rows.part else rows.name) or piece.default_name,
@@ -56,11 +56,11 @@ def parse(piece: Piece, report: Report) -> Document:
 
 
 class _Rows:
-    """`cells` and `lines` have an entry for each word and zero. `zeros` gives each zero's position and sentence."""
+    """The words' and zeros' `lines`, and their `cells` in one list. `zeros` has each zero's position and sentence."""
 
     def __init__(self, piece: Piece, width: int, report: Report) -> None:
         self.name, self.part = "", 0
-        self.cells: list[list[str]] = []
+        self.cells: list[str] = []
         self.lines: list[int] = []
         self.zeros: dict[int, tuple[int, int]] = {}
         self.sentences: list[Sentence] = []
@@ -70,16 +70,16 @@ class _Rows:
         for number, line in enumerate([*piece.text.lstrip("\ufeff").split("\n"), ""], piece.line):
             cells = line.split()
             if len(cells) == width and cells[0].isdecimal():
-                self.cells.append(cells)
+                self.cells += cells
                 self.lines.append(number)
             elif cells and not cells[0].lstrip("\ufeff").startswith("#"):
                 self._other_row(line, cells, number)
             else:
                 # A comment after a row starts a sentence too, as some files have no blank lines.
-                if len(self.cells) > first_node:
-                    end = len(self.cells) - len(self.zeros)
+                if len(self.lines) > first_node:
+                    end = len(self.lines) - len(self.zeros)
                     self.sentences.append(Sentence(first_word, end, tuple(comments)))
-                    comments, first_node, first_word = [], len(self.cells), end
+                    comments, first_node, first_word = [], len(self.lines), end
                 if cells and self._take_comment(comment := line.strip().lstrip("\ufeff")):
                     comments.append(comment)
 
@@ -106,11 +106,11 @@ class _Rows:
             self._report.error(number, cause, "part its cells by tabs if its word holds a space")
         elif "-" not in cells[0]:
             if "." in cells[0]:
-                self.zeros[len(self.cells)] = len(self.cells) - len(self.zeros), len(self.sentences)
+                self.zeros[len(self.lines)] = len(self.lines) - len(self.zeros), len(self.sentences)
             cells = (cells + ["_"] * self._width)[: self._width]
             if any("(EntityID=" in cell for cell in cells[2:10]) and self._width >= len(COLUMNS):
                 self._report.error(number, "a mention stands before the column IDENTITY", "write _ in each empty cell")
-            self.cells.append(cells)
+            self.cells += cells
             self.lines.append(number)
 
 

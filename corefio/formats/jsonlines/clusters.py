@@ -11,7 +11,7 @@ from pydantic import StrictInt, TypeAdapter, ValidationError
 
 from corefio.formats.jsonlines.dialects import CountedWords
 from corefio.formats.toolkit import Piece, Report, markable_ids
-from corefio.model import Chain, Markable, Span
+from corefio.model import Chain, Span
 
 CLUSTERS_OPTION = "clusters"
 OTHER_CLUSTERS = frozenset(("clusters", "span_clusters", "predicted_clusters"))
@@ -93,7 +93,8 @@ def coreference_of(clusters: Sequence[Sequence[Span | None]]) -> dict[str, Any]:
     kept = [[span for span in cluster if span] for cluster in clusters]
     spans = [(span,) for cluster in kept for span in cluster]
     ids = markable_ids(len(spans))
-    return {"markables": list(map(Markable, ids, spans)), "chains": numbered_chains(map(len, kept), ids)}
+    markables = [{"id": id, "spans": own} for id, own in zip(ids, spans, strict=True)]
+    return {"markables": markables, "chains": numbered_chains(map(len, kept), ids)}
 
 
 def word_spans(clusters: Clusters, words: CountedWords, piece: Piece, report: Report) -> list[list[Span | None]]:

@@ -6,6 +6,7 @@ from .brackets import too_deep as too_deep
 from .cells import count_as_lost as count_as_lost
 from .cells import count_lost_name as count_lost_name
 from .cells import safe_cells as safe_cells
+from .cells import split_columns as split_columns
 from .columns import break_cycles as break_cycles
 from .columns import chains_of as chains_of
 from .columns import head_offsets as head_offsets
@@ -29,4 +30,5 @@ from .offsets import WordOffsets as WordOffsets
 from .source import Piece as Piece
 from .source import Report as Report
 from .source import Source as Source
+from .xml import attributes_by_tag as attributes_by_tag
 from .xml import parse_xml as parse_xml

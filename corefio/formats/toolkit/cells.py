@@ -1,11 +1,23 @@
-"""What a writer does about the cells, the names and the aspects that its format cannot always hold."""
+"""Cells: rows cut into columns, and what a writer does about those that its format cannot hold."""
 
 import re
 from collections.abc import Sequence
+from itertools import repeat
 
 from corefio.formats.losses.account import Aspect, Losses
 from corefio.formats.losses.inventory import INVENTORY
 from corefio.model import Document
+
+
+def split_columns(rows: Sequence[str], width: int) -> list[list[str]] | None:
+    """The first `width` columns, if all rows have equally many tabs. One split is far faster than one a row."""
+    tabs = set(map(str.count, rows, repeat("\t"))) or {width - 1}
+    if len(tabs) > 1 or (step := tabs.pop() + 1) < width:
+        return None
+    cells = "\t".join(rows).split("\t") if rows else []
+    if any("".join(cells[extra::step]).strip() for extra in range(width, step)):
+        return None
+    return [cells[column::step] for column in range(width)]
 
 
 def safe_cells(cells: Sequence[str], unsafe: re.Pattern[str], aspect: Aspect, losses: Losses) -> Sequence[str]:

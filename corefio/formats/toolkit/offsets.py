@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import count
 from typing import Self
 
 from corefio.model import END_CUT, START_CUT, Annotation, Markable, Span, joined
@@ -82,6 +83,19 @@ class WordOffsets:
         if spans and end < self.ends[spans[-1][1] - 1]:
             cuts[END_CUT] = str(self.ends[spans[-1][1] - 1] - end)
         return spans, cuts
+
+    def place_all(self, mentions: Iterable[Sequence[Stretch]]) -> list[tuple[Sequence[Stretch], dict[str, str]]]:
+        """What `place` gives for each of these, but faster. A span may be a plain pair. No word may be empty."""
+        first_of = dict(zip(self.starts, count(), strict=False))
+        after_of = dict(zip(self.ends, count(1), strict=False))
+        return [
+            (((first, after),), {})
+            if len(each) == 1
+            and (first := first_of.get(each[0][0], -1)) >= 0
+            and first < (after := after_of.get(each[0][1], 0))
+            else self.place(each)
+            for each in mentions
+        ]
 
     def markable(
         self, id: str, stretches: Sequence[Stretch], attributes: Mapping[str, str] | None = None

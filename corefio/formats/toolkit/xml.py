@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import defaultdict
 from pathlib import Path
 
 from lxml import etree
@@ -56,6 +57,42 @@ def parse_xml(data: bytes, path: Path | str, *, keep_layout: bool = False) -> El
         line = data.count(b"\n", 0, max(data.find(b"<!ENTITY"), 0)) + 1
         raise CorefioError(f"the file declares the entity {entity.name!r}", _ENTITY_REMEDY, path, line)
     return root
+
+
+def attributes_by_tag(data: bytes, path: Path | str) -> dict[str, list[dict[str, str]]]:
+    """The attributes of every element, for a file that says all in them. This is twice as fast as a tree."""
+    # With no DOCTYPE there are no entities but XML's own, which the parser would otherwise leave half decoded.
+    parser = etree.XMLParser(target=_Collector(), resolve_entities="internal", no_network=True)
+    try:
+        by_tag: dict[str, list[dict[str, str]]] = etree.fromstring(data, parser)
+        if not parser.error_log.filter_from_errors():
+            return by_tag
+    except (etree.XMLSyntaxError, _DoctypeError):
+        pass
+    by_tag = defaultdict(list)
+    for element in parse_xml(data, path).iter("*"):
+        by_tag[str(element.tag)].append(dict(element.items()))
+    return by_tag
+
+
+class _DoctypeError(Exception):
+    """The file must go to `parse_xml`, which checks what it declares."""
+
+
+class _Collector:
+    """A parser's target that keeps the attributes alone."""
+
+    def __init__(self) -> None:
+        self._by_tag: dict[str, list[dict[str, str]]] = defaultdict(list)
+
+    def doctype(self, *declared: str | None) -> None:
+        raise _DoctypeError
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        self._by_tag[tag].append(attributes)
+
+    def close(self) -> dict[str, list[dict[str, str]]]:
+        return self._by_tag
 
 
 def local_name(element: Element) -> str:

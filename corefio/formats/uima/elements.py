@@ -3,16 +3,17 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import cached_property
 from operator import le
-from typing import TYPE_CHECKING
+from typing import Any
 
 from corefio.formats import toolkit
 from corefio.formats.toolkit import Piece, Report, Source, Utf16Offsets
 from corefio.formats.uima import cas as types
 from corefio.formats.uima.cas import Cas, Chains, Layer, Relations
 
-if TYPE_CHECKING:
-    from lxml.etree import _Element as Element
+Element = dict[str, str]
+"""An element's attributes."""
 
 ID = "{http://www.omg.org/XMI}id"
 COREF_ANNOTATOR = "ims/coref/annotator/api"
@@ -21,7 +22,7 @@ COREF_ANNOTATOR = "ims/coref/annotator/api"
 # Each of these packages has a subtype for each tag.
 _SUPERTYPES = {type.rpartition(".")[0]: type for type in (types.POS, types.DEPENDENCY, types.NAMED_ENTITY)}
 _SUPERTYPES[types.DKPRO + "lexmorph.type.pos.tweet"] = types.POS
-_BOOKKEEPING = re.compile(r"^uima\.|\.metadata\.type\.|\.webanno\.api\.type\.|\.inception\.|\.xml\.type\.")
+_BOOKKEEPING = re.compile(r"^(?:uima)?\.|^\{|\.metadata\.type\.|\.webanno\.api\.type\.|\.inception\.|\.xml\.type\.")
 _NO_FEATURES = frozenset((ID, "sofa", "begin", "end", "next", "Governor", "Dependent", "parent", "children"))
 _CONTROL_REFERENCE = re.compile(rb"&#(?:0*+([1-8]|1[124-9]|2[0-9]|3[01])|x0*+([1-8bcef]|1[0-9a-f]));", re.IGNORECASE)
 _PRIVATE_USE = 0xF700
@@ -43,32 +44,48 @@ class Elements:
     def __init__(self, piece: Piece, report: Report) -> None:
         self._report = report
         data, controls = _as_xml_1_0(piece.data)
-        by_tag = defaultdict(list)
-        for element in (root := toolkit.parse_xml(data, piece.source.label)):
-            by_tag[element.tag].append(element)
-        self._root = root
+        self._data, self._label = data, piece.source.label
         self.by_type: dict[str, list[Element]] = defaultdict(list)
+        by_tag = toolkit.attributes_by_tag(data, self._label)
+        self._has_children = not all(tag.startswith("{") for tag in by_tag)
         for tag, elements in by_tag.items():
-            self.by_type[_type_of(str(tag))] += elements
-        sofas = [each for each in self.by_type.pop("uima.cas.Sofa", ()) if each.get("sofaString") is not None]
+            self.by_type[_type_of(tag)] += elements
+        sofas = [each for each in self.by_type.pop("uima.cas.Sofa", ()) if "sofaString" in each]
         if not sofas:
-            raise report.fatal(root.sourceline, "there is no Sofa with a text", "export the document as UIMA CAS XMI")
+            raise report.fatal(1, "there is no Sofa with a text", "export the document as UIMA CAS XMI")
         sofa = next((each for each in sofas if each.get("sofaID") == "_InitialView"), sofas[0])
         if len(sofas) > 1:
             report.warn(
-                sofa.sourceline, f"of {len(sofas)} views, only {sofa.get('sofaID')} is read", "export each apart"
+                self.line(sofa), f"of {len(sofas)} views, only {sofa.get('sofaID')} is read", "export each apart"
             )
             for elements in self.by_type.values():
                 elements[:] = [each for each in elements if each.get("sofa") in (None, sofa.get(ID))]
         self.text = sofa.get("sofaString", "").translate(controls) if controls else sofa.get("sofaString", "")
         self._units = Utf16Offsets(self.text)
-        self._by_id: dict[str | None, Element] | None = None
 
-    def find(self, id: str | None) -> "Element | None":
-        """The element with this id."""
-        if self._by_id is None:
-            self._by_id = {element.get(ID, ""): element for element in self._root}
-        return self._by_id.get(id)
+    def find(self, id: str | None) -> tuple[str, Element]:
+        """The type and the attributes of the element with this id. Both are empty if there is none."""
+        return self._by_id.get(id) or ("", {})
+
+    def line(self, element: Element) -> int | None:
+        """The line on which the element stands. The first call parses the file again."""
+        return found.sourceline if (found := self._tree.get(element.get(ID))) is not None else 1
+
+    def children(self, element: Element, tag: str) -> list[str]:
+        """The texts of the element's children, which is how XMI writes a list of strings."""
+        found = self._tree.get(element.get(ID)) if self._has_children else None
+        return [] if found is None else [child.text or "" for child in found.iterchildren(tag)]
+
+    @cached_property
+    def _by_id(self) -> dict[str | None, tuple[str, Element]]:
+        return {each[ID]: (type, each) for type, elements in self.by_type.items() for each in elements if ID in each}
+
+    @cached_property
+    def _tree(self) -> dict[str | None, Any]:
+        return {element.get(ID, ""): element for element in toolkit.parse_xml(self._data, self._label)}
+
+    def _lines(self, elements: Sequence[Element]) -> Callable[[int], int | None]:
+        return lambda index: self.line(elements[index]) if elements else None
 
     def about(self, feature: str) -> str | None:
         """A feature of the document as a whole."""
@@ -83,9 +100,9 @@ class Elements:
             for element, start, end in zip(elements, starts, ends, strict=True):
                 if not 0 <= start <= end <= len(self.text):
                     cause = f"the offsets of this {types.short_name(type)} run backwards or leave the text"
-                    self._report.error(element.sourceline, cause, "count UTF-16 units of sofaString, from 0")
+                    self._report.error(self.line(element), cause, "count UTF-16 units of sofaString, from 0")
             self._report.check()
-        return Layer(type, starts, ends, self._features(elements, features), _lines(elements))
+        return Layer(type, starts, ends, self._features(elements, features), self._lines(elements))
 
     def cas(self, passed_over: Collection[str] = ()) -> Cas:
         """The layers of all types but these."""
@@ -110,27 +127,22 @@ class Elements:
             cas.relations += self._relations(type, [cas.tokens, *cas.spans])
         return cas
 
-    def _offsets(self, elements: Sequence["Element"], name: str) -> list[int]:
+    def _offsets(self, elements: Sequence[Element], name: str) -> list[int]:
         try:
             return self._units.to_characters([int(element.get(name, 0)) for element in elements])
         except ValueError:
-            line = next((each.sourceline for each in elements if not each.get(name, "0").isdecimal()), None)
+            line = next((self.line(each) for each in elements if not each.get(name, "0").isdecimal()), None)
             raise self._report.fatal(line, f"{name} is not a number", "write an offset there") from None
 
-    def _features(self, elements: Sequence["Element"], names: Collection[str] | None) -> dict[str, list[str]]:
-        if names is None:
-            names = sorted({str(name) for each in elements for name in each.keys()} - _NO_FEATURES)  # noqa: SIM118
-        columns = {name: [element.get(name, "") for element in elements] for name in names}
-        for name, values in list(columns.items()):
-            first = next(filter(None, values), "").partition(" ")[0]
-            if (
-                first.isdigit()
-                and (slot := self.find(first)) is not None
-                and slot.get("target")
-                and not slot.get("end")
-            ):
+    def _features(self, elements: Sequence[Element], names: Collection[str] | None) -> dict[str, list[str]]:
+        """These features, or all but those that point to other elements."""
+        found = sorted(set().union(*elements) - _NO_FEATURES) if names is None else names
+        columns = {name: [element.get(name, "") for element in elements] for name in found}
+        for name in found if names is None else ():
+            first = next(filter(None, columns[name]), "").partition(" ")[0]
+            if first.isdigit() and "target" in (slot := self.find(first)[1]) and "end" not in slot:
                 remedy = "if it holds coreference, annotate that as relations"
-                self._report.warn(slot.sourceline, f"the link feature {name} is not read", remedy)
+                self._report.warn(self.line(slot), f"the link feature {name} is not read", remedy)
                 del columns[name]
         return columns
 
@@ -152,7 +164,7 @@ class Elements:
                 seen.add(at)
                 if following[at] != "0" and (following[at] not in index or index[following[at]] in seen):
                     cause = "next names no link, or one that is in a chain already, so the chain ends here"
-                    self._report.warn(elements[at].sourceline, cause, "correct it")
+                    self._report.warn(self.line(elements[at]), cause, "correct it")
                 at = index.get(following[at], at)
             members += [chain] * bool(chain)
         return Chains(self.layer(type), members)
@@ -173,14 +185,10 @@ class Elements:
                 elements, sources, targets = ([each[place] for each in kept] for place in range(3))  # type: ignore[misc]
             if elements:
                 features = self._features(elements, ("DependencyType", "flavor") if type == types.DEPENDENCY else None)
-                yield Relations(type, layer, sources, targets, features, _lines(elements))  # type: ignore[arg-type]
+                yield Relations(type, layer, sources, targets, features, self._lines(elements))  # type: ignore[arg-type]
         if remaining:
             cause = f"{len(remaining)} of the relations {types.short_name(type)} do not join annotations of one layer"
-            self._report.warn(remaining[0].sourceline, cause, "they are left out; correct Governor and Dependent")
-
-
-def _lines(elements: Sequence["Element"]) -> Callable[[int], int | None]:
-    return lambda index: elements[index].sourceline if elements else None
+            self._report.warn(self.line(remaining[0]), cause, "they are left out; correct Governor and Dependent")
 
 
 def _type_of(tag: str) -> str:

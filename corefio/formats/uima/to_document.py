@@ -6,7 +6,7 @@ from itertools import pairwise, repeat
 from operator import le, lt, ne
 from typing import Any
 
-from corefio.formats.toolkit import Piece, Report, WordOffsets, break_cycles, tokenized
+from corefio.formats.toolkit import Piece, Report, WordOffsets, break_cycles, markable_ids, tokenized
 from corefio.formats.uima.cas import (
     DEPENDENCY,
     ENHANCED_CONVENTION,
@@ -19,7 +19,7 @@ from corefio.formats.uima.cas import (
     short_name,
 )
 from corefio.formats.uima.mentions import Mentions
-from corefio.model import NAMED_ENTITIES, ROOT, Annotation, Chain, Document, Link, Markable, Sentence, Tokens
+from corefio.model import NAMED_ENTITIES, ROOT, Document, Sentence, Tokens
 
 _EXPORT_FOLDERS = ("annotation", "curation")
 
@@ -49,7 +49,7 @@ def document_of(cas: Cas, mentions: Mentions, piece: Piece, report: Report, **fi
             name = layer.type if name in layers else name
             layers[name], conventions[LAYER_CONVENTION + name] = annotations, layer.type
     tokens = Tokens(
-        form=tuple(map(cas.text.__getitem__, map(slice, starts, ends))),
+        form=tuple([cas.text[start:end] for start, end in zip(starts, ends, strict=True)]),
         space_after=tuple(map(ne, ends, [*starts[1:], -1])),
         start=tuple(starts),
         end=tuple(ends),
@@ -96,8 +96,8 @@ def _word_columns(cas: Cas, starts: Sequence[int], sentences: Sequence[Sentence]
     for layer in cas.spans:
         for feature, name in WORD_FEATURES.get(layer.type, {}).items():
             if any(values := layer.features.get(feature, ())):
-                by_start = dict(zip(layer.starts, values, strict=True))
-                columns[name] = list(map(by_start.get, starts, repeat("")))
+                by_start = {} if layer.starts == starts else dict(zip(layer.starts, values, strict=True))
+                columns[name] = list(map(by_start.get, starts, repeat(""))) if by_start else values
     for relations in cas.relations:
         if relations.type == DEPENDENCY:
             columns |= _dependencies(relations, starts, sentences, report)
@@ -136,35 +136,35 @@ def _dependencies(
     return {"head": heads, "deprel": labels} | ({"deps": [cell[1:] for cell in enhanced]} if any(enhanced) else {})
 
 
-def _annotations(layer: Layer, words: WordOffsets) -> list[Annotation]:
-    annotations = []
-    for stretch, attributes in zip(zip(layer.starts, layer.ends, strict=True), layer.attributes(), strict=True):
-        spans, cuts = words.place([stretch])
-        if spans:
-            label = attributes.pop("value", "")
-            annotations.append(Annotation(spans, label, "", attributes | cuts))
-    return annotations
+def _annotations(layer: Layer, words: WordOffsets) -> list[dict[str, Any]]:
+    placed = words.place_all(list(zip(zip(layer.starts, layer.ends, strict=True))))
+    return [
+        {"spans": spans, "label": attributes.pop("value", ""), "attributes": attributes | cuts}
+        for (spans, cuts), attributes in zip(placed, layer.attributes(), strict=True)
+        if spans
+    ]
 
 
 def _coreference(mentions: Mentions, words: WordOffsets, report: Report) -> dict[str, Any]:
-    """The markables and the chains in text order."""
-    placed = list(map(words.place, mentions.stretches))
-    order = sorted((spans[0][0], -spans[-1][1], index) for index, (spans, _) in enumerate(placed) if spans)
-    ids = {index: f"m{number}" for number, (_, _, index) in enumerate(order, 1)}
+    """The markables and the chains in text order, as fields: pydantic makes many at once faster than one by one."""
+    placed = words.place_all(mentions.stretches)
+    order = sorted([(spans[0][0], -spans[-1][1], index) for index, (spans, _) in enumerate(placed) if spans])
+    rank = {index: number for number, (_, _, index) in enumerate(order)}
+    ids = dict(zip(rank, markable_ids(len(rank)), strict=True))
+    groups = mentions.chains
     if len(ids) < len(placed):
         for index in sorted(set(range(len(placed))) - ids.keys()):
             report.warn(mentions.line_of(index), "a mention holds no word and is left out", "correct its offsets")
-    rank = dict(zip(ids, range(len(ids)), strict=True))
-    groups = list(filter(None, ([index for index in chain if index in ids] for chain in mentions.chains)))
-    groups.sort(key=lambda group: min(map(rank.__getitem__, group)))
+        groups = list(filter(None, ([index for index in chain if index in ids] for chain in groups)))
+    groups = sorted(groups, key=lambda group: min(map(rank.__getitem__, group)))
     return {
         "markables": [
-            Markable(id, placed[index][0], attributes={**mentions.attributes[index], **placed[index][1]})
+            {"id": id, "spans": placed[index][0], "attributes": {**mentions.attributes[index], **placed[index][1]}}
             for index, id in ids.items()
         ],
-        "chains": [Chain(f"e{number}", tuple(map(ids.__getitem__, group))) for number, group in enumerate(groups, 1)],
+        "chains": [{"id": f"e{at}", "members": list(map(ids.get, group))} for at, group in enumerate(groups, 1)],
         "links": [
-            Link(kind, ids[source], ids[target], label)
+            {"kind": kind, "source": ids[source], "target": ids[target], "label": label}
             for kind, source, target, label in mentions.links
             if source in ids and target in ids
         ],

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cache
-from itertools import compress, islice
+from itertools import compress, count, islice
+from operator import itemgetter
 
 from corefio.formats.toolkit import Piece, Report, Source
 from corefio.formats.uima.cas import DEPENDENCY, SENTENCE, TOKEN, WORD_FEATURES, Cas, Chains, Layer, Relations
@@ -14,8 +16,9 @@ from corefio.formats.webanno.rows import Declaration, Rows
 from corefio.model import Document
 
 _BLANK = "_"
-_FORMAT_LINE = re.compile(r"^\ufeff?#FORMAT=", re.MULTILINE)
+_FORMAT_LINE = re.compile(r"#FORMAT=(?<![^\n\ufeff]#FORMAT=)")
 _ITEM = re.compile(r"(?:\A|\|)((?:[^\\|\[]++|\\.?|\[(?![0-9_]++\](?:\||\Z)))*+)(?:\[([0-9_]++)\])?", re.DOTALL)
+_HAS_A_VALUE = re.compile(r"\|(?![*_](?:[\[|]|\Z))")
 _CHAIN_LINK = re.compile(r"(.*)->([0-9]{1,9})-([0-9]{1,9})", re.DOTALL)
 
 _Columns = Mapping[str, Sequence[str]]
@@ -25,7 +28,7 @@ _Place = tuple[int, int, str]
 
 def split(source: Source) -> Iterator[Piece]:
     """A file is one document, unless several were joined."""
-    sections = ((line, text) for line, text in source.sections(_FORMAT_LINE) if text.strip())
+    sections = ((line, text) for line, text in source.sections(_FORMAT_LINE) if text.strip("\ufeff \t\n"))
     return (source.piece(text, line, number) for number, (line, text) in enumerate(sections, 1))
 
 
@@ -64,14 +67,9 @@ class _Layers:
 
     def _spans(self, layer: Declaration, columns: _Columns) -> Layer:
         if layer.type in WORD_FEATURES and (wanted := columns.keys() & WORD_FEATURES[layer.type]):
-            every_row = range(len(self.rows.ids))
-            cells = {name: {cell: self.value(self.items(cell)[0][0]) for cell in set(columns[name])} for name in wanted}
-            features = {name: list(map(cells[name].__getitem__, columns[name])) for name in wanted}
-            if len(every_row) > len(words := self.rows.words):
-                return self._layer(
-                    layer.type, words, words, {name: [features[name][at] for at in words] for name in wanted}
-                )
-            return self._layer(layer.type, every_row, every_row, features)
+            words = self.rows.words
+            places = [(row, 0, "") for row in words]
+            return self._layer(layer.type, words, words, {name: self._values(columns[name], places) for name in wanted})
         # A slot feature has a column of roles, then one of targets, which is headed by their type.
         for name in [name for name in columns if name.startswith("ROLE_") and set(columns[name]) - {_BLANK}]:
             cause = f"the link feature {name.partition(':')[2].partition('_')[0]} is not read"
@@ -97,11 +95,13 @@ class _Layers:
     def _values(self, column: Sequence[str], places: Sequence[_Place]) -> list[str]:
         """Each annotation's value in this column. Some scripts leave out those that have none, so ids come first."""
         cells = set(column)
-        by_id = {id: value for cell in cells for value, id in self.items(cell)}
-        return [
-            self.value(by_id.get(id, _BLANK) if id else self._stacked(column[row], stacked))
-            for row, stacked, id in places
-        ]
+        if any(map(itemgetter(2), places)):
+            by_id = {id: value for value, id in _ITEM.findall("|".join(cells))}
+        elif not any(map(itemgetter(1), places)):
+            firsts = {cell: self.value(self._stacked(cell, 0)) for cell in cells}
+            return [firsts[column[row]] for row, _, _ in places]
+        raw = [by_id.get(id, _BLANK) if id else self._stacked(column[row], place) for row, place, id in places]
+        return list(map(self.value, raw))
 
     def _stacked(self, cell: str, place: int) -> str:
         items = self.items(cell)
@@ -114,59 +114,77 @@ class _Layers:
         places: list[_Place] = []
         lasts: list[int] = []
         labels: list[str] = []
+        by_item: dict[str, int] = {}
         for row in _filled(column := columns[name]):
-            for stacked, (item, _) in enumerate(self.items(column[row])):
-                if not (found := _CHAIN_LINK.fullmatch(item)):
+            cell = column[row]
+            for stacked, item in enumerate([each for each, _ in self.items(cell)] if "\\" in cell else cell.split("|")):
+                if item in by_item:
+                    lasts[by_item[item]] = row
+                elif not (found := _CHAIN_LINK.fullmatch(item)):
                     remedy = "write it as in *->3-1, for the first link of chain 3"
                     self.report.error(self.rows.lines[row], f"{item[:40]!r} is no link of a chain", remedy)
                 elif (index := links.setdefault((int(found[2]), int(found[3])), len(places))) < len(places):
                     lasts[index] = row
                 else:
+                    by_item[item] = index
                     places.append((row, stacked, ""))
                     lasts.append(row)
                     labels.append(self.value(found[1]))
         members: dict[int, list[int]] = {}
         for (chain, _), index in sorted(links.items()):
             members.setdefault(chain, []).append(index)
-        features = {other: self._values(columns[other], places) for other in columns if other != name}
+        # Most projects give their links no type.
+        used = [
+            other for other in columns if other != name and _HAS_A_VALUE.search("|".join(["", *set(columns[other])]))
+        ]
+        features = {other: self._values(columns[other], places) for other in used}
         firsts = [row for row, _, _ in places]
         return Chains(self._layer(layer.type, firsts, lasts, {name: labels, **features}), list(members.values()))
 
     def _relations(self, layer: Declaration, columns: _Columns, cas: Cas) -> Relations | None:
         """A relation stands on its target's first row, as `source's row[source's id_target's id]`."""
-        rows = self.rows
         name = next((name for name in columns if name.startswith("BT_")), layer.features[-1])
         bases = [each for each in cas.spans if each.type in self.places]
         bases = [each for each in bases if each.type == name.removeprefix("BT_")] or bases
         if layer.type == DEPENDENCY:
-            base, places = cas.tokens, [(row, 0, "") for row in rows.words]
+            base = cas.tokens
+            index = dict(zip(map(self.rows.ids.__getitem__, self.rows.words), count(), strict=False))
         elif len(bases) == 1:
-            base, places = bases[0], self.places[bases[0].type]
+            base, places = bases[0], list(enumerate(self.places[bases[0].type]))
+            # Where a relation gives no id, the annotation is the only one that starts on the row.
+            index = {self.rows.ids[row]: at for at, (row, _, _) in sorted(places, key=lambda each: not each[1][2])}
+            index |= {id: at for at, (_, _, id) in places if id}
         else:
             if _filled(columns[name]):
                 cause = f"the layer {layer.type} does not say which layer it joins, and is not read"
                 self.report.warn(layer.line, cause, "end its line with |BT_ and that layer's type")
             return None
-        # Where there is no id, the annotation is the only one that starts on its row.
-        index = {rows.ids[row]: at for at, (row, _, id) in sorted(enumerate(places), key=lambda each: not each[1][2])}
-        index |= {id: at for at, (_, _, id) in enumerate(places) if id}
-        index.pop("0", None)
-        kept: list[_Place] = []
-        sources, targets = [], []
-        for row in _filled(column := columns[name]):
-            for stacked, (source_row, ids) in enumerate(self.items(column[row])):
-                source_id, _, target_id = ids.partition("_") if ids and base is not cas.tokens else ("0", "", "0")
+        kept, sources, targets = self._ends(columns[name], index, has_ids=base is not cas.tokens)
+        features = {other: self._values(columns[other], kept) for other in columns if other != name}
+        return Relations(layer.type, base, sources, targets, features, lambda at: self.rows.lines[kept[at][0]])
+
+    def _ends(
+        self, column: Sequence[str], index: Mapping[str, int], *, has_ids: bool
+    ) -> tuple[list[_Place], list[int], list[int]]:
+        """The relations' places, sources and targets. `index` finds an annotation by its id or its row's."""
+        ids, filled = self.rows.ids, _filled(column)
+        with suppress(KeyError):  # Most often each cell is just a row's id.
+            sources, targets = [index[column[row]] for row in filled], [index[ids[row]] for row in filled]
+            return [(row, 0, "") for row in filled], sources, targets
+        kept, sources, targets = [], [], []
+        for row in filled:
+            for stacked, (source_row, both) in enumerate(self.items(column[row])):
+                source_id, _, target_id = both.partition("_") if both and has_ids else ("0", "", "0")
                 source = index.get(source_row if source_id == "0" else source_id)
-                target = index.get(rows.ids[row] if target_id in ("0", "") else target_id)
+                target = index.get(ids[row] if target_id in ("0", "") else target_id)
                 if source is None or target is None:
                     cause = f"the relation from {source_row[:20]} does not join two annotations, and is left out"
-                    self.report.warn(rows.lines[row], cause, "correct its row and ids")
+                    self.report.warn(self.rows.lines[row], cause, "correct its row and ids")
                 else:
                     kept.append((row, stacked, ""))
                     sources.append(source)
                     targets.append(target)
-        features = {other: self._values(columns[other], kept) for other in columns if other != name}
-        return Relations(layer.type, base, sources, targets, features, lambda at: rows.lines[kept[at][0]])
+        return kept, sources, targets
 
 
 def _filled(column: Sequence[str]) -> list[int]:

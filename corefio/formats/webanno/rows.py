@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import compress, pairwise
+from operator import ne
 
-from corefio.formats.toolkit import Piece, Report, Utf16Offsets, WordOffsets
+from corefio.formats.toolkit import Piece, Report, Utf16Offsets, WordOffsets, split_columns
 from corefio.formats.webanno.escapes import unescaped
 
 _LAYER = re.compile(r"#\s*+T_(SP|CH|RL)\s*+=(.*)")
@@ -66,8 +67,11 @@ class Rows:
             self._sentences.insert(0, (0, []))
         return rows
 
-    def _columns(self, rows: list[str]) -> list[Sequence[str]]:
+    def _columns(self, rows: list[str]) -> Sequence[Sequence[str]]:
         width = 3 + sum(len(each.features) for each in self.declarations)
+        if columns := split_columns(rows, width):
+            self._report.check()
+            return columns
         cells = [row.rstrip("\t ").split("\t") for row in rows] if width > 3 else [row.split("\t") for row in rows]
         if set(map(len, cells)) - {width}:
             for line, row in zip(self.lines, cells, strict=True):
@@ -91,8 +95,8 @@ class Rows:
         text = self._given_text()
         units = Utf16Offsets(text)
         self.starts, self.ends = units.to_characters(self.starts), units.to_characters(self.ends)
-        found = tuple(map(text.__getitem__, map(slice, self.starts, self.ends)))
-        differing = compress(range(len(found)), map(str.__ne__, found, self._forms))
+        found = [text[start:end] for start, end in zip(self.starts, self.ends, strict=True)]
+        differing = () if found == self._forms else compress(range(len(found)), map(ne, found, self._forms))
         misfit = next((row for row in differing if found[row] != unescaped(self._forms[row])), None)
         if misfit is None:
             return text

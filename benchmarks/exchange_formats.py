@@ -1,0 +1,35 @@
+"""How fast the formats of annotation tools, trainers and other systems are read, beside our own CoNLL-U reader."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import corefio
+from benchmarks.harness import Result, race, report, shared
+from benchmarks.reading import _rate, _reading, _shown
+
+_WRITTEN = {"webanno": "/", "xmi": "/", "conllua": ".conllua", "text2text": ".txt", "parquet": ".parquet"}
+# Small samples are read many times over, to about the size of GUM train, or start-up would be all that counts.
+_AS_DISTRIBUTED = {"gum/tsv/dev": 50, "gerdracor/xmi": 7, "booknlp/long": 20, "text2text/json": 60}
+
+
+def results() -> Iterator[Result]:
+    """A file's size depends on its layers, so each format is timed on a corpus with syntax and on one without."""
+    corpora = shared() / "corpora"
+    for name in ("gum/conllu/train", "senticoref/train"):
+        with TemporaryDirectory() as scratch:
+            commands = {}
+            for format, ending in _WRITTEN.items():
+                corefio.write(corefio.read(corpora / name), destination := f"{scratch}/{format}{ending}", format)
+                commands[f"{name} as {format}"] = _reading(Path(destination))
+            if name.startswith("gum"):
+                commands |= {sample: _reading(*[corpora / sample] * times) for sample, times in _AS_DISTRIBUTED.items()}
+            conllu, *runs = race(_reading(corpora / name), *commands.values())
+        for work, run in zip(commands, runs, strict=True):
+            yield Result(
+                f"read {work}", _shown(run), f"CoNLL-U {_shown(conllu)}", _rate(run) / _rate(conllu), floor=0.5
+            )
+
+
+if __name__ == "__main__":
+    report(results())
