@@ -17,18 +17,27 @@ from tests.support.round_trip import READ_AND_WRITTEN, round_trip
 DOCUMENTS = int(os.environ.get("COREFIO_DOCUMENTS", "1"))
 CORPORA = [
     "ancora/es_ancora-corefud-dev.conllu",
+    "booknlp/long",
+    "booknlp/short",
     "corefpro/mmax/de",
     "corefpro/mmax/en",
     "corefpro/mmax/ru",
+    "corenlp/input.txt.xml",
     "craft/ptb",
     "craft/text",
     "democrat/dev.conll",
     "democrat/dev.jsonlines",
     "dkpro/conll",
+    "fullstack/tsv",
+    "fullstack/xmi",
+    "gerdracor/xmi",
     "gum/conll/dev",
     "gum/conllu",
     "gum/ptb",
+    "gum/tsv/dev",
     "htc/mmax",
+    "inception/tsv",
+    "inception/xmi",
     "litbank/brat/dev",
     "litbank/conll",
     "masc/ptb",
@@ -38,6 +47,10 @@ CORPORA = [
     "pcc/conll",
     "pcc/mmax",
     "rucor/ru_rucor-corefud-dev.conllu",
+    "senticoref/tsv",
+    "text2text/json",
+    "text2text/txt",
+    "ua/conllua",
 ]
 
 pytestmark = pytest.mark.filterwarnings("ignore::corefio.CorefioWarning")

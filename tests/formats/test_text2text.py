@@ -1,0 +1,62 @@
+import json
+from itertools import islice
+
+import pytest
+
+import corefio
+from corefio import Markable, Zero
+from corefio.formats import Aspect
+from tests.support.facts import Facts
+from tests.support.reading import chain_texts, read_quietly, refusal, saved, story
+
+LINE = "Her|[e1,[e2] aunt|e1] said ##|[e1] left | a|b .\n"
+
+
+def test_a_line_is_a_document_and_a_zero_depends_on_the_word_before_it(tmp_path):
+    one, other = read_quietly(saved(tmp_path, "story.txt", LINE + "No mention\n"))
+    assert (one.tokens.form, chain_texts(one)) == (
+        tuple(["Her", "aunt", "said", "left", "|", "a|b", "."]),
+        [["Her aunt", ""], ["Her"]],
+    )
+    assert [(zero.position, zero.deps) for zero in one.zeros] == [(3, "3:dep")]
+    assert (other.name, other.tokens.form) == ("story-2", ("No", "mention"))
+    assert not corefio.write([one, other], tmp_path / "again", "text2text")
+    assert (tmp_path / "again").read_text(encoding="utf-8") == LINE + "No mention\n"
+
+
+def test_a_zero_is_written_after_its_parent(tmp_path):
+    document = story("Dijo que ayer vino", [Markable("", (), (0,))], zeros=[Zero(2, 0, deps="4:nsubj")])
+    losses = corefio.write(document, tmp_path / "story.txt", "text2text")
+    assert (tmp_path / "story.txt").read_text(encoding="utf-8") == "Dijo que ayer vino ##|[e1]\n"
+    assert {loss.kind for loss in losses} == {Aspect.ZERO_MENTIONS, Aspect.EMPTY_NODES}
+
+
+def test_a_destination_that_ends_in_json_gets_the_twin(tmp_path):
+    corefio.write([story("Ida Lund left", [(0, 2)])] * 2, tmp_path / "story.json", "text2text")
+    expected = {"doc_id": "story", "tokens": ["Ida", "Lund", "left"], "clusters_token_offsets": [[[0, 1]]]}
+    assert (
+        json.loads((tmp_path / "story.json").read_bytes())
+        == [expected | {"clusters_text_mentions": [["Ida Lund"]]}] * 2
+    )
+    assert list(map(chain_texts, read_quietly(tmp_path / "story.json"))) == [[["Ida Lund"]]] * 2
+
+
+def test_a_model_s_broken_brackets_are_refused_or_on_request_repaired(tmp_path):
+    path = saved(tmp_path, "answer.txt", LINE + "Ida|[e1] saw|e2] her|[e1]] own|[e3 boat\n")
+    assert [(line, cause.split(",")[0]) for line, cause in refusal(path)] == [
+        (2, "token 3"),
+        (2, "a mention of e2 closes at token 2"),
+        (2, "a mention of e3 opens at token 4"),
+    ]
+    with pytest.warns(corefio.CorefioWarning, match="3 of the brackets are left out"):
+        _, repaired = corefio.read(path, options={"brackets": "repair"})
+    assert (repaired.text_of((0, 5)), chain_texts(repaired)) == ("Ida saw her own boat", [["Ida"]])
+
+
+@pytest.mark.parametrize("sample", ["txt/es_ancora-dev-first5.txt", "json/es_ancora-dev-first5.json"])
+def test_we_write_ancora_as_the_shared_task_s_converter_does(corpora, tmp_path, sample):
+    ours = tmp_path / sample
+    corefio.write(islice(corefio.read(corpora / "ancora"), 5), ours, "text2text")
+    for one, other in zip(read_quietly(ours), read_quietly(corpora / "text2text" / sample), strict=True):
+        assert (one.name, one.tokens, one.zeros) == (other.name, other.tokens, other.zeros)
+        assert Facts(one).chains() == Facts(other).chains()
