@@ -15,7 +15,7 @@ LINE = "Her|[e1,[e2] aunt|e1] said ##|[e1] left | a|b .\n"
 def test_a_line_is_a_document_and_a_zero_depends_on_the_word_before_it(tmp_path):
     one, other = read_quietly(saved(tmp_path, "story.txt", LINE + "No mention\n"))
     assert (one.tokens.form, chain_texts(one)) == (
-        tuple(["Her", "aunt", "said", "left", "|", "a|b", "."]),
+        ("Her", "aunt", "said", "left", "|", "a|b", "."),
         [["Her aunt", ""], ["Her"]],
     )
     assert [(zero.position, zero.deps) for zero in one.zeros] == [(3, "3:dep")]
@@ -56,7 +56,7 @@ def test_a_model_s_broken_brackets_are_refused_or_on_request_repaired(tmp_path):
 @pytest.mark.parametrize("sample", ["txt/es_ancora-dev-first5.txt", "json/es_ancora-dev-first5.json"])
 def test_we_write_ancora_as_the_shared_task_s_converter_does(corpora, tmp_path, sample):
     ours = tmp_path / sample
-    corefio.write(islice(corefio.read(corpora / "ancora"), 5), ours, "text2text")
+    corefio.write(islice(corefio.read(corpora / "ancora/es_ancora-corefud-dev.conllu"), 5), ours, "text2text")
     for one, other in zip(read_quietly(ours), read_quietly(corpora / "text2text" / sample), strict=True):
         assert (one.name, one.tokens, one.zeros) == (other.name, other.tokens, other.zeros)
         assert Facts(one).chains() == Facts(other).chains()
