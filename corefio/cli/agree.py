@@ -1,52 +1,102 @@
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from corefio.cli import scoring_options as shared
 from corefio.cli.options import AsJson, Reading, reads
-from corefio.cli.printing import counted, print_table, progress
+from corefio.cli.printing import counted, progress
 from corefio.cli.scoring_options import percent
+from corefio.cli.tables import Table, TableStyle, check_one_output, print_tables
 from corefio.errors import one_line
 
 if TYPE_CHECKING:
-    from corefio.scoring import Agreement
+    from corefio.scoring import Agreement, Disagreement, PairAgreement
+
+Annotations = Annotated[list[str], Argument(metavar="A B...", help="Two or more annotations of the same texts.")]
 
 
 @reads
 def agree(
     reading: Reading,
-    annotations: Annotated[list[str], Argument(metavar="A B...", help="Two or more annotations of the same texts.")],
+    annotations: Annotations,
     attribute: Annotated[
-        list[str] | None, Option(metavar="NAME", help="Also give κ on this attribute of mentions. May be repeated.")
+        list[str] | None,
+        Option(metavar="NAME", help="Also give κ and a confusion matrix for this attribute. May be repeated."),
     ] = None,
+    per_document: Annotated[bool, Option("--per-document", help="Also give each document's agreement.")] = False,
+    disagreements: Annotated[bool, Option("--disagreements", help="List each disagreement in its context.")] = False,
     preset: shared.Preset = shared.PresetName.CONLL,
     match: shared.Match = None,
     singletons: shared.Singletons = None,
     heads: shared.Heads = shared.HeadsName.RECORDED,
+    table: TableStyle = None,
     as_json: AsJson = False,
 ) -> None:
     """Measure how well annotations agree: Krippendorff's α, Cohen's κ and the metrics between each two.
 
-    Example: corefio agree anna/ ben/ --attribute np_form
+    Example: corefio agree anna/ ben/ --attribute np_form --disagreements
     """
     from corefio import scoring
+    from corefio.scoring.breakdowns.documents import short_names
 
+    check_one_output(table, as_json)
     shared.check_one_pipe(annotations)
     first, *others = map(reading.corpus, annotations)
-    options = shared.options(preset, match, singletons, heads)
     result = scoring.agree(
-        progress(first, "Comparing"), *others, attributes=attribute or (), workers=reading.workers, **options
+        progress(first, "Comparing"),
+        *others,
+        attributes=attribute or (),
+        per_document=per_document,
+        disagreements=disagreements,
+        workers=reading.workers,
+        **shared.options(preset, match, singletons, heads),
     )
     if as_json:
-        print(result.model_dump_json(indent=2))
-    else:
-        _print_agreement(result, annotations)
+        asked = {"per_document": per_document, "disagreements": disagreements}
+        print(result.model_dump_json(indent=2, exclude={name for name, is_asked in asked.items() if not is_asked}))
+        return
+    names = short_names(annotations)
+    tables = [disagreements_table(result.disagreements, names)] if disagreements and table else []
+    if disagreements and not table:
+        print("\n".join(disagreement_lines(result.disagreements, names)), end="\n" * bool(result.disagreements))
+    tables += [_documents_table(result, names)] if per_document else []
+    if not (table and tables):
+        tables += [_pairs_table(result, names), *_confusion_tables(result, names)]
+    notes = [f"{counted(result.documents, 'document')}, {result.signature}"]
+    if disagreements:
+        notes.insert(0, counted(len(result.disagreements), "disagreement"))
+    if len(names) > 2:
+        notes.insert(0, f"Krippendorff's α over all {len(names)} annotations: {_coefficient(result.alpha)}")
+    print_tables(tables, table, notes)
 
 
-def _print_agreement(result: "Agreement", sources: list[str]) -> None:
+def disagreement_lines(found: Sequence["Disagreement"], names: Sequence[str]) -> Iterator[str]:
+    """For each disagreement its place and context, a line for each annotation, and a blank line."""
+    width = max(map(len, names))
+    for each in found:
+        place = f"{shared.full_name(each.document, each.part)}, sentence {each.sentence}"
+        yield one_line(f"{place}, {each.kind}: {each.before} [{each.text}] {each.after}")
+        for name, reading in zip(names, each.readings, strict=True):
+            if reading is not None:
+                yield one_line(f"  {name:{width}}  {reading}")
+        yield ""
+
+
+def disagreements_table(found: Sequence["Disagreement"], names: Sequence[str]) -> Table:
+    header = ["document", "sentence", "kind", "before", "mention", "after", *names]
+    rows = [
+        [shared.full_name(each.document, each.part), str(each.sentence), each.kind, each.before, each.text, each.after]
+        + [reading or "" for reading in each.readings]
+        for each in found
+    ]
+    return Table(header, rows, text_columns=len(header))
+
+
+def _pairs_table(result: "Agreement", names: Sequence[str]) -> Table:
     from corefio.scoring.metrics import LABELS, shown_metrics
 
-    names = [name for name in LABELS if any(name in shown_metrics(pair.metrics) for pair in result.pairs)]
+    metrics = [name for name in LABELS if any(name in shown_metrics(pair.metrics) for pair in result.pairs)]
     columns = [
         {
             "documents": f"{pair.documents:,}",
@@ -54,19 +104,34 @@ def _print_agreement(result: "Agreement", sources: list[str]) -> None:
             "κ on mention spans": _coefficient(pair.mention_kappa),
             "κ on words in mentions": _coefficient(pair.word_kappa),
             **{f"κ on {name}": _coefficient(value) for name, value in pair.attribute_kappa.items()},
-            **{f"{LABELS[name]} F1": percent(pair.f1(name)) for name in (*names, "conll")},
+            **{f"{LABELS[name]} F1": percent(pair.f1(name)) for name in (*metrics, "conll")},
         }
         for pair in result.pairs
     ]
-    for number, source in enumerate(sources, 1):
-        print(f"{number}: {one_line(source)}")
-    print()
-    header = ["", *(f"{pair.a + 1} and {pair.b + 1}" for pair in result.pairs)]
-    print_table(header, [[label, *(column[label] for column in columns)] for label in columns[0]])
-    print()
-    if len(sources) > 2:
-        print(f"Krippendorff's α over all {len(sources)} annotations: {_coefficient(result.alpha)}")
-    print(f"{counted(result.documents, 'document')}, {result.signature}")
+    header = ["agreement", *(_pair_name(pair, names) for pair in result.pairs)]
+    return Table(header, [[label, *(column[label] for column in columns)] for label in columns[0]])
+
+
+def _documents_table(result: "Agreement", names: Sequence[str]) -> Table:
+    def row(label: str, alpha: float | None, pairs: Sequence["PairAgreement"]) -> list[str]:
+        conll = {(pair.a, pair.b): percent(pair.conll) for pair in pairs}
+        return [label, _coefficient(alpha), *(conll.get((pair.a, pair.b), "") for pair in result.pairs)]
+
+    rows = [row(shared.full_name(each.name, each.part), each.alpha, each.pairs) for each in result.per_document]
+    header = ["document", "α", *(f"CoNLL, {_pair_name(pair, names)}" for pair in result.pairs)]
+    return Table(header, [*rows, row("all", result.alpha, result.pairs)])
+
+
+def _confusion_tables(result: "Agreement", names: Sequence[str]) -> Iterator[Table]:
+    for pair in result.pairs:
+        for attribute, matrix in pair.confusion.items():
+            corner = f"{attribute}: {names[pair.a]} down, {names[pair.b]} across"
+            rows = [[value or "(none)", *(f"{count:,}" for count in row.values())] for value, row in matrix.items()]
+            yield Table([corner, *(value or "(none)" for value in matrix)], rows)
+
+
+def _pair_name(pair: "PairAgreement", names: Sequence[str]) -> str:
+    return f"{names[pair.a]} and {names[pair.b]}"
 
 
 def _coefficient(value: float | None) -> str:

@@ -49,6 +49,14 @@ Singletons = Annotated[
 Heads = Annotated[HeadsName, Option(help="Take heads as the files record them, or from the key's syntax.")]
 KeyFormat = Annotated[str | None, Option("--key-from", metavar="F", help="As --from, for the key alone.")]
 ResponseFormat = Annotated[str | None, Option("--response-from", metavar="F", help="As --from, for a response alone.")]
+By = Annotated[
+    str | None,
+    Option(
+        metavar="file|form|distance|length|PATTERN",
+        help="Also score groups: of documents, by the key's file or by a pattern such as 'GUM_([a-z]+)_'; or of "
+        "mentions, by their form, their distance from the previous mention, or the length of their chain.",
+    ),
+]
 Samples = Annotated[int, Option(metavar="N", min=1, help="How often to resample the documents.")]
 Seed = Annotated[int, Option(metavar="N", min=0, help="The same seed gives the same figures.")]
 Confidence = Annotated[float, Option(metavar="P", help="The confidence of intervals, between 0 and 1.")]
@@ -64,11 +72,13 @@ def corpora(
 ) -> list["Corpus"]:
     """The key, then each response. Systems in the e2e line leave the gold in `clusters`, beside their own."""
     check_one_pipe([key, *responses])
+    from corefio.scoring.inputs import RESPONSE_OPTIONS
+
     as_key = replace(reading, from_format=key_format or reading.from_format)
     as_response = replace(
         reading,
         from_format=response_format or reading.from_format,
-        read_option=["clusters=predicted", *(reading.read_option or ())],
+        read_option=[*map("=".join, RESPONSE_OPTIONS.items()), *(reading.read_option or ())],
     )
     return [as_key.corpus(key), *map(as_response.corpus, responses)]
 
@@ -89,5 +99,15 @@ def mismatches_placed_in(response: str | None) -> Iterator[None]:
         raise MismatchError.of(replace(problem, file=response) for problem in error.problems) from error
 
 
+def full_name(name: str, part: int) -> str:
+    return f"{name}_{part}" if part else name
+
+
 def percent(fraction: float) -> str:
     return f"{100 * fraction:.2f}"
+
+
+def group_heading(by: str) -> str:
+    """What a table calls the groups of --by."""
+    headings = {"file": "file", "form": "form", "distance": "distance in sentences", "length": "chain length"}
+    return headings.get(by, "group")

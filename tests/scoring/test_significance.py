@@ -10,7 +10,8 @@ import pytest
 import corefio
 from corefio import CorefioError, CorefioWarning, UsageError, score_clusters
 from corefio.scoring import bootstrap
-from corefio.scoring.significance.comparison import compare_scores
+from corefio.scoring.significance.comparison import comparison
+from corefio.scoring.significance.resampling import Sampling
 from tests.support.bracketed import of_clusters
 
 pytestmark = pytest.mark.filterwarnings("ignore::corefio.CorefioWarning")
@@ -27,6 +28,10 @@ EACH_A, EACH_B = (list(map(score_clusters, KEY, side)) for side in (A, B))
 METRICS = ["conll", "muc", "blanc"]
 
 
+def compare_scores(a, b, samples=100):
+    return comparison(a, b, Sampling(samples, seed=0, confidence=0.95))
+
+
 def f1(scores, metric):
     return reduce(add, scores).f1(metric)
 
@@ -35,8 +40,8 @@ def redrawn(scores, metric):
     return np.array([f1(draw, metric) for draw in product(scores, repeat=len(scores))])
 
 
-def difference(comparison, metric):
-    return comparison.conll if metric == "conll" else comparison.metrics[metric]
+def difference(found, metric):
+    return found.conll if metric == "conll" else found.metrics[metric]
 
 
 @pytest.mark.parametrize("metric", METRICS)
@@ -66,7 +71,7 @@ def test_a_response_does_not_differ_from_itself():
 
 def test_one_document_proves_nothing():
     with pytest.warns(CorefioWarning, match="only 1"):
-        found = compare_scores(EACH_A[0], EACH_B[0], samples=100).conll
+        found = corefio.compare(*(of_clusters(side[0]) for side in (KEY, A, B)), samples=100).conll
     assert (found.p_bootstrap, found.p_randomisation) == (1, 1)
 
 

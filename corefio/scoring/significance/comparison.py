@@ -57,20 +57,19 @@ def compare(
     """
     sampling = Sampling(samples, seed, confidence)
     one, other = breakdowns(key, {"A": a, "B": b}, None, Settings.of(**options), workers)
-    return compare_scores(one.score, other.score, **vars(sampling))
+    check_documents(one.score)
+    return comparison(one.score, other.score, sampling)
 
 
-def compare_scores(a: Score, b: Score, *, samples: int = 10_000, seed: int = 0, confidence: float = 0.95) -> Comparison:
+def comparison(a: Score, b: Score, sampling: Sampling) -> Comparison:
     """The comparison of two scores on the same documents."""
-    sampling = Sampling(samples, seed, confidence)
     if _basis(a) != _basis(b):
         raise UsageError("the two scores differ in settings or documents", "score both against one key, in one way")
-    check_documents(a)
     found = differences([a], [b], sampling)
     return Comparison(
         signature=sampling.signature(a),
         documents=len(a.documents),
-        confidence=confidence,
+        confidence=sampling.confidence,
         conll=found.pop("conll"),
         metrics=found,
     )

@@ -1,0 +1,65 @@
+import json
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from corefio.cli.agree import Annotations, disagreement_lines, disagreements_table
+from corefio.cli.destinations import inputs_among, target_format
+from corefio.cli.options import AsJson, Destination, Reading, Strict, ToFormat, WriteOption, reads
+from corefio.cli.printing import counted, note, write_documents
+from corefio.cli.scoring_options import check_one_pipe
+from corefio.cli.tables import TableStyle, check_one_output, print_tables
+from corefio.errors import UsageError
+
+if TYPE_CHECKING:
+    from corefio import Document
+    from corefio.scoring import Disagreement
+
+
+@reads
+def adjudicate(
+    reading: Reading,
+    annotations: Annotations,
+    destination: Destination,
+    to: ToFormat = None,
+    write_option: WriteOption = None,
+    strict: Strict = False,
+    table: TableStyle = None,
+    as_json: AsJson = False,
+) -> None:
+    """Keep the mentions and links that most annotations have, and list the ties for a person to settle.
+
+    Example: corefio adjudicate anna/ ben/ carla/ -o gold.conllu
+    """
+    from pathlib import Path
+
+    from corefio.analysis import adjudication
+    from corefio.scoring.breakdowns.documents import short_names
+
+    check_one_output(table, as_json)
+    check_one_pipe(annotations)
+    if destination == "-" and (table or as_json):
+        raise UsageError("the documents and the ties cannot share standard output", "give -o a file")
+    path = Path(destination)
+    if inputs_among([path], annotations) or path.resolve() in [
+        Path(each).resolve() for each in annotations if each != "-"
+    ]:
+        raise UsageError("the result would replace an annotator's work", "write it elsewhere", destination)
+    results = adjudication.adjudicate(*map(reading.corpus, annotations), workers=reading.workers)
+    ties: list[Disagreement] = []
+
+    def documents() -> Iterator["Document"]:
+        for result in results:
+            ties.extend(result.ties)
+            yield result.document
+
+    format = target_format(destination, to).name
+    write_documents(documents(), destination, format, strict=strict, write_option=write_option, doing="Adjudicating")
+    names = short_names(annotations)
+    if as_json:
+        print(json.dumps({"ties": [tie.model_dump(mode="json") for tie in ties]}, indent=2))
+    elif table:
+        print_tables([disagreements_table(ties, names)], table)
+    else:
+        for line in disagreement_lines(ties, names):
+            (note if destination == "-" else print)(line)
+    note(f"{counted(len(ties), 'tie')} to settle." if ties else "No ties.")
