@@ -3,9 +3,13 @@ from . import model as model
 from . import scoring as scoring
 from . import sdk as sdk
 from ._version import __version__ as __version__
+from .analysis.adjudication import Adjudication as Adjudication
+from .analysis.adjudication import adjudicate as adjudicate
+from .analysis.mention_table import mention_table as mention_table
 from .analysis.merging import merge as merge
 from .analysis.prediction import Resolution as Resolution
 from .analysis.prediction import predict as predict
+from .analysis.splitting import split as split
 from .analysis.statistics import Statistics as Statistics
 from .analysis.statistics import statistics as statistics
 from .analysis.view import view as view
@@ -39,8 +43,11 @@ from .parallel import Workers as Workers
 from .scoring import Score as Score
 from .scoring import agree as agree
 from .scoring import compare as compare
+from .scoring import rank as rank
 from .scoring import score as score
+from .scoring import score_by as score_by
 from .scoring import score_clusters as score_clusters
+from .scoring import score_gap as score_gap
 from .sdk.runtime.explanations import explain as explain
 from .sdk.runtime.loader import load_resolver as load_resolver
 from .sdk.runtime.runner import resolve as resolve

@@ -32,6 +32,7 @@ _BUILT_IN = {
     "muc4": "corefio.formats.muc4:FORMAT",
     "text": "corefio.formats.text:FORMAT",
     "text2text": "corefio.formats.text2text:FORMAT",
+    "csv": "corefio.analysis.csv:FORMAT",
     "resolved-text": "corefio.analysis.resolved_text:FORMAT",
 }
 
