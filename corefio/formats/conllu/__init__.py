@@ -3,7 +3,7 @@
 import re
 
 from corefio.formats.base import Format
-from corefio.formats.conllu.reader import parse, split
+from corefio.formats.conllu.reader import NOTATION_OPTION, parse, split
 from corefio.formats.conllu.writer import ConlluWriter
 from corefio.formats.losses.account import Aspect
 
@@ -12,6 +12,15 @@ _FIRST_ROW = re.compile(
     re.MULTILINE | re.IGNORECASE,
 )
 _OWN_COMMENT = re.compile(r"\s*#\s*(?:newdoc\b|sent_id\s*=|global\.)")
+# A parser's ten columns with brackets or `-` in the last are CoNLL, as CorZu writes it.
+_CONLL_ENDING = re.compile(r"\t(?:-|\(\d+[\d()|]*|\d+\)[\d()|]*)\t*$", re.MULTILINE)
+
+
+def _recognises(head: str) -> bool:
+    return bool(_OWN_COMMENT.match(head) or _FIRST_ROW.match(head)) and (
+        "Entity=" in head or not _CONLL_ENDING.search(head)
+    )
+
 
 FORMAT = Format(
     name="conllu",
@@ -49,8 +58,9 @@ FORMAT = Format(
             Aspect.COMMENTS,
         }
     ),
-    recognises=lambda head: _OWN_COMMENT.match(head) or _FIRST_ROW.match(head),
+    recognises=_recognises,
     split=split,
     parse=parse,
+    options={NOTATION_OPTION: "entity or stanza: where to read the mentions in a file that has both"},
     writer=ConlluWriter,
 )

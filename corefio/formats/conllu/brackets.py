@@ -1,42 +1,50 @@
 """Writing CorefUD's Entity, Bridge and SplitAnte."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from corefio.formats.conllu.entities import link_ends
-from corefio.formats.conllu.fields import HEADLESS, escape
-from corefio.formats.conllu.nodes import Nodes, Pieces
-from corefio.formats.conllu.tails import tails
+from corefio.formats.conllu.entity_fields import SKIPS_ZEROS, escape
+from corefio.formats.conllu.mentions import link_ends
+from corefio.formats.conllu.misc import ENTITY, LINK_KEYS
 from corefio.formats.losses.account import Aspect, Losses
-from corefio.formats.losses.inventory import describe_link
+from corefio.formats.losses.inventory import LINK_ASPECTS, describe_link
 from corefio.formats.losses.reduction import crossing, drop
-from corefio.model import Document, LinkKind, Markable
+from corefio.formats.toolkit.brackets import order_brackets, too_deep
+from corefio.formats.toolkit.limits import MAX_NESTING
+from corefio.formats.toolkit.nodes import Nodes, Pieces
+from corefio.model import Document, LinkKind, Markable, joined
 
-_Place = tuple[int, int, int, int]
-"""A piece's first node and its negated end, its markable's place, and its number among that one's pieces."""
-_LINK_KEYS = {LinkKind.BRIDGING: "Bridge", LinkKind.SPLIT_ANTECEDENT: "SplitAnte"}
-_LINK_ASPECTS = {LinkKind.BRIDGING: Aspect.BRIDGING, LinkKind.SPLIT_ANTECEDENT: Aspect.SPLIT_ANTECEDENTS}
+
+def mention_pieces(document: Document, nodes: Nodes) -> list[Pieces]:
+    """Each markable's unbroken runs of nodes. A span over an empty node is one piece, unless it has SKIPS_ZEROS."""
+    if not document.zeros:
+        return [markable.spans for markable in document.markables]
+    return [_pieces(markable, nodes) for markable in document.markables]
+
+
+def _pieces(markable: Markable, nodes: Nodes) -> Pieces:
+    if SKIPS_ZEROS in markable.attributes:
+        return nodes.pieces([markable])[0]
+    runs = [(nodes.of_word[start], nodes.of_word[end - 1] + 1) for start, end in markable.spans]
+    runs += [(nodes.of_zero[zero], nodes.of_zero[zero] + 1) for zero in markable.zeros]
+    return tuple(runs) if len(runs) == 1 else joined(runs)
 
 
 def bracketable(document: Document, nodes: Nodes, losses: Losses) -> Document:
-    """The document with mentions that both we and udapi read back as they are."""
+    """The document less the mentions that we or udapi would not read back as they are."""
     pieces = {
         markable.id: own
-        for markable, own in zip(document.markables, nodes.pieces(document.markables), strict=True)
+        for markable, own in zip(document.markables, mention_pieces(document, nodes), strict=True)
         if own[-1][1] - own[0][0] > 1
     }
-    if ends_in_one_node := {id for id, own in pieces.items() if len(own) > 1 and own[-1][1] - own[-1][0] == 1}:
-        markables = [_with_head(each) if each.id in ends_in_one_node else each for each in document.markables]
-        document = document.replace(markables=markables)
-    return drop(document, _tangled(document, pieces), Aspect.CROSSING_MENTIONS, losses)
-
-
-def _with_head(markable: Markable) -> Markable:
-    """udapi fails on a gapped mention whose last piece is one node, unless it has a head. This one is marked unreal."""
-    if markable.head is not None or markable.head_zero is not None:
-        return markable
-    head = {"head": markable.spans[0].start} if markable.spans else {"head_zero": markable.zeros[0]}
-    return markable.replace(**head, attributes={**markable.attributes, HEADLESS: ""})
+    tangled = _tangled(document, pieces)
+    document = drop(document, tangled, Aspect.CROSSING_MENTIONS, losses)
+    for markable in tangled:
+        del pieces[markable.id]
+    if len(pieces) > MAX_NESTING and (deep := too_deep([(own[0][0], own[-1][1]) for own in pieces.values()])):
+        ids = list(pieces)
+        document = drop(document, [document.markable(ids[index]) for index in deep], Aspect.MENTIONS, losses)
+    return document
 
 
 def _tangled(document: Document, pieces: dict[str, Pieces]) -> list[Markable]:
@@ -54,7 +62,7 @@ def _tangled_in_chain(ids: list[str], pieces: dict[str, Pieces]) -> Iterator[str
         return
     # One mention may open on the node where another closes, as closes are written first: hence the last node.
     long = [(start, end - 1, id) for id in ids for start, end in pieces[id] if end - start > 1]
-    yield from (long[place][2] for place in crossing(piece[:2] for piece in long))
+    yield from (long[index][2] for index in crossing(piece[:2] for piece in long))
     reach = 0
     for start, end, id in sorted((pieces[id][0][0], pieces[id][-1][1], id) for id in ids if len(pieces[id]) > 1):
         if start < reach:
@@ -63,71 +71,63 @@ def _tangled_in_chain(ids: list[str], pieces: dict[str, Pieces]) -> Iterator[str
             reach = end
 
 
-class Brackets:
-    """What coreference adds to the MISC of each node: `entities` has its Entity item, and `links` any others."""
-
-    def __init__(self, document: Document, nodes: Nodes, fields: list[str], ids: list[str], losses: Losses) -> None:
-        self._document, self._losses = document, losses
-        self._entity_of = {
-            member: id for chain, id in zip(document.chains, ids, strict=True) for member in chain.members
-        }
-        pieces = nodes.pieces(document.markables)
-        ordered = sorted(
-            [
-                (start, -end, place, number)
-                for place, own in enumerate(pieces)
-                for number, (start, end) in enumerate(own, 1)
-            ]
-        )
-        self.entities = self._entities(ordered, pieces, tails(document, pieces, nodes, fields[1:], losses))
-        self.links: dict[int, list[str]] = defaultdict(list)
-        if document.links:
-            self._add_links(ordered, pieces)
-
-    def _entities(self, ordered: list[_Place], pieces: list[Pieces], tails: list[str]) -> dict[int, str]:
-        labels = [self._entity_of[markable.id] for markable in self._document.markables]
-        opens: dict[int, str] = {}
-        closes: dict[int, str] = {}
-        for start, negated_end, place, number in ordered:
-            label, last = labels[place], ~negated_end
-            if len(pieces[place]) > 1:
-                label += f"[{number}/{len(pieces[place])}]"
-            # Longer mentions open first and close last. Closes precede opens, since `(e2e1)` could not be parsed;
-            # a one-word mention follows the opens if there are any, and else precedes the closes.
-            if start != last:
-                opens[start] = f"{opens.get(start, '')}({label}{tails[place]}"
-                closes[last] = f"{label}){closes.get(last, '')}"
-            elif start in opens or start not in closes:
-                opens[start] = f"{opens.get(start, '')}({label}{tails[place]})"
-            else:
-                closes[start] = _after_one_word_mentions(closes[start], f"({label}{tails[place]})")
-        return {node: f"Entity={closes.get(node, '')}{opens.get(node, '')}" for node in opens | closes}
-
-    def _add_links(self, ordered: list[_Place], pieces: list[Pieces]) -> None:
-        markables, entity_of = self._document.markables, self._entity_of
-        links = [link for link in self._document.links if link.kind in _LINK_KEYS]
-        linked = {entity_of[id] for link in links for id in (link.source, link.target)}
-        starts, members = defaultdict(list), defaultdict(list)
-        pieces_of = {}
-        for node, _, place, number in ordered:
-            if number == 1 and (entity := entity_of[markables[place].id]) in linked:
-                starts[entity].append(node)
-                members[entity].append(pieces[place])
-                pieces_of[markables[place].id] = pieces[place]
-        values = defaultdict(list)
-        for link in links:
-            node, source, target = pieces_of[link.source][0][0], entity_of[link.source], entity_of[link.target]
-            label = link.label if link.kind == LinkKind.BRIDGING else ""
-            ends = link_ends(starts[source], starts[target], node)
-            read_back = (members[source][ends[0]], members[target][ends[1]], label)
-            if source == target or read_back != (pieces_of[link.source], pieces_of[link.target], link.label):
-                self._losses.add(_LINK_ASPECTS[link.kind], describe_link(self._document, link))
-            if source != target:
-                values[node, _LINK_KEYS[link.kind]].append(f"{target}<{source}" + (label and f":{escape(label)}"))
-        for (node, key), own in values.items():
-            self.links[node].append(f"{key}={','.join(own)}")
+def entity_items(pieces: Sequence[Pieces], entities: Sequence[str], fields: Sequence[str]) -> dict[int, str]:
+    """The Entity item of each node that has one, from each mention's pieces, entity and further fields."""
+    spans = [piece for own in pieces for piece in own]
+    if len(spans) > len(pieces):
+        fields = [text for text, own in zip(fields, pieces, strict=True) for _ in own]
+        entities = [
+            f"{entity}[{number}/{len(own)}]" if len(own) > 1 else entity
+            for entity, own in zip(entities, pieces, strict=True)
+            for number in range(1, len(own) + 1)
+        ]
+    order = order_brackets(spans)
+    # Closes precede opens, since `(e2e1)` could not be parsed. A one-word mention follows the opens if there are any,
+    # and else precedes the closes.
+    items: dict[int, str] = {}
+    for node, indices in order.closing.items():
+        for index in indices:
+            items[node] = f"{items.get(node, '')}{entities[index]})"
+    for node, indices in order.opening.items():
+        for index in indices:
+            items[node] = f"{items.get(node, '')}({entities[index]}{fields[index]}"
+    for node, indices in order.single.items():
+        text = ""
+        for index in indices:
+            text += f"({entities[index]}{fields[index]})"
+        items[node] = items[node] + text if node in order.opening else text + items.get(node, "")
+    return {node: ENTITY + text for node, text in items.items()}
 
 
-def _after_one_word_mentions(closes: str, bracket: str) -> str:
-    place = closes.index(")", closes.rindex("(")) + 1 if "(" in closes else 0
-    return closes[:place] + bracket + closes[place:]
+def link_items(
+    document: Document, pieces: Sequence[Pieces], entities: Sequence[str], losses: Losses
+) -> dict[int, list[str]]:
+    """The Bridge and SplitAnte items of each node that has any. They name entities, and stand on the anaphor."""
+    links = [link for link in document.links if link.kind in LINK_KEYS]
+    if not links:
+        return {}
+    index_of = {markable.id: index for index, markable in enumerate(document.markables)}
+    members: dict[str, list[Pieces]] = {
+        entities[index_of[id]]: [] for link in links for id in (link.source, link.target)
+    }
+    for entity, own in zip(entities, pieces, strict=True):
+        if entity in members:
+            members[entity].append(own)
+    for mentions in members.values():
+        mentions.sort(key=lambda own: (own[0][0], -own[0][1]))
+    starts = {entity: [own[0][0] for own in mentions] for entity, mentions in members.items()}
+    values = defaultdict(list)
+    for link in links:
+        anaphor, antecedent = pieces[index_of[link.source]], pieces[index_of[link.target]]
+        node, source, target = anaphor[0][0], entities[index_of[link.source]], entities[index_of[link.target]]
+        label = link.label if link.kind == LinkKind.BRIDGING else ""
+        ends = link_ends(starts[source], starts[target], node)
+        read_back = (members[source][ends[0]], members[target][ends[1]], label)
+        if source == target or read_back != (anaphor, antecedent, link.label):
+            losses.add(LINK_ASPECTS[link.kind], describe_link(document, link))
+        if source != target:
+            values[node, LINK_KEYS[link.kind]].append(f"{target}<{source}" + (label and f":{escape(label)}"))
+    items = defaultdict(list)
+    for (node, key), texts in values.items():
+        items[node].append(key + ",".join(texts))
+    return items

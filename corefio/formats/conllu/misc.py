@@ -1,48 +1,52 @@
-"""Taking coreference and spacing out of the MISC column."""
+"""The items of the MISC column that the model holds elsewhere: coreference and spacing."""
 
-from collections.abc import Iterable
+import re
+from bisect import insort
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import accumulate, repeat
 
+from corefio.model import LinkKind
+
+ENTITY = "Entity="
+STANZA_CHAINS = "coref_chains="
 NO_SPACE = "SpaceAfter=No"
-_LINK_KEYS = ("Bridge=", "SplitAnte=", "Split=")
+LINK_KEYS = {LinkKind.BRIDGING: "Bridge=", LinkKind.SPLIT_ANTECEDENT: "SplitAnte="}
+LINK_KINDS = {**{key: kind for kind, key in LINK_KEYS.items()}, "Split=": LinkKind.SPLIT_ANTECEDENT}
+"""The keys that are read. `Split` is the name in older releases of GUM."""
+COREFERENCE_KEYS = (ENTITY, *LINK_KINDS)
+
+Items = list[tuple[int, str]]
+"""The values of one key, each with its row."""
 
 
-class Misc:
-    """Each `take` removes the items of a kind, and gives their rows. Few rows have any, so those are found first."""
+def take_items(cells: Iterable[str], *keys: str) -> tuple[list[str], dict[str, Items]]:
+    """The cells less the items that have these keys, and those items by key. An empty cell is ""."""
+    text = "".join([f"\n|{cell.strip(' ')}" if cell != "_" else "\n" for cell in cells])
+    parts = _item_pattern(keys).split(text)
+    rest = parts[::3]
+    items: dict[str, Items] = defaultdict(list)
+    rows_so_far = accumulate(map(str.count, rest, repeat("\n")))
+    for key, value, count in zip(parts[1::3], parts[2::3], rows_so_far, strict=False):
+        items[key].append((count - 1, value))
+    return "".join(rest).replace("\n|", "\n").split("\n")[1:], items
 
-    def __init__(self, cells: Iterable[str]) -> None:
-        self._cells = [cell.strip(" ") if cell != "_" else "" for cell in cells]
 
-    def take_entities(self) -> list[tuple[int, str]]:
-        cells, taken = self._cells, []
-        for row in self._rows_with("Entity="):
-            before, found, after = f"|{cells[row]}".partition("|Entity=")
-            while found:
-                value, bar, after = after.partition("|")
-                taken.append((row, value))
-                before, found, after = f"{before}{bar}{after}".partition("|Entity=")
-            cells[row] = before[1:]
-        return taken
+def has_items(cells: Iterable[str], *keys: str) -> bool:
+    text = "|" + "|".join(cells)
+    return any(key in text for key in keys) and bool(_item_pattern(keys).search(text))
 
-    def take_links(self) -> list[tuple[int, str]]:
-        taken = []
-        for row in [row for row, cell in enumerate(self._cells) if "Bridge=" in cell or "Split" in cell]:
-            items = self._cells[row].split("|")
-            taken += [(row, item) for item in items if item.startswith(_LINK_KEYS)]
-            self._cells[row] = "|".join([item for item in items if not item.startswith(_LINK_KEYS)])
-        return taken
 
-    def take_no_space(self) -> list[int]:
-        cells, taken = self._cells, []
-        for row in self._rows_with(NO_SPACE):
-            items = cells[row].split("|")
-            while NO_SPACE in items:
-                items.remove(NO_SPACE)
-                taken.append(row)
-            cells[row] = "|".join(items)
-        return taken
+@cache
+def _item_pattern(keys: tuple[str, ...]) -> re.Pattern[str]:
+    """A key that ends in `=` takes any value, and another is a whole item."""
+    return re.compile(rf"\|({'|'.join(keys)})((?<==)[^|\n]*|(?![^|\n]))")
 
-    def rest(self) -> tuple[str, ...]:
-        return tuple(self._cells)
 
-    def _rows_with(self, text: str) -> list[int]:
-        return [row for row, cell in enumerate(self._cells) if text in cell]
+def with_items(cell: str, items: Sequence[str]) -> str:
+    """The cell with these items too. Treebanks keep MISC in alphabetical order, so each goes back where it was."""
+    parts = cell.split("|") if cell else []
+    for item in items:
+        insort(parts, item, key=str.lower)
+    return "|".join(parts)

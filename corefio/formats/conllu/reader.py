@@ -1,21 +1,46 @@
-"""CoNLL-U's rows and comments. The coreference in MISC is read by `entities`."""
+"""From a CoNLL-U file to documents."""
 
 import re
 from collections.abc import Iterator, Sequence
 from itertools import repeat
 from typing import Any
 
+from corefio.errors import unknown_name
 from corefio.formats.conllu import comments
-from corefio.formats.conllu.entities import read_coreference
-from corefio.formats.conllu.misc import Misc
-from corefio.formats.conllu.nodes import Nodes
-from corefio.formats.conllu.table import Table, ZeroRow
+from corefio.formats.conllu.entity_fields import FIELDS_CONVENTION
+from corefio.formats.conllu.mentions import Mentions
+from corefio.formats.conllu.misc import (
+    COREFERENCE_KEYS,
+    ENTITY,
+    LINK_KINDS,
+    NO_SPACE,
+    STANZA_CHAINS,
+    Items,
+    has_items,
+    take_items,
+)
+from corefio.formats.conllu.notations import Notation, read_entities, read_stanza_chains, unknown_notation
+from corefio.formats.conllu.table import TRACE_TAG, Table, ZeroRow
+from corefio.formats.losses.account import Aspect, Losses
+from corefio.formats.toolkit.brackets import PairedBrackets
 from corefio.formats.toolkit.columns import break_cycles, head_offsets, lemmas_with_marks
+from corefio.formats.toolkit.nodes import Nodes
 from corefio.formats.toolkit.source import Piece, Report, Source
-from corefio.model import Document, MultiwordToken, Zero, unchecked
+from corefio.model import Document, MultiwordToken, Tokens, Zero
+
+NOTATION_OPTION = "notation"
 
 _NEWDOC = re.compile(r"#[ \t]*newdoc(?=[ \t]*$|[ \t_]*id[ \t]*=)", re.IGNORECASE | re.MULTILINE)
+_COMMENT = re.compile(rf"\ufeff*+(?!{_NEWDOC.pattern})#", _NEWDOC.flags)
+_CONTENT = re.compile(r"[^\s\ufeff]")
 _ZERO_FIELDS = ("form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps")
+_TEXT_COLUMNS = {
+    "lemma": (2, Aspect.LEMMAS),
+    "upos": (3, Aspect.UPOS),
+    "xpos": (4, Aspect.XPOS),
+    "feats": (5, Aspect.FEATURES),
+    "deps": (8, Aspect.ENHANCED_DEPENDENCIES),
+}
 
 
 def split(source: Source) -> Iterator[Piece]:
@@ -23,8 +48,8 @@ def split(source: Source) -> Iterator[Piece]:
     number, fields, above = 0, "", ""
     for line, section in source.sections(_NEWDOC):
         line -= above.count("\n")
-        text, above = _less_last_comments(above + section)
-        if text.strip():
+        text, above = _cut_last_comments(above + section)
+        if _CONTENT.search(text):
             number += 1
             yield source.piece(text, line, number, fields)
             declared = comments.ENTITY_FIELDS.search(text)
@@ -35,61 +60,116 @@ def split(source: Source) -> Iterator[Piece]:
         yield source.piece(above, line, number + 1, fields)
 
 
-def _less_last_comments(text: str) -> tuple[str, str]:
+def _cut_last_comments(text: str) -> tuple[str, str]:
+    """The text before the comments that end it, and those comments."""
     cut = len(text)
-    while cut and text[start := text.rfind("\n", 0, cut - 1) + 1] == "#" and not _NEWDOC.match(text, start):
+    while cut and _COMMENT.match(text, start := text.rfind("\n", 0, cut - 1) + 1):
         cut = start
     return text[:cut], text[cut:]
 
 
 def parse(piece: Piece, report: Report) -> Document:
+    """The document. It is not validated again, since the grammar has checked the same facts."""
     table = Table(piece, report)
-    fields = table.header.get(comments.ENTITY_FIELDS) or piece.context
-    _, forms, lemmas, upos, xpos, feats, heads, relations, deps, cells = table.columns
-    misc, zero_misc = Misc(cells), Misc(zero.cells[9] for zero in table.zeros)
-    entities, links = misc.take_entities(), misc.take_links()
-    zero_entities, zero_links = zero_misc.take_entities(), zero_misc.take_links()
-    zeros = tuple(map(_zero, table.zeros, zero_misc.rest()))
-    nodes = Nodes(len(forms), zeros)
-    space_after = [True] * len(forms)
-    for word in misc.take_no_space():
+    header = table.header.get(comments.ENTITY_FIELDS) or piece.context
+    keys = _coreference_keys(table, piece, report)
+    misc, items = take_items(table.columns[9], *keys, NO_SPACE)
+    zero_misc, zero_items = take_items((zero.cells[9] for zero in table.zeros), *keys)
+    zeros = tuple(map(_zero, table.zeros, zero_misc))
+    nodes = Nodes(len(misc), zeros)
+    space_after = [True] * len(misc)
+    for word, _ in items[NO_SPACE]:
         space_after[word] = False
     multiword = _multiword_tokens(table, space_after, report)
-    offsets = _heads(heads, table, report)
-    entities, links = nodes.merged(entities, zero_entities), nodes.merged(links, zero_links)
-    coreference = read_coreference(entities, links, nodes, fields, report, table.line_of_node)
-    tokens = unchecked.tokens(
-        form=tuple(forms),
-        lemma=lemmas_with_marks(_column(lemmas), forms, "_"),
-        upos=_column(upos),
-        xpos=_column(xpos),
-        feats=_column(feats),
-        head=offsets,
-        deprel=_column(relations),
-        deps=_column(deps),
-        misc=misc.rest(),
-        speaker=tuple(table.speakers),
-        space_after=tuple(space_after),
-    )
+    columns = _token_columns(table, misc, piece, report)
+    by_node = {key: nodes.merged(items[key], zero_items[key]) for key in keys}
+    paired, notation = _brackets(by_node, header, table, misc, report)
+    report.layout = notation.description
+    mentions = Mentions(paired, notation, nodes, report, table.line_of_node)
     name, part = table.header.get(comments.NEWDOC), int(table.header.get(comments.PART, 0))
-    return Document.model_construct(
+    document = Document.model_construct(
         name=(name.removesuffix(f"_{part}") if part and name else name) or piece.default_name,
         part=part,
         name_is_stem=not name,
         language=table.header.get(comments.LANGUAGE),
-        tokens=tokens,
+        tokens=Tokens(**columns, speaker=tuple(table.speakers), space_after=tuple(space_after)),
         sentences=table.sentences,
         multiword_tokens=multiword,
         zeros=zeros,
+        markables=mentions.markables(piece),
+        chains=mentions.chains(),
+        links=mentions.links({key: by_node[key] for key in LINK_KINDS if key in by_node}),
         layers={},
         metadata={},
-        conventions={comments.FIELDS_CONVENTION: fields} if fields else {},
-        **coreference,
+        conventions={FIELDS_CONVENTION: header} if header or paired.labels else {},
     )
+    if report.unread is not None:
+        mentions.count_unread(document, report.unread)
+    return document
+
+
+def _coreference_keys(table: Table, piece: Piece, report: Report) -> tuple[str, ...]:
+    """The keys of MISC to take out as coreference. Where Stanza has run on an annotated file, the user chooses."""
+    chosen = piece.source.options.get(NOTATION_OPTION)
+    if chosen not in (None, "entity", "stanza"):
+        raise unknown_name("notation", chosen or "", ("entity", "stanza"))
+    cells = [*table.columns[9], *(zero.cells[9] for zero in table.zeros)]
+    if chosen or not has_items(cells, STANZA_CHAINS):
+        return (STANZA_CHAINS,) if chosen == "stanza" else COREFERENCE_KEYS
+    if not has_items(cells, ENTITY):
+        return (STANZA_CHAINS,)
+    cause = "MISC has both Entity and Stanza's coref_chains, and the mentions are read from Entity"
+    remedy = f"choose with --read-option {NOTATION_OPTION}=entity or {NOTATION_OPTION}=stanza"
+    report.warn(piece.line_at(piece.text.find(STANZA_CHAINS)), cause, remedy)
+    return COREFERENCE_KEYS
+
+
+def _brackets(
+    items: dict[str, Items], header: str, table: Table, misc: Sequence[str], report: Report
+) -> tuple[PairedBrackets, Notation]:
+    if items.get(ENTITY):
+        return read_entities(items[ENTITY], header, report, table.line_of_node)
+    if items.get(STANZA_CHAINS):
+        return read_stanza_chains(items[STANZA_CHAINS], report, table.line_of_node)
+    if found := unknown_notation(misc) or unknown_notation(table.columns[8]):
+        cause = f"no mentions are read, though {found[1]!r} looks like coreference in a notation that we do not know"
+        remedy = "rewrite it as CorefUD's Entity" if "=" in found[1] else "read such brackets with --from conll"
+        report.warn(table.line_of(found[0]), cause, remedy)
+    return PairedBrackets(), Notation("", ())
+
+
+def _token_columns(table: Table, misc: list[str], piece: Piece, report: Report) -> dict[str, Any]:
+    """The columns that the job uses. The others are only counted, if anything is written."""
+    forms, unread = table.columns[1], report.unread
+    columns: dict[str, Any] = {"form": tuple(forms)}
+    for name, (index, aspect) in _TEXT_COLUMNS.items():
+        cells = table.columns[index]
+        # A word `_` may be its own lemma, which only the built column tells.
+        if piece.wants(aspect) or (name == "lemma" and unread is not None and "_" in forms):
+            columns[name] = _column(cells)
+        elif unread is not None:
+            _count(cells, aspect, unread)
+    if "lemma" in columns:
+        columns["lemma"] = lemmas_with_marks(columns["lemma"], forms, "_")
+    if piece.wants(Aspect.MISC):
+        columns["misc"] = tuple(misc)
+    elif unread is not None:
+        unread.add(Aspect.MISC, next(filter(None, misc), ""), len(misc) - misc.count(""))
+    relations = table.columns[7]
+    if piece.wants(Aspect.DEPENDENCIES) or (unread is not None and ("_" in relations or "" in relations)):
+        columns.update(head=_heads(table.columns[6], table, report), deprel=_column(relations))
+    elif unread is not None and forms:
+        unread.add(Aspect.DEPENDENCIES, f"{forms[0]} ({relations[0]})", len(forms))
+    return columns
 
 
 def _column(cells: list[str]) -> tuple[str, ...]:
-    return tuple([cell if cell != "_" else "" for cell in cells])
+    return tuple([cell if cell != "_" else "" for cell in cells] if "_" in cells else cells)
+
+
+def _count(cells: list[str], aspect: Aspect, losses: Losses) -> None:
+    if count := len(cells) - cells.count("_") - (0 if all(cells) else cells.count("")):
+        losses.add(aspect, next(cell for cell in cells if cell not in ("", "_")), count)
 
 
 def _heads(cells: Sequence[str], table: Table, report: Report) -> tuple[int | None, ...]:
@@ -105,27 +185,23 @@ def _heads(cells: Sequence[str], table: Table, report: Report) -> tuple[int | No
 
 def _zero(row: ZeroRow, misc: str) -> Zero:
     fields: dict[str, Any] = dict(zip(_ZERO_FIELDS, _column(row.cells[1:9]), strict=True))
-    fields["kind"] = "trace" if fields["xpos"] == comments.TRACE_TAG else "empty"
+    fields["kind"] = "trace" if fields["xpos"] == TRACE_TAG else "empty"
     return Zero(row.position, row.sentence, ordinal=row.ordinal, misc=misc, **fields)
 
 
 def _multiword_tokens(table: Table, space_after: list[bool], report: Report) -> tuple[MultiwordToken, ...]:
-    """A token's spacing goes to its words: none between those that spell it together."""
+    """The multiword tokens. Their spacing goes to their words: none between those that spell it together."""
     rows, forms = table.ranges, table.columns[1]
-    misc = Misc(row.cells[9] for row in rows)
-    for place, _ in misc.take_entities() + misc.take_links():
-        report.error(rows[place].line, "a multiword token's row has coreference", "move it to the token's words")
-    for place in misc.take_no_space():
-        space_after[rows[place].end - 1] = False
+    misc, items = take_items((row.cells[9] for row in rows), *COREFERENCE_KEYS, NO_SPACE)
+    for index, _ in (item for key in COREFERENCE_KEYS for item in items[key]):
+        report.error(rows[index].line, "a multiword token's row has coreference", "move it to the token's words")
+    for index, _ in items[NO_SPACE]:
+        space_after[rows[index].end - 1] = False
     for start, end, _, cells in rows:
         if "".join(forms[start:end]) == cells[1]:
             space_after[start : end - 1] = repeat(False, end - 1 - start)
-    return unchecked.records(
-        MultiwordToken,
-        len(rows),
-        start=[row.start for row in rows],
-        end=[row.end for row in rows],
-        form=[row.cells[1] for row in rows],
-        feats=_column([row.cells[5] for row in rows]),
-        misc=misc.rest(),
+    features = _column([row.cells[5] for row in rows])
+    return tuple(
+        MultiwordToken(row.start, row.end, row.cells[1], feats, rest)
+        for row, feats, rest in zip(rows, features, misc, strict=True)
     )

@@ -6,10 +6,15 @@ from itertools import repeat
 from typing import NamedTuple
 
 from corefio.formats.conllu import comments
+from corefio.formats.losses.account import Aspect
 from corefio.formats.toolkit.source import Piece, Report
-from corefio.model import Sentence, unchecked
+from corefio.model import Sentence
+
+TRACE_TAG = "-NONE-"
+"""The XPOS that tells a trace from another empty node."""
 
 _COLUMNS = 10
+_OTHER_LINES = re.compile(r"\n(?![0-9]++\t)(#.*+(?:\n#.*+)*+|.*+)")
 _OTHER_ID = re.compile(r"(\d{1,9})([-.])(\d{1,9})")
 _WORD_IDS = [str(number) for number in range(1, 1000)]
 
@@ -30,12 +35,12 @@ class RangeRow(NamedTuple):
 
 
 class Table:
-    """`columns` are the ten of the words' rows. A faulty row is reported and mended, so that reading goes on."""
+    """A document's rows. `columns` are the ten of the words' rows; a faulty row is reported and mended."""
 
     def __init__(self, piece: Piece, report: Report) -> None:
         self._piece, self._report = piece, report
-        self._lines = piece.text.split("\n")
-        self._cells: list[str] = []
+        self._word_rows: list[str] = []
+        self._word_count = 0
         self._ends = [0]
         self._comments: list[tuple[str, ...]] = []
         self.speakers: list[str] = []
@@ -43,40 +48,49 @@ class Table:
         self.ranges: list[RangeRow] = []
         self.header: dict[re.Pattern[str], str] = {}
         self._read()
-        self.columns = [self._cells[column::_COLUMNS] for column in range(_COLUMNS)]
-        self.sentences = unchecked.records(
-            Sentence, len(self._comments), start=self._ends, end=self._ends[1:], comments=self._comments
-        )
-        self._check_ids()
-
-    @property
-    def _word_count(self) -> int:
-        return len(self._cells) // _COLUMNS
+        kept = self._comments if piece.wants(Aspect.COMMENTS) or report.unread is not None else repeat(())
+        self.sentences = tuple(map(Sentence, self._ends, self._ends[1:], kept))
+        self.columns = self._columns()
 
     def _read(self) -> None:
-        of_words, speaker = self._cells, ""
+        """Go through the lines that are not plain rows of words. Those between them are set aside in one string."""
+        parts = _OTHER_LINES.split(f"\n{self._piece.text}\n")
         above: list[str] = []
-        for number, line in enumerate([*self._lines, ""], self._piece.line):
-            if not "0" < line < ":":  # The quickest test for a line that starts with no digit.
-                line = line.strip(" \ufeff")
-                if line[:1] == "#":
-                    if "speaker" in line and (found := comments.SPEAKER.fullmatch(line)):
-                        speaker = found[1]
-                    elif (not self._comments or "global" in line) and self._is_header(line):
-                        continue
-                    above.append(line)
-                    continue
-                if not line.strip():
-                    if self._word_count > self._ends[-1]:
-                        self._end_sentence(above, speaker)
-                        above, speaker = [], ""
-                    continue
-            cells = line.split("\t")
-            if len(cells) == _COLUMNS and cells[0].isdigit():
-                of_words += cells
-            else:
-                self._read_other_row(cells, number)
+        number = self._piece.line - 1
+        for rows, text in zip(parts[::2], parts[1::2], strict=False):
+            if rows:
+                self._word_rows.append(rows)
+                self._word_count += (count := rows.count("\n"))
+                number += count
+            number += 1
+            text = text.strip(" \ufeff")
+            if text[:1] == "#":
+                lines = [line.rstrip(" \ufeff") for line in text.split("\n")]
+                number += len(lines) - 1
+                may_be_headers = not self._comments or "global" in text
+                above += [line for line in lines if not self._is_header(line)] if may_be_headers else lines
+            elif text.strip():
+                self._read_other_row(text.split("\t"), number)
+            elif self._word_count > self._ends[-1]:
+                self._end_sentence(above)
+                above = []
         self._check_nothing_left(above)
+
+    def _columns(self) -> list[list[str]]:
+        rows = "".join(self._word_rows)
+        cells = rows.replace("\n", "\t").split("\t")
+        ids: list[str] = []
+        for sentence in self.sentences:
+            ids += _WORD_IDS[: sentence.end - sentence.start]
+        if len(cells) == 1 + _COLUMNS * self._word_count and cells[1::_COLUMNS] == ids:
+            return [ids, *(cells[column::_COLUMNS] for column in range(2, _COLUMNS + 1))]
+        cells = []
+        for word, row in enumerate(rows.split("\n")[1:]):
+            if len(own := row.split("\t")) != _COLUMNS:
+                self._mend(own, self.line_of(word))
+            cells += own
+        self._check_ids(cells[::_COLUMNS])
+        return [cells[column::_COLUMNS] for column in range(_COLUMNS)]
 
     def _is_header(self, line: str) -> bool:
         for pattern in comments.HEADERS:
@@ -85,12 +99,13 @@ class Table:
                 return True
         return False
 
-    def _end_sentence(self, above: list[str], speaker: str) -> None:
+    def _end_sentence(self, above: list[str]) -> None:
         end = self._word_count
         if self.ranges and self.ranges[-1].end > end:
             row = self.ranges.pop()
             self._report.error(row.line, f"the multiword token {row.cells[0]} runs past its sentence", "correct its id")
-        self.speakers += repeat(speaker, end - self._ends[-1])
+        named = [found[1] for line in above if "speaker" in line and (found := comments.SPEAKER.fullmatch(line))]
+        self.speakers += repeat(named[-1] if named else "", end - self._ends[-1])
         self._ends.append(end)
         self._comments.append(tuple(above))
 
@@ -107,7 +122,8 @@ class Table:
         words, id = self._word_count, cells[0].strip()
         is_whole = self._mend(cells, line)
         if id.isdigit():
-            self._cells += cells
+            self._word_rows.append("\n" + "\t".join(cells))
+            self._word_count += 1
             return
         found = _OTHER_ID.fullmatch(id)
         words_before = words - self._ends[-1]
@@ -134,14 +150,11 @@ class Table:
         cells[1:] = ["_"] * (_COLUMNS - 2) + [cells[-1] if len(cells) > 1 else "_"]
         return False
 
-    def _check_ids(self) -> None:
-        """Heads and brackets count by the ids, so there is no going on without them."""
+    def _check_ids(self, ids: list[str]) -> None:
+        """Stop at wrong ids, since heads and brackets count by them."""
         is_sound = True
         for sentence in self.sentences:
-            own = self.columns[0][sentence.start : sentence.end]
-            if own == _WORD_IDS[: len(own)]:
-                continue
-            for due, id in enumerate(own, 1):
+            for due, id in enumerate(ids[sentence.start : sentence.end], 1):
                 if id.strip().lstrip("0") != str(due):
                     remedy = "number the words from 1, with a blank line after each sentence and none inside"
                     line = self.line_of(sentence.start + due - 1)
@@ -159,7 +172,7 @@ class Table:
 
     @cached_property
     def _row_lines(self) -> tuple[list[int], list[int]]:
-        """Of the words, and of all nodes. Only a message needs them."""
-        ids = [line.strip(" \ufeff").partition("\t")[0].strip() for line in self._lines]
+        """The line numbers of the words, and of all nodes. Only a message needs them."""
+        ids = [line.strip(" \ufeff").partition("\t")[0].strip() for line in self._piece.text.split("\n")]
         words = [number for number, id in enumerate(ids, self._piece.line) if id.isdigit()]
         return words, sorted(words + [zero.line for zero in self.zeros])

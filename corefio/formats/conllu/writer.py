@@ -1,55 +1,113 @@
-"""CoNLL-U's rows. The coreference in MISC is written by `brackets`, and the comments by `commenting`."""
+"""From documents to a CoNLL-U file."""
 
 import re
-from bisect import insort
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from corefio.formats.base import Writer
-from corefio.formats.conllu import comments
-from corefio.formats.conllu.brackets import Brackets, bracketable
-from corefio.formats.conllu.commenting import document_header, sentence_comments
-from corefio.formats.conllu.layout import EntityIds, fields_for
-from corefio.formats.conllu.misc import NO_SPACE
-from corefio.formats.conllu.nodes import Nodes
+from corefio.formats.base import ParallelWriter
+from corefio.formats.conllu.brackets import bracketable, entity_items, link_items, mention_pieces
+from corefio.formats.conllu.comments import BREAKS, document_header, sentence_comments
+from corefio.formats.conllu.entity_fields import FIELDS_CONVENTION
+from corefio.formats.conllu.header import Header, HeaderNeeds, field_texts
+from corefio.formats.conllu.misc import COREFERENCE_KEYS, NO_SPACE, STANZA_CHAINS, has_items, take_items, with_items
+from corefio.formats.conllu.table import TRACE_TAG
 from corefio.formats.losses.account import Aspect, Losses
 from corefio.formats.losses.reduction import without_wordless_sentences
 from corefio.formats.toolkit.columns import lemmas_less_marks
+from corefio.formats.toolkit.nodes import Nodes
 from corefio.model import ROOT, Document, Zero
 
-_BREAKS = re.compile(r"[\t\n\r\0]")
-_ODD_MISC = re.compile(r"\|(?:Entity=|Bridge=|Split|SpaceAfter=No| |_\|)")
-_RESERVED_MISC = re.compile(r"(?:^|\|)(?:(?:Entity|Bridge|SplitAnte|Split)=[^|]*|SpaceAfter=No(?![^|]))")
+_ODD_MISC = re.compile(r"\|(?: |_\|)")
+_NUMBERED_ID = re.compile(r"([^-=|()\[\]<,:%\s\0]*?)(\d{0,15})")
+_ID_MARK = "\0"
+"""Stands on both sides of a chain's index in a draft, where its entity id will be. No cell can hold it."""
 
 
-class ConlluWriter(Writer):
+class _Draft(NamedTuple):
+    """A document's text but for what earlier documents decide: its entity ids, and whether its header fits theirs."""
+
+    newdoc: str
+    header: Header
+    rest: str
+    needs: HeaderNeeds
+    chain_ids: list[str]
+    id_ranges: dict[str, tuple[int, int]]
+    """The lowest and highest number after each prefix, if the chains' ids are corpus-wide already."""
+
+
+class ConlluWriter(ParallelWriter):
     def __init__(self) -> None:
-        self._ids = EntityIds()
-        self._fields: list[str] = []
+        self._header: Header = ()
+        self._highest_ids: dict[str, int] = {}
 
-    def render(self, document: Document, stem: str, losses: Losses) -> str:
+    def draft(self, document: Document, stem: str, losses: Losses) -> _Draft | None:
         if not document.tokens:
             losses.add(Aspect.DOCUMENTS, "a document with no words")
-            return ""
+            return None
         document = without_wordless_sentences(document, losses)
         nodes = Nodes(len(document.tokens), document.zeros)
         document = bracketable(document, nodes, losses)
-        header = document_header(document, losses)
-        if document.markables or (not self._fields and comments.FIELDS_CONVENTION in document.conventions):
-            self._fields = fields_for(document, self._fields)
-        if self._fields:
-            header.insert(1, f"# global.Entity = {'-'.join(self._fields)}")
-        brackets = Brackets(document, nodes, self._fields, self._ids.for_document(document), losses)
-        return "\n".join([*header, *_Rows(document, nodes, brackets, losses).lines(), ""])
+        pieces = mention_pieces(document, nodes)
+        needs = HeaderNeeds.of(document, pieces)
+        header = needs.header(self._header) if pieces or FIELDS_CONVENTION in document.conventions else ()
+        marks = [f"{_ID_MARK}{index}{_ID_MARK}" for index in range(len(document.chains))]
+        mark_of = {id: mark for chain, mark in zip(document.chains, marks, strict=True) for id in chain.members}
+        entities = [mark_of[markable.id] for markable in document.markables]
+        items = entity_items(pieces, entities, field_texts(document, pieces, nodes, header, needs, losses))
+        newdoc, *comments = document_header(document, losses)
+        rows = _Rows(document, nodes, items, link_items(document, pieces, entities, losses), losses)
+        rest = "\n".join([*comments, *rows.lines(), ""])
+        return _Draft(newdoc, header, rest, needs, [chain.id for chain in document.chains], _id_ranges(document))
+
+    def complete(self, draft: _Draft | None) -> str | None:
+        if draft is None:
+            return ""
+        if draft.chain_ids:
+            if draft.needs.header(self._header) != draft.header:
+                return None
+            self._header = draft.header
+        header = self._header or draft.header
+        parts = draft.rest.split(_ID_MARK)
+        parts[1::2] = map(self._entity_ids(draft).__getitem__, map(int, parts[1::2]))
+        return "".join([draft.newdoc, f"\n# global.Entity = {'-'.join(header)}" if header else "", "\n", *parts])
+
+    def _entity_ids(self, draft: _Draft) -> list[str]:
+        """The chains' own ids, if they are corpus-wide and rise above all before them; else the next free numbers."""
+        highest, ranges = self._highest_ids, draft.id_ranges
+        if ranges and all(lowest > highest.get(prefix, -1) for prefix, (lowest, _) in ranges.items()):
+            highest.update({prefix: number for prefix, (_, number) in ranges.items()})
+            return draft.chain_ids
+        numbers = range(first := highest.get("e", 0) + 1, first + len(draft.chain_ids))
+        if numbers:
+            highest["e"] = numbers[-1]
+        return [f"e{number}" for number in numbers]
 
     def finish(self) -> str:
-        self._fields = []
+        self._header = ()
         return ""
 
 
+def _id_ranges(document: Document) -> dict[str, tuple[int, int]]:
+    if "eid" not in document.conventions.get(FIELDS_CONVENTION, "").split("-"):
+        return {}
+    numbers = defaultdict(list)
+    for chain in document.chains:
+        if not (chain.id and (found := _NUMBERED_ID.fullmatch(chain.id))):
+            return {}
+        numbers[found[1]].append(int(found[2] or 0))
+    return {prefix: (min(own), max(own)) for prefix, own in numbers.items()}
+
+
 class _Rows:
-    def __init__(self, document: Document, nodes: Nodes, brackets: Brackets, losses: Losses) -> None:
-        self.document, self.nodes, self.brackets, self.losses = document, nodes, brackets, losses
+    """A document's comments and rows. `entities` and `links` are the items that coreference adds to a node's MISC."""
+
+    def __init__(
+        self, document: Document, nodes: Nodes, entities: dict[int, str], links: dict[int, list[str]], losses: Losses
+    ) -> None:
+        self.document, self.nodes, self.entities, self.links, self.losses = document, nodes, entities, links, losses
+        # The reader takes Stanza's chains for the mentions of a document that has no others.
+        self._reserved = (*COREFERENCE_KEYS, NO_SPACE, *[STANZA_CHAINS] * (not entities))
 
     def lines(self) -> list[str]:
         document = self.document
@@ -112,42 +170,43 @@ class _Rows:
         return cells if all(cells) else [cell or "_" for cell in cells]
 
     def _cell(self, text: str, kind: Aspect) -> str:
-        if _BREAKS.search(text):
+        if BREAKS.search(text):
             self.losses.add(kind, text)
-        return _BREAKS.sub(" ", text) or "_"
+        return BREAKS.sub(" ", text) or "_"
 
     def _plain_misc(self, text: str, kind: Aspect) -> str:
-        """Less what the reader would take for coreference or spacing."""
-        written = _RESERVED_MISC.sub("", _BREAKS.sub(" ", text).strip(" ")).strip("|")
-        if written != text or text == "_":
+        """The MISC cell less what the reader would take for coreference or spacing."""
+        (rest,), _ = take_items([BREAKS.sub(" ", text)], *self._reserved)
+        written = rest.strip("|")
+        if written != text:
             self.losses.add(kind, text)
         return written
 
     def _misc(self, space_after: list[bool]) -> list[str]:
         cells = list(self.document.tokens.misc or [""] * len(space_after))
         text = f"|{'|'.join(filter(None, cells))}|"
-        if _has_breaks(text) or _ODD_MISC.search(text) or " |" in text:
-            cells = [self._plain_misc(cell, Aspect.MISC) for cell in cells]
+        if _has_breaks(text) or _ODD_MISC.search(text) or " |" in text or has_items([text], *self._reserved):
+            cells = [cell and self._plain_misc(cell, Aspect.MISC) for cell in cells]
         word_at = self.nodes.word_at
-        for node, item in self.brackets.entities.items():
+        for node, item in self.entities.items():
             if (word := word_at[node]) >= 0:
                 cell = cells[word]
-                cells[word] = item if not cell else f"{item}|{cell}" if "F" < cell < "[" else _with_items(cell, [item])
-        for node, items in self.brackets.links.items():
+                cells[word] = item if not cell else f"{item}|{cell}" if "F" < cell < "[" else with_items(cell, [item])
+        for node, items in self.links.items():
             if (word := word_at[node]) >= 0:
-                cells[word] = _with_items(cells[word], items)
+                cells[word] = with_items(cells[word], items)
         return [
-            (cell or "_") if space else _with_items(cell, [NO_SPACE]) if cell else NO_SPACE
+            (cell or "_") if space else with_items(cell, [NO_SPACE]) if cell else NO_SPACE
             for cell, space in zip(cells, space_after, strict=True)
         ]
 
     def _range_rows(self, space_after: list[bool]) -> dict[int, str]:
-        """By first word. A token's row takes over the spacing that it implies for its words."""
+        """The rows of multiword tokens, by first word. Each takes over the spacing that it implies for its words."""
         rows, document = {}, self.document
         for token in document.multiword_tokens:
             first = token.start - document.sentences[document.sentence_index(token.start)].start + 1
             misc = token.misc and self._plain_misc(token.misc, Aspect.MULTIWORD_TOKENS)
-            misc = misc if space_after[token.end - 1] else _with_items(misc, [NO_SPACE])
+            misc = misc if space_after[token.end - 1] else with_items(misc, [NO_SPACE])
             space_after[token.end - 1] = True
             if "".join(document.tokens.form[token.start : token.end]) == token.form:
                 space_after[token.start : token.end] = [True] * (token.end - token.start)
@@ -169,19 +228,11 @@ class _Rows:
 
     def _zero_cells(self, zero: Zero, node: int) -> list[str]:
         kind = Aspect.TRACES if zero.kind == "trace" else Aspect.EMPTY_NODES
-        xpos = comments.TRACE_TAG if zero.kind == "trace" else zero.xpos
+        xpos = TRACE_TAG if zero.kind == "trace" else zero.xpos
         cells = (zero.form, zero.lemma, zero.upos, xpos, zero.feats, zero.head, zero.deprel, zero.deps)
-        items = [self.brackets.entities[node], *self.brackets.links[node]] if node in self.brackets.entities else []
-        misc = _with_items(_BREAKS.sub(" ", zero.misc), items)
+        items = [self.entities[node], *self.links.get(node, ())] if node in self.entities else []
+        misc = with_items(BREAKS.sub(" ", zero.misc), items)
         return [*(self._cell(cell, kind) for cell in cells), misc or "_"]
-
-
-def _with_items(misc: str, items: Sequence[str]) -> str:
-    """Treebanks keep MISC in alphabetical order, so each item goes back where it came from."""
-    parts = misc.split("|") if misc else []
-    for item in items:
-        insort(parts, item, key=str.lower)
-    return "|".join(parts)
 
 
 def _has_breaks(text: str) -> bool:

@@ -41,6 +41,14 @@ class PairedBrackets:
     def is_balanced(self) -> bool:
         return not self.unopened and UNCLOSED not in self.ends
 
+    def add(self, label: str, fields: str, start: int, end: int) -> int:
+        """Append a mention, and give its index."""
+        self.labels.append(label)
+        self.fields.append(fields)
+        self.starts.append(start)
+        self.ends.append(end)
+        return len(self.labels) - 1
+
     def check(self, report: Report, line_of: Callable[[int], int]) -> None:
         """Report each bracket that has no partner as an error. `line_of` gives the line of a position."""
         if self.too_deep_at is not None:
@@ -49,6 +57,8 @@ class PairedBrackets:
         for position, label in self.unopened:
             cause = f"a mention{label and ' of '}{label} closes here but was not opened"
             report.error(line_of(position), cause, "add its opening bracket to its first word, or remove this one")
+        if UNCLOSED not in self.ends:
+            return
         for label, start, end in zip(self.labels, self.starts, self.ends, strict=True):
             if end == UNCLOSED:
                 cause = f"a mention of {label} opens here and never closes"

@@ -1,10 +1,12 @@
 """What column formats share: rows turned into columns, ids into offsets, and labels into chains."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
-from corefio.model import ROOT, Chain, Sentence, Tokens
+from pydantic import ConfigDict, TypeAdapter
+
+from corefio.model import ROOT, Chain, Markable, Sentence, Tokens
 from corefio.model.validation import words_without_root
 
 __all__ = [
@@ -16,10 +18,15 @@ __all__ = [
     "lemmas_less_marks",
     "lemmas_with_marks",
     "markable_ids",
+    "markables_of",
 ]
 
 Fault = Callable[[int, str], object]
 """A function that is told the offset of a word and what is wrong with it."""
+
+_HEAD_NUMBERS = {str(number): number for number in range(1000)}
+_MARKABLES = TypeAdapter(tuple[Markable, ...], config=ConfigDict(defer_build=True))
+_CHAINS = TypeAdapter(tuple[Chain, ...], config=ConfigDict(defer_build=True))
 
 
 class Cells(dict[str, str]):
@@ -30,9 +37,6 @@ class Cells(dict[str, str]):
 
     def column(self, cells: Sequence[str]) -> tuple[str, ...]:
         return tuple(map(self.setdefault, cells, cells))
-
-
-_HEAD_NUMBERS = {str(number): number for number in range(1000)}
 
 
 def head_offsets(cells: Sequence[str], sentences: Iterable[Sentence], fault: Fault) -> list[int | None]:
@@ -89,9 +93,14 @@ def markable_ids(count: int) -> list[str]:
     return [f"m{number}" for number in range(1, count + 1)]
 
 
+def markables_of(rows: Iterable[Mapping[str, Any]]) -> tuple[Markable, ...]:
+    """A markable for each mapping of fields. Pydantic makes many in one call faster than one by one."""
+    return _MARKABLES.validate_python(rows)
+
+
 def chains_of(labels: Iterable[str], ids: Iterable[str]) -> tuple[Chain, ...]:
     """A chain for each label, of the markables that bear it."""
     members = defaultdict(list)
     for label, id in zip(labels, ids, strict=True):
         members[label].append(id)
-    return tuple(Chain(label, tuple(own)) for label, own in members.items())
+    return _CHAINS.validate_python([{"id": label, "members": own} for label, own in members.items()])

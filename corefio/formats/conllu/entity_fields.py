@@ -1,4 +1,4 @@
-"""The fields of an opening bracket, which `# global.Entity` names and hyphens part."""
+"""The fields of an opening bracket in Entity, which `# global.Entity` names and hyphens part."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -10,65 +10,76 @@ from corefio.model import Span, spans_of
 
 ID_FIELDS = ("eid", "GRP")
 HEAD, MINSPAN, OTHER = "head", "minspan", "other"
-DEFAULT_FIELDS = "eid-etype-head-other"
+STANDARD_FIELDS = ("eid", "etype", HEAD, OTHER)
+"""The fields with which UD's validator wants every header to start."""
+FIELDS_CONVENTION = "conllu.entity_fields"
+
 HEADLESS = "corefio.headless"
-"""An attribute on a mention whose head field is only there because udapi cannot read it without one."""
+"""A key in `other`: the mention has no head, and its head field is filled only because it may not be empty."""
+OTHER_MINSPAN = "corefio.minspan"
+"""A key in `other`: the minimal span, in a file whose header has no field for it."""
+SKIPS_ZEROS = "corefio.skips_zeros"
+"""An attribute on a mention whose source has a gap for an empty node between two of its words."""
 
 # Other percent codes, as in GUM's Wikipedia titles, are part of the value and stay as they are.
-_CODES = {character: f"%{ord(character):02X}" for character in "-(),|\t\n\r %"}
+_CODES = {character: f"%{ord(character):02X}" for character in "-(),|\t\n\r\0 %"}
 _KEY_CODES = {**_CODES, ":": "%3A"}
 _CHARACTERS = {code: character for character, code in _KEY_CODES.items()}
 _CODE = re.compile("|".join(_CODES.values()))
 _KEY_CODE = re.compile("|".join(_KEY_CODES.values()))
-_UNSAFE = re.compile(rf"[-(),|\t\n\r ]|(?={_CODE.pattern})%")
-_UNSAFE_IN_KEY = re.compile(rf"[-(),|\t\n\r :]|(?={_KEY_CODE.pattern})%")
+_UNSAFE = re.compile(rf"[-(),|\t\n\r\0 ]|(?={_CODE.pattern})%")
+_UNSAFE_IN_KEY = re.compile(rf"[-(),|\t\n\r\0 :]|(?={_KEY_CODE.pattern})%")
 _POSITIONS = re.compile(r"[1-9]\d{0,8}(?:,[1-9]\d{0,8})*")
-_TAILS_KEPT = 4096
+_CACHE_SIZE = 4096
 
 
-class Tail(NamedTuple):
+class EntityFields(NamedTuple):
     """The fields beside the id. `head` counts the mention's nodes from 1, and `minimal` from 0.
 
-    `reach` is how many nodes the mention needs for those two; it is infinite if a field is faulty.
+    `nodes_needed` is how long the mention must be for those two; it is infinite if a field is faulty.
     """
 
     attributes: dict[str, str]
     head: int | None
     minimal: tuple[Span, ...]
-    reach: float
+    nodes_needed: float
     head_text: str
     minimal_text: str
-    overflows: bool
+    has_too_many: bool
 
 
 @lru_cache(maxsize=1)
-def tail_reader(*names: str) -> Callable[[str], Tail]:
-    """Most tails have been seen before, so the reader remembers them."""
-    return lru_cache(maxsize=_TAILS_KEPT)(partial(_read_tail, names))
+def fields_parser(*names: str) -> Callable[[str], EntityFields]:
+    """The parser of fields that have these names. It has a cache, since most mentions repeat an earlier one's."""
+    return lru_cache(maxsize=_CACHE_SIZE)(partial(_parse_fields, names))
 
 
-def _read_tail(names: tuple[str, ...], text: str) -> Tail:
+def _parse_fields(names: tuple[str, ...], text: str) -> EntityFields:
     values = text.split("-")
-    if overflows := len(values) > len(names) and any(values[len(names) :]):
+    if has_too_many := len(values) > len(names) and any(values[len(names) :]):
         names = names or (OTHER,)
         values[len(names) - 1 :] = ["%2D".join(values[len(names) - 1 :])]
     attributes = dict(zip(names, values, strict=False))
     other = attributes.pop(OTHER, "")
-    if "%" in text or overflows or "" in values:
+    if "%" in text or has_too_many or "" in values:
         attributes = {name: unescape(value) for name, value in attributes.items() if value}
     head_text, minimal_text = attributes.pop(HEAD, ""), attributes.get(MINSPAN, "")
-    head = (head_text.isdecimal() and len(head_text) < 10 and int(head_text)) or None
     if minimal := _positions(minimal_text):
         del attributes[MINSPAN]
     if other:
         attributes.update(parse_other(other))
-    reach = inf if overflows or (head_text and not head) else max(head or 0, minimal[-1][1] if minimal else 0)
-    return tuple.__new__(Tail, (attributes, head, minimal, reach, head_text, minimal_text, overflows))
+        if attributes.pop(HEADLESS, None) is not None:
+            head_text = ""
+        if not minimal and (minimal := _positions(attributes.get(OTHER_MINSPAN, ""))):
+            minimal_text = attributes.pop(OTHER_MINSPAN)
+    head = (head_text.isdecimal() and len(head_text) < 10 and int(head_text)) or None
+    needed = inf if has_too_many or (head_text and not head) else max(head or 0, minimal[-1][1] if minimal else 0)
+    return EntityFields(attributes, head, minimal, needed, head_text, minimal_text, has_too_many)
 
 
-@lru_cache(maxsize=_TAILS_KEPT)
+@lru_cache(maxsize=_CACHE_SIZE)
 def _positions(text: str) -> tuple[Span, ...]:
-    """GUM's minspan, unless it is something other than numbers of words."""
+    """The spans of a minspan such as `2,4`; none if it is something other than numbers of words."""
     return spans_of(int(position) - 1 for position in text.split(",")) if _POSITIONS.fullmatch(text) else ()
 
 
@@ -86,7 +97,7 @@ def escaped_column(values: list[str]) -> list[str]:
 
 
 def parse_other(text: str) -> dict[str, str]:
-    """`key:value,key`, where a bare key has the value ""."""
+    """The attributes in `key:value,key`, where a bare key has the value ""."""
     pairs = (item.partition(":") for item in text.split(",") if item)
     return {unescape(key, _KEY_CODE): unescape(value) for key, _, value in pairs}
 

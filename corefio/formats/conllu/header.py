@@ -1,0 +1,190 @@
+"""Writing `# global.Entity`, and the fields that it names for each mention."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain, compress, pairwise, repeat
+from typing import Self
+
+from corefio.formats.conllu.entity_fields import (
+    FIELDS_CONVENTION,
+    HEAD,
+    HEADLESS,
+    ID_FIELDS,
+    MINSPAN,
+    OTHER,
+    OTHER_MINSPAN,
+    SKIPS_ZEROS,
+    STANDARD_FIELDS,
+    escaped_column,
+    format_other,
+)
+from corefio.formats.losses.account import Aspect, Losses
+from corefio.formats.losses.inventory import describe
+from corefio.formats.toolkit.nodes import Nodes, Pieces
+from corefio.model import Document, Markable
+
+Header = tuple[str, ...]
+"""The names of the fields, the id first."""
+
+_FIELD_NAME = re.compile(r"[^\s\0-]+")
+
+
+@dataclass(frozen=True)
+class HeaderNeeds:
+    """What a document's mentions ask of the header, small enough to send between processes."""
+
+    source: Header
+    """The fields beside the id in the CoNLL-U file that the document came from."""
+    attributes: frozenset[str]
+    has_empty_attribute: bool
+    has_minimal: bool
+    has_heads: bool
+    lacks_heads: bool
+
+    @classmethod
+    def of(cls, document: Document, pieces: Sequence[Pieces]) -> Self:
+        markables = document.markables
+        names = document.conventions.get(FIELDS_CONVENTION, "").split("-")
+        attributes = [markable.attributes for markable in markables if markable.attributes]
+        with_head = len([each for each in markables if each.head is not None or each.head_zero is not None])
+        return cls(
+            source=tuple(
+                dict.fromkeys(name for name in names if name not in ID_FIELDS and _FIELD_NAME.fullmatch(name))
+            ),
+            attributes=frozenset().union(*attributes) - {SKIPS_ZEROS},
+            has_empty_attribute="" in chain.from_iterable(own.values() for own in attributes),
+            has_minimal=any(markable.minimal for markable in markables),
+            has_heads=with_head > 0 or any(map(_udapi_needs_head, [own for own in pieces if len(own) > 1])),
+            lacks_heads=with_head < len(markables),
+        )
+
+    def header(self, earlier: Header) -> Header:
+        """The header for this document, after the `earlier` one in its file, if any.
+
+        UD's validator wants one header through a file, and udapi reads a whole file by its last. So an earlier header
+        stays, and only one that lacks `other` or `head` may grow at its end.
+        """
+        fields = earlier or self._first_header()
+        has_head = self.has_heads or HEAD in fields
+        needs_other = (
+            not self.attributes <= _named(fields)
+            or self.has_empty_attribute
+            or (self.has_minimal and (MINSPAN not in fields or MINSPAN in self.attributes))
+            or (has_head and self.lacks_heads)
+        )
+        return fields + tuple(name for name in compress((OTHER, HEAD), (needs_other, has_head)) if name not in fields)
+
+    def _first_header(self) -> Header:
+        """The standard fields come first, unless the mentions fill their source's own and lack heads, as in GUM."""
+        source = ("eid", *self.source)
+        further = tuple(name for name in source if name not in STANDARD_FIELDS)
+        in_use = not self.attributes.isdisjoint(further) or (self.has_minimal and MINSPAN in further)
+        if source[: len(STANDARD_FIELDS)] == STANDARD_FIELDS or (in_use and self.lacks_heads):
+            fields = source
+        else:
+            fields = STANDARD_FIELDS + (further if in_use else ())
+        return (*fields, MINSPAN) if self.has_minimal and MINSPAN not in fields else fields
+
+
+def _named(header: Header) -> set[str]:
+    """The attributes that have a field of their own."""
+    return set(header[1:]) - {HEAD, OTHER}
+
+
+def _udapi_needs_head(pieces: Pieces) -> bool:
+    """udapi fails on a gapped mention whose last piece is one node, unless it has a head."""
+    return len(pieces) > 1 and pieces[-1][1] - pieces[-1][0] == 1
+
+
+def field_texts(
+    document: Document, pieces: Sequence[Pieces], nodes: Nodes, header: Header, needs: HeaderNeeds, losses: Losses
+) -> list[str]:
+    """Each markable's fields after the id, each behind its hyphen. They are made a field at a time."""
+    markables, named = document.markables, _named(header)
+    attributes = [markable.attributes for markable in markables]
+    minimal = _minimal(document, pieces, nodes, losses) if needs.has_minimal else [""] * len(markables)
+    columns = {name: escaped_column([own.get(name, "") for own in attributes]) for name in named}
+    if MINSPAN in named:
+        columns[MINSPAN] = [
+            own or value.replace("%2C", ",") for own, value in zip(minimal, columns[MINSPAN], strict=True)
+        ]
+    if OTHER in header:
+        columns[OTHER] = list(map(_other, markables, minimal, repeat(named)))
+    if HEAD in header:
+        columns[HEAD] = _heads(markables, pieces, nodes)
+        if needs.lacks_heads:
+            later = [columns[name] for name in header[header.index(HEAD) + 1 :]]
+            for index, (head, own) in enumerate(zip(columns[HEAD], pieces, strict=True)):
+                if not head and (_udapi_needs_head(own) or any(column[index] for column in later)):
+                    columns[HEAD][index] = _position(_likely_head(document, markables[index], own, nodes), own)
+                    columns[OTHER][index] = f"{columns[OTHER][index]},{HEADLESS}".removeprefix(",")
+    rows: Iterable[tuple[str, ...]] = zip([""] * len(markables), *(columns[name] for name in header[1:]), strict=True)
+    return list(map(str.rstrip, map("-".join, rows), repeat("-")))
+
+
+def _other(markable: Markable, minimal: str, named: set[str]) -> str:
+    """The attributes that have no field. An empty field means no attribute, so an empty value is here too."""
+    if not markable.attributes and not minimal:
+        return ""
+    fielded = named - {MINSPAN} if minimal else named
+    rest = {name: value for name, value in markable.attributes.items() if not value or name not in fielded}
+    rest.pop(SKIPS_ZEROS, None)
+    if minimal and MINSPAN not in named:
+        rest[OTHER_MINSPAN] = minimal
+    return format_other(rest) if rest else ""
+
+
+def _heads(markables: Sequence[Markable], pieces: Sequence[Pieces], nodes: Nodes) -> list[str]:
+    of_word = nodes.of_word
+    return [
+        f"{of_word[markable.head] - own[0][0] + 1}"
+        if markable.head is not None and len(own) == 1
+        else _head(markable, own, nodes)
+        for markable, own in zip(markables, pieces, strict=True)
+    ]
+
+
+def _head(markable: Markable, pieces: Pieces, nodes: Nodes) -> str:
+    if markable.head is not None:
+        return _position(nodes.of_word[markable.head], pieces)
+    return "" if markable.head_zero is None else _position(nodes.of_zero[markable.head_zero], pieces)
+
+
+def _likely_head(document: Document, markable: Markable, pieces: Pieces, nodes: Nodes) -> int:
+    """The node to write where a head is needed: the top of the parse, the end of the minimal span, or the first."""
+    heads, upos = document.tokens.head, document.tokens.upos
+    words = set(markable.words) if heads else set()
+    if tops := [word for word in words if heads and heads[word] not in words and not (upos and upos[word] == "PUNCT")]:
+        return nodes.of_word[min(tops)]
+    return nodes.of_word[markable.minimal[0][-1].end - 1] if markable.minimal else pieces[0][0]
+
+
+def _minimal(document: Document, pieces: Sequence[Pieces], nodes: Nodes, losses: Losses) -> list[str]:
+    """Each markable's minimal span, as the numbers of its nodes within the mention."""
+    texts = []
+    for markable, own in zip(document.markables, pieces, strict=True):
+        minimal = markable.minimal
+        if len(minimal) > 1:
+            losses.add(Aspect.MINIMAL_SPANS, f"alternatives in: {describe(document, markable)}")
+        if not minimal:
+            texts.append("")
+        elif len(minimal[0]) == len(own) == 1 and not nodes.of_zero:
+            (start, end), first = minimal[0][0], own[0][0]
+            texts.append(_numbers(start - first, end - first))
+        else:
+            words = [word for start, end in minimal[0] for word in range(start, end)]
+            texts.append(",".join([_position(nodes.of_word[word], own) for word in words]))
+    return texts
+
+
+@lru_cache(maxsize=256)
+def _numbers(start: int, end: int) -> str:
+    return ",".join(map(str, range(start + 1, end + 1)))
+
+
+def _position(node: int, pieces: Pieces) -> str:
+    """The node's number within the mention, from 1 and over all its pieces."""
+    gaps = sum(start - end for (_, end), (start, _) in pairwise(pieces) if start <= node) if len(pieces) > 1 else 0
+    return str(node - pieces[0][0] - gaps + 1)

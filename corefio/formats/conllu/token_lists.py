@@ -1,0 +1,68 @@
+"""Documents as the `TokenList`s of the conllu library, and back."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import conllu
+
+from corefio.errors import warn
+from corefio.formats.conllu import FORMAT, comments
+from corefio.formats.conllu.reader import parse
+from corefio.formats.conllu.writer import ConlluWriter
+from corefio.formats.io.inputs import Documents, as_documents
+from corefio.formats.losses.account import Losses
+from corefio.formats.losses.reduction import fit
+from corefio.formats.toolkit.source import Report, Source
+from corefio.model import Document
+
+__all__ = ["from_token_lists", "to_token_lists"]
+
+
+def to_token_lists(documents: Documents) -> conllu.SentenceList:
+    """A `TokenList` for each sentence, with its coreference in `misc` as CorefUD writes it.
+
+    Whatever CoNLL-U cannot hold is a warning.
+    """
+    writer, losses, texts = ConlluWriter(), Losses(), []
+    for document in as_documents(documents):
+        losses.document = document.full_name
+        texts.append(writer.render(fit(document, FORMAT.holds, losses), document.name, losses))
+    for loss in losses:
+        warn(f"CoNLL-U cannot hold {loss}", "keep the documents themselves, or write them as json")
+    # The library's defaults drop a comment that has no `=`, and cut a value in MISC at its second `=`.
+    return conllu.parse(
+        "".join(map(str, texts)),
+        field_parsers={"misc": _misc},
+        metadata_parsers={"__fallback__": lambda key, value: (key, value)},
+    )
+
+
+def _misc(cells: list[str], index: int) -> dict[str, str] | None:
+    items = (item.partition("=") for item in cells[index].split("|"))
+    return None if cells[index] == "_" else {key: value for key, _, value in items}
+
+
+def from_token_lists(
+    sentences: conllu.TokenList | Iterable[conllu.TokenList], name: str = "document"
+) -> list[Document]:
+    """The documents that these sentences make. Each `newdoc` starts one, and `name` is for those that have no id.
+
+    They are read as a CoNLL-U file of the sentences would be, and a problem's line number is that file's.
+    """
+    groups: list[list[str]] = []
+    for sentence in [sentences] if isinstance(sentences, conllu.TokenList) else sentences:
+        if not groups or any(comments.NEWDOC.fullmatch(f"# {key}".removesuffix(" id")) for key in sentence.metadata):
+            groups.append([])
+        # The library writes the values that a token has, in their order, so each must have all ten.
+        tokens = [
+            conllu.Token({field: token.get(field) for field in conllu.parser.DEFAULT_FIELDS}) for token in sentence
+        ]
+        groups[-1].append(conllu.TokenList(tokens, sentence.metadata).serialize())
+    source, documents, line, header = Source(Path(f"{name}.conllu"), name), [], 1, ""
+    for number, text in enumerate(map("".join, groups), 1):
+        piece, report = source.piece(text, line, number, header), Report(name)
+        piece.check_decoded()
+        documents.append(parse(piece, report))
+        line += text.count("\n")
+        header = declared[1] if (declared := comments.ENTITY_FIELDS.search(text)) else header
+    return documents
