@@ -12,11 +12,14 @@ _FIRST_ROW = re.compile(
     re.MULTILINE | re.IGNORECASE,
 )
 _OWN_COMMENT = re.compile(r"\s*#\s*(?:newdoc\b|sent_id\s*=|global\.)")
+_CONLL_UA = re.compile(r"#\s*global\.columns\s*=.*\bIDENTITY\b")
 # A parser's ten columns with brackets or `-` in the last are CoNLL, as CorZu writes it.
 _CONLL_ENDING = re.compile(r"\t(?:-|\(\d+[\d()|]*|\d+\)[\d()|]*)\t*$", re.MULTILINE)
 
 
 def _recognises(head: str) -> bool:
+    if _CONLL_UA.search(head):
+        return False
     return bool(_OWN_COMMENT.match(head) or _FIRST_ROW.match(head)) and (
         "Entity=" in head or not _CONLL_ENDING.search(head)
     )

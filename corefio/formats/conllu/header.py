@@ -38,7 +38,8 @@ class HeaderNeeds:
     source: Header
     """The fields beside the id in the CoNLL-U file that the document came from."""
     attributes: frozenset[str]
-    has_empty_attribute: bool
+    needs_other: bool
+    """Whether an attribute fits no field of any name: it is empty, or is called minspan beside a minimal span."""
     has_minimal: bool
     has_heads: bool
     lacks_heads: bool
@@ -54,7 +55,8 @@ class HeaderNeeds:
                 dict.fromkeys(name for name in names if name not in ID_FIELDS and _FIELD_NAME.fullmatch(name))
             ),
             attributes=frozenset().union(*attributes) - {SKIPS_ZEROS},
-            has_empty_attribute="" in chain.from_iterable(own.values() for own in attributes),
+            needs_other="" in chain.from_iterable(own.values() for own in attributes)
+            or any(markable.minimal for markable in markables if MINSPAN in markable.attributes),
             has_minimal=any(markable.minimal for markable in markables),
             has_heads=with_head > 0 or any(map(_udapi_needs_head, [own for own in pieces if len(own) > 1])),
             lacks_heads=with_head < len(markables),
@@ -70,8 +72,8 @@ class HeaderNeeds:
         has_head = self.has_heads or HEAD in fields
         needs_other = (
             not self.attributes <= _named(fields)
-            or self.has_empty_attribute
-            or (self.has_minimal and (MINSPAN not in fields or MINSPAN in self.attributes))
+            or self.needs_other
+            or (self.has_minimal and MINSPAN not in fields)
             or (has_head and self.lacks_heads)
         )
         return fields + tuple(name for name in compress((OTHER, HEAD), (needs_other, has_head)) if name not in fields)
