@@ -1,15 +1,27 @@
-"""Converting ten times the documents, and a document ten times as long; and resolving on two cores."""
+"""Converting ten times the documents, and a document ten times as long; and converting and resolving on two cores.
 
+With the argument `jobs`, only converting on two cores is measured.
+"""
+
+import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import corefio as library
-from benchmarks.harness import Result, Run, corefio, race, report, shared
+from benchmarks.harness import Result, Run, corefio, python, race, report, shared
 from corefio import Document, Sentence
 
 _FORMATS = ("conllu", "conll", "muc", "ptb", "mmax", "jsonlines", "json", "ontonotes", "brat")
 _IN_FOLDERS = ("mmax", "brat")
+_COMMAND_WITH_OWN_CPU_TIME = """
+import time
+from corefio.cli.app import main
+try:
+    main()
+finally:
+    print(time.process_time())
+"""
 
 
 def results() -> Iterator[Result]:
@@ -28,6 +40,24 @@ def results() -> Iterator[Result]:
             work = f"a {format} document ten times as long: time"
             yield Result(work, str(long), str(short), long.seconds / short.seconds, ceiling=12)
         yield _two_jobs(corpora / "ontogum/conllu/train", folder)
+    yield from converting_in_two_jobs()
+
+
+def converting_in_two_jobs() -> Iterator[Result]:
+    """Four copies of GUM train, about 700,000 tokens, in one file of CoNLL-U."""
+    documents = list(library.read(shared() / "corpora/gum/conllu/train"))
+    with TemporaryDirectory() as scratch:
+        source = Path(scratch, "source.conllu")
+        library.write(_copies(documents, 4), source)
+        for format in ("conllu", "conll", "jsonlines"):
+            outputs = [Path(scratch, f"{jobs}.{format}") for jobs in (1, 2)]
+            arguments = (("convert", source, "-o", path, "--jobs", path.stem) for path in outputs)
+            one, two = race(*(python(_COMMAND_WITH_OWN_CPU_TIME, *each) for each in arguments))
+            _check_same_bytes(outputs)
+            work = f"convert GUM to {format} with --jobs 2"
+            yield Result(work, str(two), f"one job {one}", one.seconds / two.seconds, floor=1.6)
+            main, total = float(two.output), two.cpu_seconds
+            yield Result(f"{work}: the main process", f"{main:.2f} CPU s", f"of {total:.2f}", main / total, ceiling=0.1)
 
 
 def as_one_document(documents: Sequence[Document]) -> Document:
@@ -63,12 +93,16 @@ def _converting(folder: Path, format: str, ending: str, *corpora: Iterator[Docum
 def _two_jobs(source: Path, folder: Path) -> Result:
     outputs = [folder / f"{jobs}.conllu" for jobs in (1, 2)]
     one, two = race(*(corefio("resolve", source, "-o", path, "--jobs", path.stem) for path in outputs))
-    if outputs[0].read_bytes() != outputs[1].read_bytes():
-        raise SystemExit("--jobs 2 wrote other bytes than --jobs 1")
+    _check_same_bytes(outputs)
     return Result(
         "resolve OntoGUM train with --jobs 2", str(two), f"one job {one}", one.seconds / two.seconds, floor=1.6
     )
 
 
+def _check_same_bytes(outputs: Sequence[Path]) -> None:
+    if outputs[0].read_bytes() != outputs[1].read_bytes():
+        raise SystemExit("--jobs 2 wrote other bytes than --jobs 1")
+
+
 if __name__ == "__main__":
-    report(results())
+    report(converting_in_two_jobs() if sys.argv[1:] == ["jobs"] else results())

@@ -5,7 +5,7 @@ from typer import Option
 from corefio.cli.destinations import head_step
 from corefio.cli.options import Destination, Heads, Reading, Sources, Strict, ToFormat, WriteOption, reads
 from corefio.cli.printing import counted, note, write_documents
-from corefio.errors import CorefioError
+from corefio.cli.skipped import Skipped
 
 
 @reads
@@ -31,20 +31,8 @@ def convert(
     """
     from corefio import Document
 
-    skipped = 0
-
-    def skip(error: CorefioError) -> None:
-        nonlocal skipped
-        skipped += 1
-        for problem in error.problems:
-            note(str(problem))
-
-    def check_count(written: int) -> None:
-        if skipped and not written:
-            cause = f"left out {counted(skipped, 'document')}, and none is sound"
-            raise CorefioError(cause, "correct the errors above")
-
-    corpus = reading.corpus(sources, skip if skip_invalid else None)
+    skipped = Skipped()
+    corpus = reading.corpus(sources, skipped if skip_invalid else None)
     if no_chains:
         from corefio.analysis.blind_copy import without_chains
 
@@ -54,9 +42,15 @@ def convert(
     if step := head_step(heads, destination, to):
         corpus = corpus.transformed(step)
     write_documents(
-        corpus, destination, to, strict=strict, write_option=write_option, doing="Converting", check_count=check_count
+        corpus,
+        destination,
+        to,
+        strict=strict,
+        write_option=write_option,
+        doing="Converting",
+        check_count=skipped.check_count,
     )
     if no_chains:
         note("Left out the chains, and any MISC, DEPS, comments, metadata and other layers that could give them away.")
     if skip_invalid:
-        note(f"Left out {counted(skipped, 'invalid document')}.")
+        note(f"Left out {counted(skipped.count, 'invalid document')}.")

@@ -48,7 +48,8 @@ class ParallelWriter(Writer):
     def complete(self, draft: Any) -> str | bytes | None:
         """The finished text. The main process calls this for each draft in order, so it must be quick.
 
-        None says that the draft rests on a wrong guess: this very writer then drafts the document again.
+        None says that the draft rests on a wrong guess: this very writer then drafts the document again, and the
+        workers get a new copy of it. That is slow, so it must be rare.
         """
         assert isinstance(draft, str | bytes), "a writer whose drafts are not text must complete them"
         return draft
@@ -89,7 +90,7 @@ class Format:
     name: str
     description: str
     suffixes: tuple[str, ...]
-    """In lower case. The first is given to the files that we write."""
+    """The suffixes of its files, in lower case. The first is given to the files that we write."""
     holds: frozenset[Aspect]
 
     recognises: Callable[[str], object] = lambda head: False

@@ -51,7 +51,7 @@ class TextWriter(Writer):
 
 
 def _as_on_the_page(document: Document, losses: Losses) -> Document:
-    """With "del" in place of its words "de el"."""
+    """The document with each multiword token, such as "del", in place of its words, "de el"."""
     tokens = document.tokens
     fused = [each for each in document.multiword_tokens if each.form != "".join(tokens.form[each.start : each.end])]
     if document.text is not None or not fused:

@@ -223,3 +223,10 @@ def test_sides_may_be_paths_and_names_may_spell_an_accent_either_way(tmp_path):
     corefio.write([bare("Ida left", name="b"), bare("Bo ran", [(0, 1)], name="Zoe\u0308")], tmp_path / "b.json")
     merged = quietly(corefio.merge(tmp_path / "a.json", [str(tmp_path / "b.json")]))
     assert {each.name: chain_texts(each) for each in merged} == {"Zo\u00eb": [["Bo"]], "b": []}
+
+
+def test_a_zero_that_stands_after_its_parent_meets_the_one_before_it():
+    frame = tagged("dijo que vino").replace(zeros=[corefio.Zero(0, 0, "empty", deps="1:nsubj")])
+    other = bare("dijo que vino").replace(zeros=[corefio.Zero(1, 0, "empty", deps="1:dep")])
+    (merged,) = quietly(corefio.merge(frame, other.with_chains([[corefio.Markable("", (), (0,))]])))
+    assert (merged.zeros, merged.markables[0].zeros) == (frame.zeros, (0,))

@@ -97,6 +97,15 @@ def test_workers_give_the_bytes_and_losses_of_one_writer(tmp_path, jobs):
     assert (tmp_path / "each" / "a-2.num").read_text() == "a-2 5IT 6SANK\n"
 
 
+def test_after_a_wrong_guess_the_workers_get_the_writer_as_it_is_now(tmp_path, monkeypatch):
+    corefio.write([STORIES[0], *[STORIES[1]] * 60], tmp_path / "in.json")
+    drafted_here = []
+    monkeypatch.setattr(Numbered, "render", lambda *given: drafted_here.append(1) or ParallelWriter.render(*given))
+    corefio.write(corefio.Corpus(tmp_path / "in.json", workers=corefio.Workers(2)), tmp_path / "x.num")
+    lines = (tmp_path / "x.num").read_text().splitlines()
+    assert (len(lines), lines[-1], len(drafted_here)) == (61, "x 179BO 180RAN 181OFF", 1)
+
+
 def test_write_options_come_from_the_suffix_or_the_caller(tmp_path):
     corefio.write(STORIES[1], tmp_path / "x.dashed")
     corefio.write(STORIES[1], tmp_path / "y.dashed", options={"separator": "+"})

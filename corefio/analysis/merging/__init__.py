@@ -98,7 +98,7 @@ def _merged(documents: Sequence[Document], roles: Sequence[str], omissions: Omis
 
 
 def _in_text(templates: Sequence[Template], merged: Document, losses: Losses) -> list[Template]:
-    """Where the merged text is another, the phrases lose their offsets and keep their strings."""
+    """The templates for the merged text. Where that differs, a phrase loses its offsets and keeps its string."""
     for phrase in (phrase for template in templates for phrase in template.phrases()):
         if not phrase.fits(merged.text):
             losses.add(Aspect.TEMPLATE_DETAILS, f"the offsets of {phrase.text}")

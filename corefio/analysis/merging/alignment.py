@@ -124,7 +124,7 @@ def _with_withheld_words(other: Document, frame: Document) -> Document:
 
 
 def _as_in_a_treebank(document: Document, *, body: bool) -> Document:
-    """With no characters in the full stop that the Treebank adds after "Inc.", nor outside the `body` of a MUC file."""
+    """The words with blanks for the Treebank's extra full stop after "Inc.", and outside a MUC file's `body`."""
     forms = body_forms(document) if body else list(document.tokens.form)
     for word in range(1, len(forms)):
         if forms[word] == "." and _ABBREVIATION.search(forms[word - 1]):

@@ -72,7 +72,7 @@ def _heads(heads: Sequence[int | None], partners: Sequence[int | None]) -> list[
 
 
 def _spacing(frame: Document, other: Document, alignment: Alignment) -> dict[str, list[bool]]:
-    """Where the frame says nothing of spacing: none inside a word of the other, and else as that has it."""
+    """The other's spacing, where the frame has none. No space falls inside a word of the other."""
     spaces = other.tokens.space_after
     if spaces is None or frame.tokens.space_after is not None or frame.text is not None:
         return {}

@@ -51,7 +51,7 @@ def named_after(files: Iterator[Document], others: Iterable[Document], roles: tu
 
 
 def divided(whole: Document, parts: Iterable[Document], roles: tuple[str, str]) -> Iterator[Document]:
-    """For each of `parts`, the next sentences that have as many letters. Merging them shows if the letters differ."""
+    """A document for each of `parts`: the next sentences with as many letters. Merging shows if the letters differ."""
     forms = whole.tokens.form
     lengths = list(accumulate((len(_letters(forms[each.start : each.end])) for each in whole.sentences), initial=0))
     done = 0

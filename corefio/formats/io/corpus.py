@@ -158,20 +158,17 @@ def results(
     *,
     count_unread: bool = False,
     on_file: Callable[[str, str], object] | None = None,
+    version: Callable[[], int] = lambda: 0,
 ) -> Iterator[Result[_Value]]:
-    """The values of `corpus.map`, each with how its document was read. `on_file` gets each file's label and format."""
+    """The values of `corpus.map`, each with how its document was read.
+
+    `on_file` gets each file's label and format. When `version` changes, the workers get a new copy of `function`.
+    """
     parser = replace(corpus._parser, counts_unread=count_unread)
-    in_flight: deque[_Item] = deque()
     matched: set[str] = set()
     has_errors = False
-
-    def sent() -> Iterator[_Item]:
-        for item in corpus._items(on_file):
-            in_flight.append(item)
-            yield item
-
-    for outcome in corpus.workers.map(partial(_process, parser, function), sent()):
-        item = in_flight.popleft()
+    process = partial(_process, parser, function)
+    for item, outcome in _with_outcomes(corpus._items(on_file), process, corpus.workers, version):
         if isinstance(outcome, CorefioError):
             if corpus._on_invalid is None:
                 raise outcome
@@ -182,6 +179,27 @@ def results(
             yield Result(item[0], outcome.layout, item[1], outcome.unread, outcome.value, parser)
     if parser.selection is not None:
         parser.selection.check(matched, may_be_empty=has_errors)
+
+
+def _with_outcomes(
+    items: Iterator[_Item], process: Callable[[_Item], _Value], workers: Workers, version: Callable[[], int]
+) -> Iterator[tuple[_Item, _Value]]:
+    """Each item with its outcome. When `version` changes, the items in flight are sent again, to new workers."""
+    in_flight: deque[_Item] = deque()
+
+    def sent(again: list[_Item]) -> Iterator[_Item]:
+        yield from again
+        for item in items:
+            in_flight.append(item)
+            yield item
+
+    started = None
+    while started != version():
+        started = version()
+        for outcome in workers.map(process, sent(list(in_flight))):
+            yield in_flight.popleft(), outcome
+            if version() != started:
+                break
 
 
 class _PipeCopies:

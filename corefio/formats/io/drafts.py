@@ -32,12 +32,15 @@ class Drafter:
         self._uses = None if format.uses is None else format.uses | self._holds
         self._writer = writer if isinstance(writer, ParallelWriter) else None
         self._stem = stem
+        self._wrong_guesses = 0
 
     def drafts(self, documents: Iterable[Document]) -> Iterator[Draft]:
         if not isinstance(documents, Corpus):
             return (replace(self._draft(document), origin=document) for document in documents)
         corpus = documents if self._uses is None else documents.using(self._uses)
-        return (replace(each.value, origin=each) for each in results(corpus, self._draft, count_unread=True))
+        # A wrong guess shows that the workers' copies of the writer are out of date, and would go on guessing wrong.
+        found = results(corpus, self._draft, count_unread=True, version=lambda: self._wrong_guesses)
+        return (replace(each.value, origin=each) for each in found)
 
     def completed(self, draft: Draft, stem: str, losses: Losses) -> Any:
         """A ParallelWriter's text for the document, or else the fitted document. Its losses so far are counted."""
@@ -48,6 +51,7 @@ class Drafter:
         if self._writer is None:
             content = draft.content
         elif stem != draft.stem or (content := self._writer.complete(draft.content)) is None:
+            self._wrong_guesses += stem == draft.stem
             document = origin.document() if isinstance(origin, Result) else origin
             assert document is not None, "`drafts` gives each its origin"
             return self._writer.render(fit(document, self._holds, losses), stem, losses)

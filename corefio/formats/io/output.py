@@ -49,6 +49,8 @@ class Output:
         elif hasattr(destination, "write"):
             name = getattr(destination, "name", None)
             self._file, self._destination = destination, name if isinstance(name, str) else STANDARD_STREAM
+            if not (format or suffix_of(Path(self._destination))):
+                raise UsageError("the open file has no name that tells the format", 'give one, as in format="conllu"')
         else:
             raise UsageError(f"cannot write to {type(destination).__name__}", "give a path or an open file")
         self.format = output_format(self._destination, format)

@@ -8,7 +8,7 @@ from corefio.model import Document
 _PLACEHOLDERS = frozenset(("", "_", "-", "*"))
 _FEWEST_WORDS = 3
 _LONGEST_EMPTY_DOCUMENT = 40
-"""In runs of characters between white space, of which a header has a few."""
+"""The length, in space-separated items, up to which a document's source may be a header alone."""
 _NAMED_AS_CHAINS = re.compile(r"coref|cluster|chain|mention|antecedent", re.IGNORECASE)
 
 

@@ -33,7 +33,7 @@ def describe_link(document: Document, link: Link) -> str:
 
 
 def telling_links(document: Document, kind: LinkKind) -> list[Link]:
-    """Those of this kind, less plain pointers to the previous mention, which say no more than the chain does."""
+    """The links of this kind, less plain pointers to the previous mention, which say no more than the chain."""
     links = [link for link in document.links if link.kind == kind]
     chains = document.chains if links and kind == LinkKind.ANTECEDENT else ()
     implied = {(later.id, earlier.id, "") for chain in chains for earlier, later in pairwise(document.members(chain))}
@@ -71,7 +71,7 @@ def _spacing(document: Document) -> Iterator[str]:
 
 
 def _layout(document: Document) -> list[str]:
-    """Only a text that says more than its words, their spacing and the sentence breaks."""
+    """The start of the text, if it says more than its words, their spacing and the sentence breaks."""
     is_implied = document.text is None or document.text.strip() == running_text(document)[0].strip()
     return [] if is_implied else [(document.text or "").strip()[:100]]
 
@@ -86,7 +86,7 @@ def _layers(chosen: Callable[[str], bool], document: Document) -> Iterator[str]:
 
 
 def _comments(document: Document) -> Iterator[str]:
-    """Not those that the CoNLL-U writer would make again, nor the speaker, which is a column."""
+    """The comments, less those that the CoNLL-U writer would make again, and the speaker, which is a column."""
     for number, sentence in enumerate(document.sentences, 1):
         for comment in sentence.comments:
             found = _DERIVED_COMMENT.fullmatch(comment)
@@ -99,7 +99,7 @@ def _comments(document: Document) -> Iterator[str]:
 
 
 def sentence_id(document: Document, number: int) -> str:
-    """CoNLL-U keeps white space and `/` out of a sentence's id."""
+    """The id that we give a sentence. CoNLL-U allows no white space or `/` in it."""
     return re.sub(r"[\s/]", "_", f"{document.full_name}-{number}")
 
 

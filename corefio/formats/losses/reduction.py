@@ -125,7 +125,7 @@ def _across_sentences(document: Document) -> list[Markable]:
 
 
 def without_wordless_sentences(document: Document, losses: Losses) -> Document:
-    """For formats in which a sentence is its rows of words. Zeros that stood in such a sentence go with it."""
+    """The document less its sentences with no words, and their zeros, for formats in which a sentence is rows."""
     kept = [place for place, sentence in enumerate(document.sentences) if sentence.end > sentence.start]
     if len(kept) == len(document.sentences):
         return document

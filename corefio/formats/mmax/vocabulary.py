@@ -66,7 +66,7 @@ class Vocabulary(BaseModel):
 
     @classmethod
     def of(cls, document: Document) -> Self | None:
-        """That of the project which the document came from, if it did."""
+        """The vocabulary of the project that the document came from, if it came from one."""
         try:
             return cls.model_validate_json(document.conventions.get(VOCABULARY, ""))
         except ValidationError:

@@ -14,7 +14,7 @@ Minimal = tuple[tuple[Span, ...], ...]
 
 
 def spelled(minimal: Minimal, words: TokenizedText) -> str:
-    """MIN has no gaps, so an alternative with one is given from its first word to its last."""
+    """The value of MIN. It has no gaps, so an alternative with one runs from its first word to its last."""
     texts = (words.text[words.starts[spans[0].start] : words.ends[spans[-1].end - 1]] for spans in minimal)
     return "|".join(" ".join(text.split()) for text in texts)
 
@@ -34,7 +34,7 @@ def located(value: str, forms: Sequence[str], first: int) -> Minimal:
 
 
 def _find(wanted: str, text: str, edges: list[int]) -> tuple[int, int] | None:
-    """As whole words if it can be; else inside words; else in another case."""
+    """The place of a MIN: as whole words if it can be; else inside words; else in another case."""
     if not wanted:
         return None
     start = text.find(wanted)

@@ -57,7 +57,7 @@ class MucWriter(ParallelWriter):
 
 
 def _made_text(document: Document) -> TokenizedText:
-    """Tags part the sentences, so no line need end where no space was."""
+    """A text for a document that has none. Tags part the sentences, so a line ends only where a space was."""
     spaces = document.tokens.space_after
     lines = [each.end for each in document.sentences if not spaces or spaces[each.end - 1]]
     if len(lines) < len(document.sentences):

@@ -43,7 +43,7 @@ def spelling(form: str) -> str | None:
 
 
 def own_spellings(conventions: Mapping[str, str]) -> dict[str, str]:
-    """By word, those of the recorded leaves that cannot be taken for a tag or a trace."""
+    """The recorded leaf of each word, unless it could be taken for a tag or a trace."""
     recorded = LEAF.findall(conventions.get(SPELLINGS, ""))
     return {
         word(leaf): leaf for leaf in recorded if leaf.isprintable() and "<" not in leaf and not TRACE.fullmatch(leaf)
@@ -60,5 +60,5 @@ def count_doubtful(sgml: str) -> int:
 
 
 def verdicts_of_trees(brackets: str) -> list[bool]:
-    """For each doubtful leaf, whether it is a trace."""
+    """Whether each doubtful leaf of these trees is a trace."""
     return [tag == TRACE_TAG for tag in _DOUBTFUL_IN_A_TREE.findall(brackets)]

@@ -14,7 +14,7 @@ APPOSITION_ID = "ontonotes.apposition."
 
 
 def characters(markable: Markable) -> Hashable:
-    """Two elements that agree in this mark the same mention."""
+    """The characters that a markable covers. Two elements that agree in them mark the same mention."""
     return markable.spans, markable.zeros, markable.attributes.get(START_CUT), markable.attributes.get(END_CUT)
 
 

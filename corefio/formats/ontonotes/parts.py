@@ -51,7 +51,7 @@ def _sections(source: Source) -> tuple[str, Iterator[tuple[int, str]]]:
 
 
 def _from_trees(source: Source) -> Iterator[bool] | None:
-    """Only the .parse file tells the trace `0` from the number. One of another text is of no use."""
+    """Whether each `0` or `*` is a trace, by the .parse file; None if there is none of the same text."""
     path = plain_name(source.path).with_suffix(".parse")
     if path == source.path or not path.is_file():
         return None

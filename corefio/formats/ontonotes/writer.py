@@ -59,7 +59,7 @@ class _Leaves:
         self._traces = [position + number for number, position in enumerate(self._positions)]
 
     def range_of(self, markable: Markable) -> tuple[int, int]:
-        """Its words, and those of its traces that touch them."""
+        """The leaves of a markable: its words, and those of its traces that touch them."""
         own = {self._traces[zero] for zero in markable.zeros}
         if markable.spans:
             start, end = self._of_word(markable.spans[0].start), self._of_word(markable.spans[0].end - 1) + 1
@@ -157,7 +157,7 @@ def _chain_ids(document: Document) -> dict[str, str]:
 
 
 def _appositions(document: Document, used: set[str]) -> dict[str, list[tuple[str, str]]]:
-    """For each markable, the ID and SUBTYPE of its part in each apposition."""
+    """The ID and SUBTYPE that each markable has in each of its appositions."""
     unused = (id for id in map(str, count(1)) if id not in used)
     roles: dict[str, list[tuple[str, str]]] = {}
     group_of: dict[str, str] = {}

@@ -132,7 +132,7 @@ def _report_stray(text: str, line: int, report: Report) -> None:
 
 
 def _warn_of_oddities(piece: Piece, tree_count: int, report: Report) -> None:
-    """Text that balances, and yet is unlikely to say what was meant."""
+    """Warn of text that balances, and yet is unlikely to say what was meant."""
     text = piece.text
     empty = next((found for found in _EMPTY_BRACKET.finditer(text) if not MARK_START.search(found[0])), None)
     if empty:

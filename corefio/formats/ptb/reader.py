@@ -75,7 +75,7 @@ class _Reading:
         self._made_up: dict[int, str] = {}
         self._mentions: list[tuple[list[tuple[int, int]], str]] = []
         self._uses: Counter[str] = Counter()
-        """Of each marked label so far, to find its line."""
+        """The number of uses of each marked label so far, to find its line."""
 
     def take_marks(self) -> None:
         leaf = 0

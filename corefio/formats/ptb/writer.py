@@ -163,7 +163,7 @@ class _Page:
         return joined(ranges)
 
     def _mark(self, key: Key, value: str, ranges: tuple[tuple[int, int], ...]) -> None:
-        """On the lowest phrase that holds all the leaves, or else at the top of the tree in which they start."""
+        """Put a mark on the lowest phrase that holds all the leaves, or else atop the tree in which they start."""
         phrase = self._parent_of_leaf[ranges[0][0]]
         while phrase.parent and phrase.end < ranges[-1][1]:
             phrase = phrase.parent

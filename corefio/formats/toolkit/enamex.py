@@ -32,7 +32,7 @@ def read_entities(scan: Scan, positions: Sequence[int]) -> list[Annotation]:
 
 
 def entity_elements(entities: Sequence[Annotation]) -> Iterator[Element]:
-    """Less those that cross another of the same element."""
+    """The entities as elements, less those that cross another of the same name."""
     elements = list(map(_element, entities))
     left_out = set()
     for name in ELEMENTS:

@@ -58,7 +58,7 @@ class _Placed:
         )
 
     def words(self) -> _Facts:
-        """With their lengths, which tell when white space at a word's edge is gone."""
+        """The words with their lengths, which tell when white space at a word's edge is gone."""
         words = zip(pairwise(self._edges), self.document.tokens.form, strict=True)
         return (((edges, len(form)), form.__str__) for edges, form in words)
 

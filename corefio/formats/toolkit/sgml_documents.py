@@ -38,7 +38,7 @@ def document_source(piece: Piece, report: Report) -> str:
 
 
 def pass_over(piece: Piece, start: int) -> None:
-    """What stands outside every DOC belongs to no document."""
+    """Warn of the piece's text from `start` on, which is outside every DOC; a mention there is an error."""
     # Files that were joined leave their byte order marks between the documents.
     outside = piece.text[start:].replace("\ufeff", " ")
     if found := _HAS_MENTIONS.search(outside):

@@ -83,5 +83,5 @@ def _starting_with(folder: Path, start: str) -> Iterator[str]:
 
 @lru_cache(maxsize=16)
 def _listing(folder: Path, changed: int) -> list[str]:
-    """Kept until the folder changes, or each of a corpus's documents would list it again."""
+    """The folder's names, cached until it changes, or each of a corpus's documents would list it again."""
     return sorted(sorted(path.name for path in folder.iterdir()), key=str.casefold)

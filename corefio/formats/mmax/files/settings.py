@@ -86,7 +86,7 @@ def _located(
 
 @lru_cache(maxsize=128)
 def _text(key: str, path: Path, version: object) -> str | None:
-    """Kept until the file's `version` changes, so that all documents of a project share one string."""
+    """A setting's XML, cached until the file's `version` changes, so that a project's documents share one string."""
     kind, _ = kind_and_name(key)
     try:
         root = parsed_setting(kind, read_bytes(path))

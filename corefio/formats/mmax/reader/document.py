@@ -90,7 +90,7 @@ def _annotations(level: Level, label: str, words: Words, report: Report) -> tupl
 
 
 def _sentences_on_words(words: Words) -> list[tuple[Span]]:
-    """Without a level of sentences, the Polish corpus flags each one's last word, and COREA numbers them on words."""
+    """The sentences that the words' attributes give: the Polish corpus flags each last word, and COREA numbers them."""
     flagged = [end for end, flag in enumerate(words.column("lastinsent"), 1) if flag == "true"]
     ids = next((words.column(name) for name in sorted(words.names) if _SENTENCE_ID.fullmatch(name)), ())
     numbered = [end for end, (one, other) in enumerate(pairwise(ids), 1) if one != other]

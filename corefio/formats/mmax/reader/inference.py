@@ -65,7 +65,7 @@ class _Relation(NamedTuple):
 
     @property
     def link_kind(self) -> LinkKind | None:
-        """What its name says that it is, if that is not identity."""
+        """The kind of link that the attribute's name suggests, if that is not identity."""
         return next((kind for kind, name in _NOT_IDENTITY.items() if name.search(self.name)), None)
 
     @property
@@ -81,7 +81,7 @@ class _Relation(NamedTuple):
 
 
 def vocabulary_of(project: Project, options: Mapping[str, str], report: Report) -> Vocabulary:
-    """What our header says, unless an option overrules it; else the best reading of the project."""
+    """The vocabulary in our header, unless an option overrules it; else the one that best fits the project."""
     if project.header and options.keys().isdisjoint((LEVELS_OPTION, CHAINS_OPTION, SENTENCES_OPTION)):
         return project.header.vocabulary or Vocabulary()
     return _Inference(project, options, report).vocabulary()
@@ -203,7 +203,7 @@ class _Inference:
         return found.union(declared.targets if declared else ()).intersection(self._levels) - {level.name}
 
     def _pointers(self, chains: _Relation | None, levels: tuple[str, ...]) -> dict[str, tuple[LinkKind, str]]:
-        """Those between mentions. One that reaches any other level stays an attribute."""
+        """The pointers between mentions. One that reaches any other level stays an attribute."""
         pointers = {chains.name: (LinkKind.ANTECEDENT, "")} if chains and chains.kind == Kind.POINTER else {}
         for each in self._relations:
             if each.kind != Kind.POINTER or each.level not in levels or each.name in pointers:
@@ -215,14 +215,14 @@ class _Inference:
         return pointers
 
     def _link_type(self, levels: tuple[str, ...]) -> str:
-        """Where one pointer serves for all relations, another attribute tells them apart."""
+        """The attribute that tells the relations apart, where one pointer serves for them all."""
         first = self._levels[levels[0]]
         names = (name for name in first.names if name.lower() in _LINK_TYPE_NAMES)
         return next((name for name in names if any(map(kind_of_link_type, set(first.values(name))))), "")
 
 
 def _relations(level: Level) -> Iterator[_Relation]:
-    """What we added to a scheme for our own documents says nothing about the others'."""
+    """The level's sets and pointers. Those that we added to its scheme count only where they are used."""
     spellings = {key: key for key, each in level.scheme.items() if each.kind != Kind.TEXT and not each.is_ours}
     for key, name in (spellings | {name.lower(): name for name in level.names}).items():
         declared = level.scheme.get(key)

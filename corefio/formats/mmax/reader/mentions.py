@@ -46,7 +46,7 @@ class Mentions:
             report.error(1, "the id of a markable is the level and id of another", "remove the ':' from it")
 
     def chains(self) -> tuple[Chain, ...]:
-        """Sets keep their names. Whatever is in none is joined by pointers, if those make the chains."""
+        """The sets under their own names, then the other mentions, joined by pointers if those make the chains."""
         in_sets = {id for members in self._sets.values() for id in members}
         rest = [each.id for each in self.markables if each.id not in in_sets]
         others = connected_groups(rest, self._joins) if self._joins else [[id] for id in rest]

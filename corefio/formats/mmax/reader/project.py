@@ -58,7 +58,7 @@ class Level:
 
     @cached_property
     def holders(self) -> dict[str, list[int]]:
-        """For each attribute, the places of the markables that have it."""
+        """The places of the markables that have each attribute."""
         holders: dict[str, list[int]] = {name: [] for name in self.names}
         for place, attributes in enumerate(self.attributes):
             for name in attributes:
@@ -88,7 +88,7 @@ def load(path: Path, report: Report) -> Project:
 
 
 def project_root(path: Path) -> Element:
-    """MMAX 1's project files vary and need not be XML, so of those we take only the file names."""
+    """The root of a project file. MMAX 1's vary and need not be XML, so of those we take only the file names."""
     data = read_bytes(path)
     if path.suffix.lower() == ".anno" and not data.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<"):
         root = etree.Element("anno")
@@ -200,7 +200,7 @@ class _Loader:
 
     @contextmanager
     def _reporting(self) -> Iterator[None]:
-        """One bad file does not hide the faults of the next."""
+        """Report an error and go on, so that one bad file does not hide the faults of the next."""
         try:
             yield
         except CorefioError as error:

@@ -48,7 +48,7 @@ class Words:
         return self._meant(self._cells(self._spellings[name])) if name in self.names else ()
 
     def attributes(self, names: Set[str]) -> Iterator[dict[str, str]]:
-        """For each word, those that it has of these attributes."""
+        """Each word's values of these attributes, where it has them."""
         meant = {self._spellings[name]: name for name in names}
         for word in self._elements:
             found = {meant[name]: value for name, value in word.items() if name in meant}
@@ -100,7 +100,7 @@ class Words:
         return self.places[id]
 
     def _set_aside_unclear_ids(self, report: Report) -> None:
-        """Such words are kept, and ranges run over them, but no span can name them."""
+        """A word with no id of its own is kept, and ranges run over it, but no span can name it."""
         counts = Counter(self.ids)
         for id, place in [(id, place) for id, place in self.places.items() if not id or counts[id] > 1]:
             del self.places[id]

@@ -20,7 +20,7 @@ from corefio.model import Annotation, Document, Link, LinkKind, connected_groups
 
 
 def vocabulary_for(document: Document) -> Vocabulary:
-    """That of the project which the document came from, for as long as it can say all that the document holds."""
+    """The vocabulary of the document's own project if that can say all that it holds, and else ours."""
     source = Vocabulary.of(document)
     return source if source and _serves(source, document) else _made_for(document)
 
@@ -87,7 +87,7 @@ def _has_the_sentences(vocabulary: Vocabulary, document: Document) -> bool:
 
 
 def _clashes(vocabulary: Vocabulary, document: Document) -> Iterator[bool]:
-    """Attributes whose names are wanted for something else."""
+    """Whether an attribute has a name that the vocabulary needs, for each place where that can happen."""
     relations = {vocabulary.chains, *vocabulary.pointers}
     for markable in document.markables:
         fields = {HEAD: markable.head is not None, MINIMAL: markable.minimal, OPTIONAL: markable.optional}

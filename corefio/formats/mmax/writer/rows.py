@@ -134,7 +134,7 @@ class Rows:
             attributes[pointer] = ";".join(ids)
 
     def _ids(self, given: Iterable[str]) -> list[str]:
-        """Those of one level, kept where MMAX2 can take them."""
+        """The ids of one level, kept where MMAX2 can take them."""
         ids: dict[str, None] = {}
         for id in given:
             ids[id if _MARKABLE_ID.fullmatch(id) and id not in ids else next(self._free_ids)] = None

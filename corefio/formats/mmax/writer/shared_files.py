@@ -109,7 +109,7 @@ class SharedFiles:
         return [level for level in self._listed_before if (self._folder / self.level_path(level, stem)).exists()]
 
     def files(self) -> dict[str, str]:
-        """Only those that are new or have changed."""
+        """The texts of the shared files that are new or have changed."""
         self._refuse_to_harm_others()
         texts = {path: _serialised(root) for path, root in self._adopted.items()} | self._schemes()
         if not self._joins or len(self._listings) > len(self._listed_before):
@@ -143,7 +143,7 @@ class SharedFiles:
         return {path: f"{there}\n{added}" if there else added} if added else {}
 
     def _list(self, name: str, at_startup: str) -> None:
-        """No underscore is left in the level's part of a file name, so that two documents never claim one file."""
+        """Add a level to the common paths. Its file name gets no underscore, or two documents could claim one file."""
         word = _NOT_IN_A_FILE_NAME.sub("-", name)[:_LONGEST_NAME_IN_FILE_NAME]
         taken = {listing.file.lower() for listing in self._listings.values()}
         word = next(each for each in _numbered(word) if f"$_{each}_level.xml".lower() not in taken)
