@@ -44,7 +44,11 @@ def application(commands: Iterable[str]) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     )
     for name in commands:
-        app.command(short_help=COMMANDS[name])(resolve_name(f"corefio.cli.{name}:{name}"))
+        command = resolve_name(f"corefio.cli.{name}:{name}")
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name, short_help=COMMANDS[name])
+        else:
+            app.command(short_help=COMMANDS[name])(command)
     return app
 
 
