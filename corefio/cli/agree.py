@@ -76,7 +76,8 @@ def disagreement_lines(found: Sequence["Disagreement"], names: Sequence[str]) ->
     width = max(map(len, names))
     for each in found:
         place = f"{shared.full_name(each.document, each.part)}, sentence {each.sentence}"
-        yield one_line(f"{place}, {each.kind}: {each.before} [{each.text}] {each.after}")
+        context = f"{each.before} [{each.text}] {each.after}".strip()
+        yield one_line(f"{place}, {each.kind}: {context}")
         for name, reading in zip(names, each.readings, strict=True):
             if reading is not None:
                 yield one_line(f"  {name:{width}}  {reading}")

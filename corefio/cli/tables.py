@@ -51,19 +51,19 @@ class Table:
     def has_marks(self) -> bool:
         return any(isinstance(cell, Marked) for row in self.rows for cell in row)
 
-    def cells(self, marks: Mapping[Mark | None, str], escapes: Mapping[int, str]) -> list[list[str]]:
+    def cells(self, marks: Mapping[Mark, str], escapes: Mapping[int, str]) -> list[list[str]]:
         """The header and the rows as text. Each of `marks` is a pattern in which %s stands for the figure."""
 
         def text(cell: Cell) -> str:
             if isinstance(cell, Marked):
-                return marks.get(cell.mark, "%s") % cell.figure
+                return marks[cell.mark] % cell.figure if cell.mark in marks else cell.figure
             return one_line(cell).translate(escapes)
 
         return [list(map(text, row)) for row in (self.header, *self.rows)]
 
 
-_MARKS: dict[Style | None, dict[Mark | None, str]] = {
-    None: {Mark.BEST: "%s *", Mark.NOT_WORSE: "%s ~", None: "%s  "},
+_MARKS: dict[Style | None, dict[Mark, str]] = {
+    None: {Mark.BEST: "* %s", Mark.NOT_WORSE: "~ %s"},
     Style.MARKDOWN: {Mark.BEST: "**%s**", Mark.NOT_WORSE: "*%s*"},
     Style.LATEX: {Mark.BEST: r"\textbf{%s}", Mark.NOT_WORSE: r"\underline{%s}"},
 }

@@ -1,6 +1,8 @@
 """score, compare and agree, as a user runs them."""
 
 import json
+import subprocess
+import sys
 
 import pytest
 
@@ -103,3 +105,52 @@ def test_agree_has_a_column_for_each_two_annotations(cli):
     report = json.loads(cli("agree", *sources, "--json").stdout)
     assert list(report) == ["signature", "documents", "alpha", "pairs"]
     assert report["pairs"][1]["alpha"] == 1 > report["alpha"]
+
+
+def test_corefud_over_several_corpora_points_to_their_mean(cli, tmp_path):
+    for language, text in ("ca", KEY), ("es", RESPONSE):
+        corefio.write(bracketed(KEY, language), tmp_path / f"keys/{language}.conll")
+        corefio.write(bracketed(text, language), tmp_path / f"outs/{language}.conll")
+    arguments = "score", "keys", "outs", "--preset", "corefud", "--json"
+    assert "--by file" in cli(*arguments).stderr
+    done = cli(*arguments, "--by", "file")
+    report = json.loads(done.stdout)
+    assert (list(report["groups"]["ca"]), "--by" in done.stderr) == (["signature", "conll", "metrics"], False)
+    assert report["macro"] == (1 + report["groups"]["es"]["conll"]) / 2
+
+
+def test_compare_marks_the_best_of_many_in_a_table(cli):
+    lines = cli("compare", "key.conll", "response.jsonlines", "key.conll", "key.conll", "--table", "latex").stdout
+    assert r"key (2) & \textbf{100.00} & " in lines
+    assert "\nresponse & 75.00 & 66.67 & " in lines
+
+
+def test_gap_takes_the_official_rows(cli, tmp_path):
+    header = ["ID", "Text", "Pronoun", "Pronoun-offset", "A", "A-offset", "A-coref", "B", "B-offset", "B-coref", "URL"]
+    key = [
+        header,
+        *([id, f"Jo met Al, and {id} left.", id, 15, "Jo", 0, "TRUE", "Al", 7, "FALSE", "u"] for id in ("he", "she")),
+    ]
+    (tmp_path / "gap.tsv").write_text("".join("\t".join(map(str, row)) + "\n" for row in key))
+    (tmp_path / "answers.tsv").write_text("he\tTRUE\tFALSE\nshe\ttrue\ttrue\n")
+    report = json.loads(cli("score", "gap.tsv", "answers.tsv", "--preset", "gap", "--json").stdout)
+    assert [report[name] for name in ("overall", "masculine", "feminine", "bias")] == pytest.approx(
+        [0.8, 1, 2 / 3, 2 / 3]
+    )
+
+
+def test_adjudicate_lists_the_ties_and_never_replaces_an_annotation(cli):
+    done = cli("adjudicate", "key.conll", "response.jsonlines", "-o", "gold.conll")
+    context = "d0, sentence 1, mention: Anna said she and [her] son left the mill ."
+    assert rows(done)[:3] == [context, 'key "her"', "response no mention"]
+    assert done.stderr.endswith("20 ties to settle.\n")
+    assert "annotator's work" in cli("adjudicate", "key.conll", "response.jsonlines", "-o", "key.conll", code=2).stderr
+
+
+def test_greek_letters_and_signs_survive_a_narrow_console(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    for arguments in ("agree", "key.conll", "key.conll"), ("compare", "key.conll", "key.conll", "key.conll"):
+        done = subprocess.run(
+            [sys.executable, "-m", "corefio", *arguments], cwd=tmp_path, capture_output=True, check=True
+        )
+        assert b"CoNLL" in done.stdout

@@ -140,10 +140,11 @@ class Blocks:
             others = [each for each in self.in_chain[place, mention.chain] if each != block]
             if not others:
                 return f"a chain of its own{more}"
-            return f"with {quoted(self.units[others[0]][0][place], self._annotations.sides[place])}{more}"
+            other, side = self.units[others[0]][0][place], self._annotations.sides[place]
+            return f"with {quoted(other, side)} of sentence {sentence_of(side.document, other.markable) + 1}{more}"
 
         followers = len(self.units[block]) - 1
-        more = f" (and so {followers:,} more)" * bool(followers)
+        more = f", and likewise {followers:,} more" * bool(followers)
         return described(self._annotations, DisagreementKind.LINK, self.units[block][0], reading)
 
     def _disputed_between(self, a: int, b: int) -> Iterator[int]:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from math import fsum
 
+from corefio.errors import warn
 from corefio.scoring.assignment import best_pairs
 from corefio.scoring.breakdowns.bins import LENGTHS, SENTENCE_DISTANCES
 from corefio.scoring.forms import Form, MentionForms
@@ -16,6 +17,7 @@ from corefio.scoring.results import CONLL_METRICS, Counts, Metrics, Score
 _METRICS = ("mentions", "muc", "bcub", "ceafm", "ceafe", "lea")
 _FIRST = "first"
 _DECIMALS = 12
+_LONGEST_SENTENCE = 200
 
 _Groups = dict[ScoredMention, str]
 _Shares = list[tuple[float, float]]
@@ -100,6 +102,8 @@ def _by_form(matching: Matching) -> _Groups:
 def _by_distance(matching: Matching) -> _Groups:
     """The distance is in the key's sentences, back to the previous mention of the mention's own chain."""
     key = matching.key_side
+    if len(key.document.sentences) == 1 and len(key.document.tokens) > _LONGEST_SENTENCE:
+        warn(f"{key.role} has long documents with no sentence breaks, where every distance is 0", "mark its sentences")
     groups = {}
     for side, mentions in (key, matching.key), (matching.response_side, matching.response):
         previous: dict[int, int] = {}

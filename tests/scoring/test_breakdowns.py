@@ -1,0 +1,103 @@
+"""Scores by groups of documents and of mentions, and rankings."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import corefio
+from corefio import CorefioError, CorefioWarning, UsageError
+from corefio.scoring import rank, score_by
+from corefio.scoring.breakdowns.documents import short_names
+from tests.support.bracketed import bracketed, of_clusters, partitions
+
+KEY = "[a Anna ] left [b the mill ] . [a She ] sold [b it ] . Years passed . [a She ] wept"
+WRONG_IT = KEY.replace("[b it", "[a it")
+NO_MILL = KEY.replace("[b the mill ]", "the mill").replace("[b it ]", "it")
+
+
+def corpus(**texts):
+    return [bracketed(text, name) for name, text in texts.items()]
+
+
+def test_a_group_of_documents_scores_as_a_corpus_and_the_macro_average_ignores_its_size():
+    key, response = corpus(en_1=KEY, es_1=KEY, en_2=KEY), corpus(en_1=KEY, es_1=WRONG_IT, en_2=KEY)
+    result = score_by(key, response, "([a-z]+)_")
+    assert result.groups == {"en": corefio.score(key[::2], key[::2]), "es": corefio.score(key[1], response[1])}
+    assert result.macro == (1 + result.groups["es"].conll) / 2 < result.score.conll
+
+
+def test_files_are_groups_even_if_their_documents_have_the_same_names(tmp_path):
+    for side, texts in {"key": (KEY, KEY), "out": (KEY, NO_MILL)}.items():
+        for language, text in zip(("ca", "es"), texts, strict=True):
+            corefio.write(corpus(d1=text, d2=text), tmp_path / side / f"{language}.conll")
+    groups = score_by(tmp_path / "key", tmp_path / "out", "file").groups
+    assert {name: each.metrics["muc"].recall for name, each in groups.items()} == {"ca": 1, "es": 2 / 3}
+
+
+def test_names_that_the_pattern_misses_are_pointed_out():
+    key = corpus(en_1=KEY, stray=KEY)
+    with pytest.warns(CorefioWarning, match="not in 1 of the names, such as stray"):
+        assert list(score_by(key, key, "(..)_").groups) == ["(no match)", "en"]
+    with pytest.raises(CorefioError, match="in no document's name, such as en_1"):
+        score_by(key, key, "GUM_(.)")
+
+
+@pytest.mark.parametrize("by", ["genre", "(", "file"])
+def test_a_grouping_that_cannot_work_is_refused(by):
+    with pytest.raises(UsageError, match=r"give (file, form|their paths)"):
+        score_by(corpus(d=KEY), corpus(d=KEY), by)
+
+
+@pytest.mark.parametrize(
+    ("by", "expected"),
+    [
+        ("form", {"name": (0, 0, 0), "nominal": (0, 0, 0), "pronoun": (2, 3, 3)}),
+        ("distance", {"first": (0, 0, 0), "0": (0, 0, 1), "1": (1, 2, 1), "2": (1, 1, 1)}),
+        ("length", {"1": (0, 0, 0), "2": (0, 1, 0), "3-5": (2, 2, 3)}),
+    ],
+)
+def test_each_link_counts_in_the_group_of_its_anaphor(by, expected):
+    groups = score_by(bracketed(KEY), bracketed(WRONG_IT), by).groups
+    muc = {name: each.metrics["muc"] for name, each in groups.items()}
+    found = {
+        name: (each.recall_numerator, each.recall_denominator, each.precision_denominator) for name, each in muc.items()
+    }
+    assert found == expected
+
+
+@pytest.mark.parametrize("by", ["form", "distance", "length"])
+def test_a_perfect_response_is_perfect_in_every_group(by):
+    assert score_by(bracketed(KEY), bracketed(KEY), by).macro == pytest.approx(1)
+
+
+@given(partitions().filter(bool), partitions().filter(bool), st.sampled_from(["distance", "length"]))
+def test_the_groups_of_mentions_add_up_to_the_whole(key, response, by):
+    result = score_by(of_clusters(key), of_clusters(response), by)
+    for name, counts in sum(result.groups.values()).metrics.items():
+        assert counts.model_dump() == pytest.approx(result.score.metrics[name].model_dump()), name
+
+
+@pytest.mark.filterwarnings("ignore:.*fewer than 10")
+def test_a_ranking_marks_the_best_and_tests_the_rest_against_it():
+    def system(wrong):
+        return [bracketed(WRONG_IT if number < wrong else KEY, f"{'xy'[number % 2]}_{number}") for number in range(12)]
+
+    result = rank(system(0), {"poor": system(12), "good": system(1), "best": system(0), "twin": system(0)}, by="(.)_")
+    for standings in [each.conll for each in result.systems], [each.macro for each in result.systems]:
+        assert [(each.best, each.significantly_worse) for each in standings] == [(0, 1), (0, 0), (1, 0), (1, 0)]
+    assert [each.groups["y"].best for each in result.systems] == [False, True, True, True]
+    pair = corefio.compare(system(0), system(0), system(1)).conll
+    assert result.systems[1].conll.p == max(pair.p_bootstrap, pair.p_randomisation)
+
+
+@pytest.mark.parametrize(
+    ("paths", "names"),
+    [
+        (["out/a.conll.gz", "b/"], ["a", "b"]),
+        (["a.conll", "a.conllu"], ["a.conll", "a.conllu"]),
+        (["x/out.conll", "y/out.conll"], ["x/out.conll", "y/out.conll"]),
+        (["a.conll", "b.conll", "a.conll"], ["a (1)", "b", "a (3)"]),
+    ],
+)
+def test_files_get_the_shortest_names_that_tell_them_apart(paths, names):
+    assert short_names(paths) == names
