@@ -171,20 +171,22 @@ def test_an_indiscrim_zero_takes_a_position_and_misc_gives_no_chain_away(tmp_pat
     assert (document.tokens.misc, document.zeros[0].misc) == (("Gloss=came", ""), "")
 
 
+_FIRST = {
+    "part_id": 0,
+    "words": ["Ida", "waved"],
+    "pos_tags": [25, 41],
+    "parse_tree": "(TOP(S(NP (NNP Ida) )(VP (VBD waved) )))",
+    "named_entities": [1, 0],
+    "speaker": "Tom",
+    "srl_frames": [{"verb": "waved", "frames": ["B-ARG0", "B-V"]}],
+    "coref_spans": [[7, 0, 0]],
+}
+_SECOND = {"part_id": 0, "words": ["She", "left"], "parse_tree": None, "coref_spans": [[7, 0, 0]]}
+ONTONOTES = {"document_id": "nw/x", "sentences": [_FIRST, _SECOND, _SECOND | {"part_id": 1}]}
+
+
 def test_an_ontonotes_record_is_a_document_for_each_part(tmp_path):
-    first = {
-        "part_id": 0,
-        "words": ["Ida", "waved"],
-        "pos_tags": [25, 41],
-        "parse_tree": "(TOP(S(NP (NNP Ida) )(VP (VBD waved) )))",
-        "named_entities": [1, 0],
-        "speaker": "Tom",
-        "srl_frames": [{"verb": "waved", "frames": ["B-ARG0", "B-V"]}],
-        "coref_spans": [[7, 0, 0]],
-    }
-    second = {"part_id": 0, "words": ["She", "left"], "parse_tree": None, "coref_spans": [[7, 0, 0]]}
-    record = {"document_id": "nw/x", "sentences": [first, second, second | {"part_id": 1}]}
-    one, other = read_quietly(lines(tmp_path, record))
+    one, other = read_quietly(lines(tmp_path, ONTONOTES))
     assert [(each.name, each.part, chain_texts(each)) for each in (one, other)] == [
         ("nw/x", 0, [["Ida", "She"]]),
         ("nw/x", 1, [["She"]]),

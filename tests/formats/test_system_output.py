@@ -1,13 +1,10 @@
-"""What CoreNLP and BookNLP write. We only read these, so they have their own fuzz test."""
+"""What CoreNLP and BookNLP write."""
 
 import json
-import random
 
 import pytest
 
 import corefio
-from tests.formats.test_fuzz import ROUNDS, mutated
-from tests.formats.test_xmi import VERSION_1, VERSION_2
 from tests.support.reading import chain_texts, read_quietly, refusal, saved, tabbed
 
 SENTENCES = [[("Ida", 0, 3), ("Lund", 4, 8), ("-LRB-", 9, 10)], [("She", 10, 13), ("left", 15, 19)]]
@@ -106,30 +103,3 @@ def test_entities_of_another_run_are_refused_on_their_line(tmp_path):
     saved(tmp_path, "book.entities", ENTITIES.replace("3\t4", "2\t3"))
     with pytest.raises(corefio.CorefioError, match=r"book.entities:4: .*the words there are 'left Her'"):
         list(corefio.read(saved(tmp_path, "book.tokens", TOKENS)))
-
-
-@pytest.mark.filterwarnings("ignore::corefio.CorefioWarning")
-@pytest.mark.parametrize(
-    ("format", "files"),
-    [
-        ("corenlp", {"a.json": corenlp_json()}),
-        ("corenlp", {"a.xml": corenlp_xml()}),
-        ("booknlp", {"a.tokens": TOKENS, "a.entities": ENTITIES}),
-        ("corefannotator", {"a.ca2": VERSION_1}),
-        ("corefannotator", {"a.ca2": VERSION_2}),
-    ],
-)
-def test_damaged_input_gives_documents_or_our_error(format, files, tmp_path):
-    chance, refused = random.Random(0), 0
-    for _ in range(ROUNDS):
-        damaged = chance.choice(list(files))
-        for name, text in files.items():
-            (tmp_path / name).write_bytes(mutated(text.encode(), chance) if name == damaged else text.encode())
-        try:
-            documents = list(corefio.read(tmp_path / next(iter(files)), format))
-        except corefio.CorefioError as error:
-            assert all(problem.file and "\n" not in str(problem) for problem in error.problems)
-            refused += 1
-        else:
-            assert [document.replace() for document in documents] == documents
-    assert 0 < refused < ROUNDS

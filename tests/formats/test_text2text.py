@@ -24,6 +24,10 @@ def test_a_line_is_a_document_and_a_zero_depends_on_the_word_before_it(tmp_path)
     assert (tmp_path / "again").read_text(encoding="utf-8") == LINE + "No mention\n"
 
 
+def test_markdown_s_fences_are_no_documents(tmp_path):
+    assert len(read_quietly(saved(tmp_path, "answer.txt", f"```text\n{LINE}```\n"))) == 1
+
+
 def test_a_zero_is_written_after_its_parent(tmp_path):
     document = story("Dijo que ayer vino", [Markable("", (), (0,))], zeros=[Zero(2, 0, deps="4:nsubj")])
     losses = corefio.write(document, tmp_path / "story.txt", "text2text")

@@ -7,7 +7,7 @@ from functools import cache
 from itertools import islice
 from typing import Any
 
-from pydantic import StrictInt, TypeAdapter, ValidationError
+from pydantic import TypeAdapter, ValidationError
 
 from corefio.formats.jsonlines.dialects import CountedWords
 from corefio.formats.toolkit import Piece, Report, markable_ids
@@ -79,7 +79,7 @@ def _warn_of_unread_chains(fields: dict[str, Any], piece: Piece, report: Report)
 
 @cache
 def _clusters_type() -> TypeAdapter[list[list[tuple[int, ...] | None]]]:
-    return TypeAdapter(list[list[tuple[StrictInt, ...] | None]])
+    return TypeAdapter(list[list[tuple[int, ...] | None]])
 
 
 def numbered_chains(sizes: Iterable[int], ids: Iterable[str]) -> list[Chain]:

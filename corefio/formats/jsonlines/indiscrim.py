@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import accumulate, chain, compress, pairwise
 from typing import Any
 
-from pydantic import BaseModel, InstanceOf, StrictInt
+from pydantic import BaseModel, InstanceOf
 
 from corefio.formats.jsonlines.clusters import numbered_chains
 from corefio.formats.jsonlines.dialects import sentences_of, speaker_column
@@ -35,7 +35,7 @@ class _Sentence(BaseModel, defer_build=True):
 
 class _Record(BaseModel, defer_build=True):
     sentences: list[_Sentence] | InstanceOf[TokenTable]
-    coref_chains: list[list[tuple[StrictInt, StrictInt, StrictInt]]] | None = None
+    coref_chains: list[list[tuple[int, int, int]]] | None = None
 
 
 def is_indiscrim(fields: dict[str, Any]) -> bool:

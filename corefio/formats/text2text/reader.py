@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
 
-from pydantic import BaseModel, StrictInt
+from pydantic import BaseModel
 
 from corefio.formats import unknown_name
 from corefio.formats.toolkit import (
@@ -32,6 +32,7 @@ _ID = r"[^\s,\[\]|]++"
 _ITEM = re.compile(rf"(\[?)({_ID})()(\]?)")
 ITEMS = re.compile(rf"(?:\[{_ID}\]?|{_ID}\])(?:,(?:\[{_ID}\]?|{_ID}\]))*+")
 _LOOKS_BRACKETED = re.compile(r"\[e[0-9]|e[0-9]++\]")
+_FENCE = re.compile(r"```\w*+\s*+")
 _JSON = "json"
 
 _Mention = tuple[str, int, int]
@@ -41,7 +42,7 @@ _Mention = tuple[str, int, int]
 class _Twin(BaseModel, defer_build=True, coerce_numbers_to_str=True, extra="allow"):
     doc_id: str | None = None
     tokens: list[str]
-    clusters_token_offsets: list[list[tuple[StrictInt, StrictInt]]] | None = None
+    clusters_token_offsets: list[list[tuple[int, int]]] | None = None
     clusters_text_mentions: Any = None
 
 
@@ -51,7 +52,9 @@ def split(source: Source) -> Iterator[Piece]:
     head = source.head()
     if first_keys(head).keys() & {"doc_id", "tokens"} or "".join(head[:100].split()) == "[]":
         return (source.piece(each.text, each.line, each.number, _JSON) for each in split_json(source))
-    return (source.piece(text, line, number) for number, (line, text) in enumerate(source.lines(), 1))
+    # A language model often puts its answer between Markdown's fences.
+    lines = ((line, text) for line, text in source.lines() if not _FENCE.fullmatch(text))
+    return (source.piece(text, line, number) for number, (line, text) in enumerate(lines, 1))
 
 
 def parse(piece: Piece, report: Report) -> Document:
