@@ -1,11 +1,33 @@
-"""CoNLL-2011 and -2012, and their look-alikes: a word a row, with coreference in the last column."""
+"""CoNLL-2011 and -2012, and their look-alikes: a word a row, with coreference as brackets in a column."""
 
 import re
 
 from corefio.formats.base import Format
+from corefio.formats.conll.layouts import COLUMNS_OPTION
 from corefio.formats.conll.reader import parse, split
 from corefio.formats.conll.writer import ConllWriter
 from corefio.formats.losses.account import Aspect
+
+_HEADER = re.compile(r"\s*+(?:#.*+\s++)*?#\s*begin\s+document", re.IGNORECASE)
+_CONLL_UA = re.compile(r"#\s*global\.columns\s*=.*\bIDENTITY\b")
+_COREFERENCE_CELL = re.compile(r"[-_]|(?:\|?(?:\(\d++\)?|\d++\)))++")
+
+
+def _recognises(head: str) -> bool:
+    """Whether the file has CoNLL's header, or else rows that all end in brackets or a blank, and some in brackets."""
+    if _CONLL_UA.search(head):
+        return False
+    if _HEADER.match(head):
+        return True
+    rows = [cells for line in head.split("\n")[:-1] if (cells := line.split()) and line[0] != "#"]
+    endings = {row[-1] if len(row) > 1 else "" for row in rows}
+    return (
+        len(rows) > 1
+        and bool(endings - {"-", "_"})
+        and not endings.isdisjoint("-_")
+        and all(map(_COREFERENCE_CELL.fullmatch, endings))
+    )
+
 
 FORMAT = Format(
     name="conll",
@@ -29,8 +51,10 @@ FORMAT = Format(
             Aspect.ARGUMENTS,
         }
     ),
-    recognises=re.compile(r"\s*+(?:#.*+\s++)*?#\s*begin\s+document", re.IGNORECASE).match,
+    recognises=_recognises,
+    yields_to={"_skel": "_conll"},
     split=split,
     parse=parse,
+    options={COLUMNS_OPTION: "the roles of columns, counted from 1, such as word:1,coreference:5"},
     writer=ConllWriter,
 )

@@ -1,11 +1,10 @@
 """The three kinds of bracket column, read and written: coreference, labelled spans and parse bits."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from corefio.formats.toolkit.limits import MAX_NESTING
+from corefio.formats.toolkit.brackets import Bracket, PairedBrackets, order_brackets, pair_brackets
 from corefio.formats.toolkit.source import Report
 from corefio.model import Tree
 
@@ -25,61 +24,42 @@ class UnbalancedError(ValueError):
 
 
 @lru_cache(maxsize=4096)
-def _coreference_items(cell: str) -> list[tuple[str, str, str]]:
-    items = ((opens, label.strip(), closes) for opens, label, closes in _COREFERENCE_ITEM.findall(cell))
-    return [(opens, label, closes) for opens, label, closes in items if opens or closes or label not in ("-", "_")]
+def coreference_brackets(cell: str) -> tuple[Bracket, ...] | None:
+    """The cell's brackets, or None if it is not coreference. A bare number marks a word inside a mention."""
+    items = [(opens, label.strip(), "", closes) for opens, label, closes in _COREFERENCE_ITEM.findall(cell)]
+    brackets = tuple(item for item in items if item[0] or item[3] or item[1] not in ("-", "_"))
+    is_sound = all(
+        label and "*" not in label and (opens or closes or label.isdecimal()) for opens, label, _, closes in brackets
+    )
+    return brackets if is_sound else None
 
 
-def read_mentions(cells: Sequence[str], lines: Sequence[int], report: Report) -> list[LabelledSpan]:
-    """In the order in which they open. Items are read left to right, with a stack for each chain."""
-    mentions: list[LabelledSpan] = []
-    stacks: dict[str, list[int]] = defaultdict(list)
-    depth = 0
-    for word, cell in [(word, cell) for word, cell in enumerate(cells) if cell not in BLANK]:
-        for opens, label, closes in _coreference_items(cell):
-            if not label or "*" in label or not (opens or closes or label.isdecimal()):
-                remedy = "end each row with brackets such as (4, 4) or (4), or with -"
-                report.error(lines[word], f"the last column, {cell!r}, is not coreference", remedy)
-                break
-            if opens:
-                if not closes:
-                    stacks[label].append(len(mentions))
-                    depth += 1
-                mentions.append((word, word + 1, label))
-            elif not stacks[label]:
-                cause = f"no mention of chain {label} is open here"
-                report.error(lines[word], cause, f"add ({label} to its first word, or remove this item")
-            elif closes:  # else a bare number, which some corpora put on a mention's inner words
-                place = stacks[label].pop()
-                mentions[place] = (mentions[place][0], word + 1, label)
-                depth -= 1
-        if depth > MAX_NESTING:
-            raise report.fatal(lines[word], f"more than {MAX_NESTING} mentions are open at once", "close each mention")
-    for label, places in stacks.items():
-        for place in places:
-            cause = f"a mention of chain {label} opens here and never closes"
-            report.error(lines[mentions[place][0]], cause, f"add {label}) to its last word")
+def read_mentions(cells: Sequence[str], lines: Sequence[int], report: Report) -> PairedBrackets:
+    """The mentions in a column of coreference, whose rows are on these lines."""
+    filled = [(word, coreference_brackets(cell)) for word, cell in enumerate(cells) if cell not in BLANK]
+    for word in [word for word, brackets in filled if brackets is None]:
+        remedy = (
+            "write brackets such as (4, 4) or (4), or -; or name the column with --read-option columns=coreference:N"
+        )
+        report.error(lines[word], f"{cells[word]!r} is not coreference", remedy)
+    mentions = pair_brackets([(word, brackets) for word, brackets in filled if brackets])
+    mentions.check(report, lines.__getitem__)
     return mentions
 
 
-def coreference_cells(mentions: Iterable[LabelledSpan], length: int) -> list[str]:
-    """Opens from the widest, then one-word mentions, then closes from the narrowest."""
-    opens: dict[int, list[str]] = defaultdict(list)
-    closes: dict[int, list[str]] = defaultdict(list)
-    for start, end, label in sorted(mentions, key=_widest_first):
-        if end - start == 1:
-            opens[start].append(f"({label})")
-        else:
-            opens[start].append(f"({label}")
-            closes[end - 1].append(f"{label})")
-    cells = ["-"] * length
-    for word in opens.keys() | closes.keys():
-        cells[word] = "|".join([*opens.get(word, ()), *reversed(closes.get(word, ()))])
+def coreference_cells(spans: Sequence[tuple[int, int]], labels: Sequence[str], length: int) -> list[str]:
+    """The column of these mentions: opens from the widest, then one-word mentions, then closes from the narrowest."""
+    order, cells = order_brackets(spans), ["-"] * length
+    for word in order.positions:
+        items = [f"({labels[index]}" for index in order.opening.get(word, ())]
+        items += [f"({labels[index]})" for index in order.single.get(word, ())]
+        items += [f"{labels[index]})" for index in order.closing.get(word, ())]
+        cells[word] = "|".join(items)
     return cells
 
 
 def read_spans(cells: Sequence[str]) -> list[LabelledSpan]:
-    """`(X*`, `*)` and `(X)`; SemEval closes with `X)`."""
+    """The spans that `(X*`, `*)` and `(X)` mark. SemEval closes with `X)`."""
     spans: list[LabelledSpan] = []
     stack: list[int] = []
     for word, cell in enumerate(cells):
@@ -110,7 +90,7 @@ def span_cells(spans: Iterable[LabelledSpan], length: int, *, bare_single_words:
 
 
 def read_tree(bits: Sequence[str]) -> Tree | None:
-    """Several phrases side by side get an outer bracket. Raises ValueError if the bits make no tree."""
+    """The sentence's tree, with an outer bracket if it has none. Bits that make no tree raise ValueError."""
     brackets = "".join(bits).replace("(", " (").replace("*", " *").lstrip()
     if "(" not in brackets and ")" not in brackets:
         return None
@@ -122,8 +102,13 @@ def read_tree(bits: Sequence[str]) -> Tree | None:
         return Tree(f"( {brackets})")
 
 
+def flat_bits(length: int) -> list[str]:
+    """What stands for no tree. Other programs parse the column, and fail on a bare `*`."""
+    return ["(TOP*)"] if length == 1 else ["(TOP*", *"*" * (length - 2), "*)"]
+
+
 def parse_bits(tree: Tree) -> list[str]:
-    """An unlabelled outer bracket is CoNLL's TOP."""
+    """The tree as a cell for each word. An unlabelled outer bracket is CoNLL's TOP."""
     bits = [""]
     for item in _TREE_ITEM.findall(re.sub(r"^\( ", "(TOP ", tree.brackets)):
         if item == ")" and not bits[-1] and len(bits) > 1:

@@ -1,86 +1,223 @@
-"""Which column is which. The look-alikes agree only that coreference is last."""
+"""Which column has which role: told from what the columns hold, or by the user."""
 
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
+from corefio.errors import CorefioError, UsageError, unknown_name
+from corefio.formats.conll.kinds import Column
 from corefio.formats.conll.table import Table
 from corefio.formats.toolkit.source import Report
 
-_HEAD = re.compile(r"\d+|[-_]?")
+COLUMNS_OPTION = "columns"
+LAST = -1
+"""The last column, which moves from sentence to sentence where each predicate has a column."""
+_TOKEN_ROLES = ("lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc", "speaker", "frameset", "sense")
+_ROLES = ("word", "coreference", *_TOKEN_ROLES, "tree", "entities", "arguments")
+
+# The well-known orders of columns. Each role has its distances from the word: gold first, then predicted.
+_Roles = Mapping[str, tuple[int, ...]]
+_SYNTAX: _Roles = {"xpos": (1,), "tree": (2,)}
+_STANDARD: _Roles = {
+    **_SYNTAX,
+    "lemma": (3,),
+    "frameset": (4,),
+    "sense": (5,),
+    "speaker": (6,),
+    "entities": (7,),
+    "arguments": (8,),
+}
+_PARSER: _Roles = {"lemma": (1,), "upos": (2,), "xpos": (3,), "feats": (4,), "head": (5,), "deprel": (6,), "deps": (7,)}
+_UD: _Roles = {**_PARSER, "misc": (8,)}
+_DEMOCRAT: _Roles = {**_UD, "speaker": (9,), "entities": (11,)}
+_SEMEVAL: _Roles = {
+    "lemma": (1, 2),
+    "xpos": (3, 4),
+    "feats": (5, 6),
+    "head": (7, 8),
+    "deprel": (9, 10),
+    "entities": (11, 12),
+    "frameset": (13, 14),
+}
 
 
 @dataclass(frozen=True)
 class Layout:
-    """Column numbers from 0. `columns` gives, for each token column, the places to try in turn: gold, then predicted.
+    """The columns' roles, counted from 0. `roles` gives the columns to try in turn, and `name` is of their order.
 
-    So does `entities`. From `arguments` on, there is a column for each predicate of the sentence.
+    From `arguments` on, there is a column for each predicate of the sentence.
     """
 
     word: int
-    columns: Mapping[str, tuple[int, ...]]
-    parse_bit: int | None = None
-    entities: tuple[int, ...] = ()
-    arguments: int | None = None
+    coreference: int | None
+    roles: _Roles
+    name: str
+
+    @property
+    def is_standard(self) -> bool:
+        return self.name == "CoNLL-2012"
+
+    def __str__(self) -> str:
+        place = self.coreference
+        where = "no column" if place is None else "the last column" if place == LAST else f"column {place + 1}"
+        return f"{self.name}{self.name and ': '}word in column {self.word + 1}, coreference in {where}"
 
 
-_STANDARD_COLUMNS = {"xpos": (4,), "lemma": (6,), "frameset": (7,), "sense": (8,), "speaker": (9,)}
-_UD_COLUMNS = {"lemma": (2,), "upos": (3,), "xpos": (4,), "feats": (5,), "head": (6,), "deprel": (7,), "deps": (8,)}
-_SEMEVAL_COLUMNS = {"lemma": (2, 3), "xpos": (4, 5), "feats": (6, 7), "head": (8, 9), "deprel": (10, 11)}
-
-_STANDARD = Layout(3, _STANDARD_COLUMNS, parse_bit=5, entities=(10,), arguments=11)
-_UD = Layout(1, {**_UD_COLUMNS, "misc": (9,)})
-_DEMOCRAT = Layout(1, {**_UD.columns, "speaker": (10,)}, entities=(12,))
-_SEMEVAL = Layout(1, {**_SEMEVAL_COLUMNS, "frameset": (14, 15)}, entities=(12, 13))
+def find_layout(table: Table, option: str, report: Report) -> Layout:
+    """The layout, in which the roles that `option` names stand above those that the cells suggest."""
+    return _Inference(table, _given_roles(option), report).layout()
 
 
-def find_layout(table: Table, columns: Sequence[Sequence[str]], report: Report) -> Layout:
-    """`columns` are those that every row has."""
-    width = len(columns)
-    if width <= 2:
-        return Layout(0, {})
-    # A first column that never changes names the document, even if the name is a number.
-    is_named = len(table.rows) > 1 and len(set(columns[0])) == 1 and len(table.sentences) < len(table.rows)
-    if width >= 5 and _are_numbers(columns[2]) and _are_numbers(columns[1]):
-        return _STANDARD if width >= 12 else Layout(3, {})
-    if width >= 4 and _counts_words(columns[1], table) and not _counts_words(columns[0], table):
-        return Layout(2, {})
-    if _are_numbers(columns[0]) and not is_named:
-        return _numbered_layout(columns)
-    if width == 3:
-        return Layout(1 if is_named or _are_numbers(columns[1]) or _are_ids(columns[0]) else 0, {})
-    if _are_numbers(columns[1]) and not any(row[2].isdecimal() for row in table.rows[:2]):
-        return Layout(2, {})
-    line = next((line for line, row in zip(table.lines, table.rows, strict=True) if not _is_standard(row)), None)
-    remedy = "start each row with document, part, word number and word, or with word number and word"
-    raise report.fatal(line or table.lines[0], "cannot tell which column holds the word", remedy)
+def _given_roles(option: str) -> dict[str, int]:
+    given = {}
+    for item in filter(None, option.lower().replace(" ", "").split(",")):
+        role, _, number = item.partition(":")
+        if not (number == "last" or (number.isdecimal() and len(number) < 10 and int(number))):
+            remedy = f"count from 1, as in {COLUMNS_OPTION}=word:4,coreference:last"
+            raise UsageError(f"{item!r} is not a role and the number of its column", remedy)
+        if role not in _ROLES:
+            raise unknown_name("role of a column", role, _ROLES)
+        given[role] = LAST if number == "last" else int(number) - 1
+    return given
 
 
-def _numbered_layout(columns: Sequence[Sequence[str]]) -> Layout:
-    if len(columns) >= 17 and _are_heads(columns[8]) and _are_heads(columns[9]) and not _are_numbers(columns[6]):
-        return _SEMEVAL
-    if len(columns) >= 11 and _are_heads(columns[6]):
-        return _DEMOCRAT if len(columns) == 15 else _UD
-    return Layout(1, {})
+class _Inference:
+    def __init__(self, table: Table, given: dict[str, int], report: Report) -> None:
+        self.table, self.report, self.columns = table, report, table.columns
+        self.last = len(self.columns) - 1
+        if beyond := [role for role, index in given.items() if index > self.last]:
+            cause = f"the {beyond[0]} is to be in column {given[beyond[0]] + 1}, but rows have {self.last + 1} columns"
+            raise report.fatal(table.lines[0], cause, f"correct --read-option {COLUMNS_OPTION}")
+        self.given = {role: self.last if index == LAST else index for role, index in given.items()}
+
+    def layout(self) -> Layout:
+        word = self.given["word"] if "word" in self.given else self._word()
+        coreference = self.given["coreference"] if "coreference" in self.given else self._coreference(word)
+        coreference = LAST if coreference == self.last else coreference
+        name, distances = self._known_order(word, coreference)
+        roles = {
+            role: tuple(word + distance for distance in own if word + distance not in self.given.values())
+            for role, own in distances.items()
+        }
+        roles.update({role: (index,) for role, index in self.given.items() if role not in ("word", "coreference")})
+        return Layout(word, coreference, roles, name)
+
+    def _known_order(self, word: int, coreference: int | None) -> tuple[str, _Roles]:
+        """A well-known order that the columns fit, since their cells alone do not tell a lemma from a speaker."""
+        columns, after = self.columns, self.last - word
+        if self._follows_part_and_number(word) and after >= 8:
+            return (
+                ("CoNLL-2012", _STANDARD)
+                if coreference == LAST
+                else ("", _SYNTAX if columns[word + 2].has_span_bits else {})
+            )
+        if word != 1 or not columns[0].is_number or coreference != LAST:
+            return "", {}
+        if after >= 15 and columns[8].is_head and columns[9].is_head and not columns[6].is_number:
+            return "SemEval-2010", _SEMEVAL
+        if after >= 8 and columns[6].is_head:
+            return "CoNLL-U's columns", {8: _PARSER, 13: _DEMOCRAT}.get(after, _UD)
+        return "", {}
+
+    def _follows_part_and_number(self, word: int) -> bool:
+        """Whether the columns before this one are a document's name, its part and the word's number."""
+        return 3 <= word < self.last and all(column.is_number for column in self.columns[word - 2 : word])
+
+    def _word(self) -> int:
+        """The first column of text, unless it holds tags and follows the place where the word belongs."""
+        columns = self.columns[: self.last]
+        if len(columns) <= 1:
+            return 0
+        name = max(self.table.named_columns, 1)
+        if self._follows_part_and_number(name + 2) and self._starts_as_standard(name + 2):
+            return name + 2
+        texts = [
+            index for index, column in enumerate(columns) if index >= self.table.named_columns and _may_be_words(column)
+        ]
+        before = columns[: texts[0]] if texts else columns
+        counters = [index for index, column in enumerate(before) if column.counts_words]
+        numbers = counters or [index for index, column in enumerate(before) if column.is_number or column.is_id][-1:]
+        after_number = next((index + 1 for index in reversed(numbers) if index + 1 < len(columns)), None)
+        if not texts:
+            return self._without_text(after_number)
+        if after_number is None:
+            return self._first_of(texts)
+        is_withheld = columns[after_number].is_placeholder and columns[texts[0]].is_tag
+        return after_number if is_withheld or (len(self.table.lines) < 3 and columns[texts[0]].is_tag) else texts[0]
+
+    def _starts_as_standard(self, word: int) -> bool:
+        """Whether the fourth column is the word, as in CoNLL-2012, even if it is withheld or all numbers."""
+        columns = self.columns
+        if not self.table.named_columns and columns[0].is_text:
+            return False
+        if columns[word].is_text or not any(map(_may_be_words, columns[word + 1 : self.last])):
+            return True
+        if word + 2 < self.last and columns[word + 2].has_span_bits:
+            return True
+        is_index = columns[word].is_number or columns[word].is_id
+        return not is_index and (self.last - word >= 8 or columns[word + 1].is_tag)
+
+    def _without_text(self, after_number: int | None) -> int:
+        """Words that are withheld, or too few to vary, follow their number or else the document's name."""
+        columns = self.columns
+        if after_number is not None and not (columns[after_number].is_placeholder and not columns[0].is_number):
+            return after_number
+        unnamed = range(min(self.table.named_columns, self.last - 1), self.last)
+        varying = [index for index in unnamed if not columns[index].is_number and not columns[index].is_placeholder]
+        return varying[-1] if varying else after_number or unnamed[-1]
+
+    def _first_of(self, texts: list[int]) -> int:
+        """With no number before it, the word is the first text. Others must be its lemma, or tags of some kind."""
+        first, *others = (self.columns[index] for index in texts)
+        is_numbered = texts[0] + 1 < self.last and self.columns[texts[0] + 1].is_number
+        for index, other in zip(texts[1:], others, strict=True):
+            is_as_varied = 4 * len(other.values) > 3 * len(first.values)
+            if not (is_numbered or other.is_tag or other.repeats(first)) and (is_as_varied or first.is_tag):
+                raise self._two_readings("word", texts[0], index)
+        return texts[0]
+
+    def _coreference(self, word: int) -> int | None:
+        """The column whose brackets carry the numbers of chains; by convention, the last."""
+        last, line = self.table.last_column, self.table.lines[0]
+        others = [
+            index
+            for index, column in enumerate(self.columns[: self.last])
+            if index != word and column.has_chain_brackets and list(column.cells) != list(last.cells)
+        ]
+        others = [index for index in others if not self.columns[index].repeats(self.columns[word])]
+        if not others:
+            return self._last_or_none(word)
+        if last.has_chain_brackets:
+            if not self._known_order(word, LAST)[0]:
+                raise self._two_readings("coreference", others[0], self.last)
+            cause = f"column {others[0] + 1} looks like coreference too, but the last is read"
+            self.report.warn(line, cause, _remedy("coreference", others[0], self.last))
+            return LAST
+        if len(others) > 1:
+            raise self._two_readings("coreference", *others[:2])
+        if last.is_blank:
+            cause = f"the last column is empty, so the coreference is read from column {others[0] + 1}"
+            self.report.warn(line, cause, _remedy("coreference", others[0], self.last))
+        return others[0]
+
+    def _last_or_none(self, word: int) -> int | None:
+        """None for a document without mentions in a layout whose last column is always something else."""
+        last = self.table.last_column
+        is_other = not last.has_brackets and last.values.isdisjoint(("", "-", "_")) and not last.is_number
+        if is_other and any(column.is_blank for column in self.columns[word + 1 :]):
+            cause = f"no mentions are read: no column has their brackets, and the last holds {last.cells[0]!r}"
+            remedy = f"if there are none, name their column, as in --read-option {COLUMNS_OPTION}=coreference:11"
+            self.report.warn(self.table.lines[0], cause, remedy)
+            return None
+        return LAST
+
+    def _two_readings(self, role: str, one: int, other: int) -> CorefioError:
+        cause = f"either column {one + 1} or column {other + 1} could hold the {role}"
+        return self.report.fatal(self.table.lines[0], cause, _remedy(role, one, other))
 
 
-def _is_standard(row: list[str]) -> bool:
-    return len(row) >= 5 and _are_numbers(row[1:3])
+def _may_be_words(column: Column) -> bool:
+    return column.is_text and not column.has_chain_brackets
 
 
-def _are_numbers(cells: Sequence[str]) -> bool:
-    return all(map(str.isdecimal, set(cells)))
-
-
-def _counts_words(cells: Sequence[str], table: Table) -> bool:
-    """Whether the cells go up by one within each sentence, as no column of words or of sentence numbers does."""
-    steps = ((cells[word - 1], cells[word]) for each in table.sentences for word in range(each.start + 1, each.end))
-    return _are_numbers(cells) and all(len(one + other) < 20 and int(one) + 1 == int(other) for one, other in steps)
-
-
-def _are_ids(cells: Sequence[str]) -> bool:
-    return all(cell[:1].isdecimal() for cell in cells)
-
-
-def _are_heads(cells: Sequence[str]) -> bool:
-    return all(map(_HEAD.fullmatch, set(cells)))
+def _remedy(role: str, one: int, other: int) -> str:
+    return f"settle it with --read-option {COLUMNS_OPTION}={role}:{one + 1} or {COLUMNS_OPTION}={role}:{other + 1}"

@@ -2,12 +2,25 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from string import ascii_lowercase
 from typing import Any
 
-from corefio.formats.conll.brackets import BLANK, LabelledSpan, UnbalancedError, read_mentions, read_spans, read_tree
-from corefio.formats.conll.layouts import Layout, find_layout
-from corefio.formats.conll.table import BEGIN, Table, read_table
+from corefio.formats.conll.brackets import (
+    BLANK,
+    LabelledSpan,
+    UnbalancedError,
+    flat_bits,
+    read_mentions,
+    read_spans,
+    read_tree,
+)
+from corefio.formats.conll.kinds import Column
+from corefio.formats.conll.layouts import COLUMNS_OPTION, LAST, find_layout
+from corefio.formats.conll.table import BEGIN, SPACE_MARK, Table, break_sentences, name_and_part, read_table
+from corefio.formats.losses.account import Aspect
+from corefio.formats.toolkit.brackets import PairedBrackets
 from corefio.formats.toolkit.columns import (
     Cells,
     break_cycles,
@@ -15,6 +28,7 @@ from corefio.formats.toolkit.columns import (
     head_offsets,
     lemmas_with_marks,
     markable_ids,
+    markables_of,
 )
 from corefio.formats.toolkit.limits import MAX_NESTING
 from corefio.formats.toolkit.source import Piece, Report, Source
@@ -23,25 +37,38 @@ from corefio.model import (
     NAMED_ENTITIES,
     Annotation,
     Document,
-    Markable,
     MultiwordToken,
     Sentence,
     Span,
     Tokens,
     Tree,
-    unchecked,
+    joined,
 )
 from corefio.text.treebank_escapes import unescape
 
 HEADER_CONVENTION = "conll.header"
 SPELLINGS_CONVENTION = "conll.spellings"
+PARTS_CONVENTION = "conll.parts"
+"""The part column of each sentence, parted by spaces, where it differs from the header's part."""
+SPACES_CONVENTION = "conll.spaces"
+"""Present if a file in the standard layout had spaces within its cells."""
 
-_HEADER = re.compile(
-    r"\((.*)\)\s*(?:;\s*)?(?:part\s*(\d{1,9})|[^()]*)|(.*?)\s*(?:;\s*(?:part\s*(\d{1,9}))?)?", re.IGNORECASE
-)
 _ROW = re.compile(r"^[ \t\ufeff]*[^#\s\ufeff]", re.MULTILINE)
-_LONGEST_HEADER = 2000
+_PIECE_LABEL = re.compile(r"\d+[a-z]*")
 _SILENT = BLANK | {"*"}
+_ASPECTS = {
+    "lemma": Aspect.LEMMAS,
+    "upos": Aspect.UPOS,
+    "xpos": Aspect.XPOS,
+    "feats": Aspect.FEATURES,
+    "head": Aspect.DEPENDENCIES,
+    "deprel": Aspect.DEPENDENCIES,
+    "deps": Aspect.ENHANCED_DEPENDENCIES,
+    "misc": Aspect.MISC,
+    "speaker": Aspect.SPEAKERS,
+    "frameset": Aspect.SENSES,
+    "sense": Aspect.SENSES,
+}
 
 
 def split(source: Source) -> Iterator[Piece]:
@@ -50,98 +77,152 @@ def split(source: Source) -> Iterator[Piece]:
         yield source.piece(text, line, number)
 
 
-def name_and_part(header: str) -> tuple[str, int]:
-    """From what follows `#begin document`. The name is "" if the header gives none of use."""
-    found = _HEADER.fullmatch(header.strip()) if len(header) < _LONGEST_HEADER else None
-    name, part = (found[1] or found[3] or "", int(found[2] or found[4] or 0)) if found else (header, 0)
-    return name.strip() if name.strip("_ ") else "", part
-
-
 def parse(piece: Piece, report: Report) -> Document:
     table = read_table(piece, report)
     report.check()
     name, part = name_and_part(table.header or "")
-    fields = _Columns(table, report).fields() if table.rows else {"conventions": {}}
+    fields = _Reader(table, piece, report).fields(part) if table.rows else {"conventions": {}}
     fields["conventions"][HEADER_CONVENTION] = table.header or ""
     return Document(name=name or piece.default_name, part=part, name_is_stem=not name, **fields)
 
 
-class _Columns:
-    def __init__(self, table: Table, report: Report) -> None:
-        self.table, self.report = table, report
-        self.columns: list[tuple[str, ...]] = list(zip(*table.rows, strict=False))
-        self.layout: Layout = find_layout(table, self.columns, report)
-        self.cells = Cells(*BLANK)
-        self.parse_bit = self._bracket_column(self.layout.parse_bit)
-        self.entities = next(filter(None, map(self._bracket_column, self.layout.entities)), None)
+class _Reader:
+    def __init__(self, table: Table, piece: Piece, report: Report) -> None:
+        self.table, self.piece, self.report, self.columns = table, piece, report, table.columns
+        self.layout = find_layout(table, piece.source.options.get(COLUMNS_OPTION, ""), report)
+        report.layout = str(self.layout)
+        break_sentences(table, self.layout.word)
 
-    def fields(self) -> dict[str, Any]:
+    def _wants(self, aspect: Aspect) -> bool:
+        """Whether to build a layer. One that the job does not use is still built where its loss is to be counted."""
+        return self.piece.wants(aspect) or self.report.unread is not None
+
+    def fields(self, part: int) -> dict[str, Any]:
         table, layout = self.table, self.layout
-        mentions = read_mentions([row[-1] for row in table.rows], table.lines, self.report)
+        cells = () if layout.coreference is None else self.columns[layout.coreference].cells
+        mentions = read_mentions(cells, table.lines, self.report)
         self.report.check()
-        written = self.columns[layout.word] if len(self.columns) > 1 else ("_",) * len(table.rows)
-        escaped = {word: plain for word in set(written) if (plain := unescape(word)) != word}
+        words = self.columns[layout.word]
+        escaped = {word: plain for word in words.values if (plain := unescape(word)) != word}
         forms = Cells()
         forms.update(escaped)
-        spellings = {plain: word for word, plain in sorted(escaped.items())}
-        layers = {NAMED_ENTITIES: self._entities(), ARGUMENTS: self._arguments()}
+        conventions = {
+            SPELLINGS_CONVENTION: escaped and json.dumps({plain: word for word, plain in sorted(escaped.items())}),
+            PARTS_CONVENTION: self._parts(part),
+            SPACES_CONVENTION: layout.is_standard and self._has_spaces() and "kept",
+        }
+        layers = {
+            NAMED_ENTITIES: self._wants(Aspect.NAMED_ENTITIES) and self._entities(),
+            ARGUMENTS: self._wants(Aspect.ARGUMENTS) and self._arguments(),
+        }
         return {
-            "tokens": self._tokens(forms.column(written)),
+            "tokens": self._tokens(forms.column(words.cells) if len(self.columns) > 1 else ("_",) * len(table.rows)),
             "sentences": table.sentences,
             "multiword_tokens": self._multiword_tokens(),
-            "trees": [self._tree(sentence) for sentence in table.sentences] if self.parse_bit else (),
+            "trees": self._trees() if self._wants(Aspect.TREES) else (),
             "layers": {name: annotations for name, annotations in layers.items() if annotations},
-            "conventions": {SPELLINGS_CONVENTION: json.dumps(spellings)} if spellings else {},
+            "conventions": {key: value for key, value in conventions.items() if value},
             **_coreference(mentions),
         }
 
-    def _has(self, place: int) -> bool:
-        """Whether the column says anything."""
-        return not _SILENT.issuperset(self.columns[place])
+    def _has_spaces(self) -> bool:
+        columns = self.columns[self.layout.word : -1]
+        return SPACE_MARK not in self.piece.text and any(" " in "".join(column.values) for column in columns)
 
-    def _bracket_column(self, place: int | None) -> int | None:
-        """The place, if the column has brackets. A look-alike may have something else there, such as `B-PER`."""
-        return place if place is not None and _has_brackets(set(self.columns[place])) else None
+    @cached_property
+    def _part_column(self) -> int | None:
+        """The second of document, part, number and word, if it stays the same through each sentence."""
+        index = self.layout.word - 2
+        if index < 1 or not (self.columns[index].is_number and self.columns[index + 1].is_number):
+            return None
+        if any(len(column.values) > 1 for column in self.columns[:index]):
+            return None
+        cells, count = self.columns[index].cells, len(self.columns[index].values)
+        return (
+            index if count == 1 or all(len(set(cells[at.start : at.end])) == 1 for at in self.table.sentences) else None
+        )
+
+    def _parts(self, part: int) -> str:
+        """The part column where it differs from the header. It may be OntoNotes' -1, or number the sentences."""
+        if self._part_column is None or set(map(int, self.columns[self._part_column].values)) == {part}:
+            return ""
+        sentences = self.table.sentences
+        cells = [self.columns[self._part_column].cells[sentence.start] for sentence in sentences]
+        if set(cells) != {"-1"} and not (len(cells) > 1 and self._numbers_sentences(self._part_column)):
+            first = next(index for index, cell in enumerate(cells) if int(cell) != part)
+            cause = f"the part column says {cells[first]}, but the rows are read as part {part}, as the header says"
+            remedy = "start each part with its own `#begin document (NAME); part N`"
+            self.report.warn(self.table.lines[sentences[first].start], cause, remedy)
+        return " ".join(cells)
+
+    def _numbers_sentences(self, index: int) -> bool:
+        column = self.columns[index]
+        if not column.is_number:
+            return False
+        numbers = [number for number, at in enumerate(self.table.sentences) for _ in range(at.start, at.end)]
+        return len({int(cell) - number for cell, number in zip(column.cells, numbers, strict=True)}) == 1
+
+    def _filled_column(self, role: str) -> int | None:
+        return next((index for index in self.layout.roles.get(role, ()) if not self.columns[index].is_blank), None)
+
+    def _bracket_column(self, role: str) -> int | None:
+        """The role's column, if it has brackets. A look-alike may have something else there, such as `B-PER`."""
+        return next((index for index in self.layout.roles.get(role, ()) if self.columns[index].has_brackets), None)
 
     def _tokens(self, forms: tuple[str, ...]) -> Tokens:
-        chosen = {}
-        for name, places in self.layout.columns.items():
-            if filled := [place for place in places if not BLANK.issuperset(self.columns[place])]:
-                chosen[name] = filled[0]
-        columns: dict[str, Any] = {name: self.cells.column(self.columns[place]) for name, place in chosen.items()}
+        chosen = {name: self._filled_column(name) for name in _ASPECTS}
+        cells = Cells(*BLANK)
+        columns: dict[str, Any] = {
+            name: cells.column(self.columns[index].cells)
+            for name, index in chosen.items()
+            if index is not None and self._wants(_ASPECTS[name])
+        }
         if "lemma" in columns:
             columns["lemma"] = lemmas_with_marks(columns["lemma"], forms, "-_")
         if "head" in columns:
             columns["head"] = head_offsets(columns["head"], self.table.sentences, self._bad_head)
             break_cycles(columns["head"], self._bad_head)
-        columns["misc"] = self._misc(columns.get("misc"), {*chosen.values(), self.parse_bit, self.entities})
+        if self._wants(Aspect.MISC):
+            used = {*chosen.values(), self._bracket_column("tree"), self._bracket_column("entities"), self._part_column}
+            columns["misc"] = self._misc(columns.get("misc"), {*used, self.layout.word, self.layout.coreference})
         return Tokens(form=forms, **columns)
 
     def _misc(self, misc: Sequence[str] | None, used: set[int | None]) -> Sequence[str] | None:
-        """Columns that mean nothing to us go into MISC, so that they are carried along or reported as lost."""
-        rows, columns = self.table.rows, self.columns
-        unread = [place for place in range(self.layout.word + 1, max(map(len, rows)) - 1) if place not in used]
-        unread = [at for at in unread if at >= len(columns) or (self._has(at) and columns[at] != columns[at - 1])]
-        unread = [place for place in unread if not self._is_argument_column(place)]
+        """MISC with the columns that mean nothing to us, so that they are carried along or reported as lost."""
+        rows, has_last = self.table.rows, self.layout.coreference != LAST
+        candidates = (index for index in range(self.table.width - 1 + has_last) if index not in used)
+        unread = [index for index in candidates if self._says_more(index) and not self._is_argument_column(index)]
         if not unread:
             return misc
         return [
             "|".join(
                 [own] * bool(own)
                 + [
-                    f"Column{place + 1}={row[place].replace('|', '%7C')}"
-                    for place in unread
-                    if place < len(row) - 1 and row[place] not in _SILENT
+                    f"Column{index + 1}={row[index].replace('|', '%7C')}"
+                    for index in unread
+                    if index < len(row) - 1 + has_last and row[index] not in _SILENT
                 ]
             )
             for own, row in zip(misc or [""] * len(rows), rows, strict=True)
         ]
 
-    def _is_argument_column(self, place: int) -> bool:
-        first, rows = self.layout.arguments, self.table.rows
-        return (
-            first is not None and place >= first and _has_brackets(row[place] for row in rows if place + 1 < len(row))
-        )
+    def _says_more(self, index: int) -> bool:
+        """Whether a column is more than blanks, a copy of its neighbour, a name, or numbers of words or sentences."""
+        if index >= len(self.columns) - 1:
+            return True
+        column = self.columns[index]
+        if column.values <= _SILENT or (index and column.cells == self.columns[index - 1].cells):
+            return False
+        if index > self.layout.word and self.layout.word:
+            return True
+        is_name = index < self.layout.word and len(column.values) == 1
+        is_word_number = (index == self.layout.word - 1 and column.is_number) or column.counts_words
+        return not (is_name or is_word_number or self._numbers_sentences(index))
+
+    def _is_argument_column(self, index: int) -> bool:
+        first = self.layout.roles.get("arguments")
+        cells = (row[index] for row in self.table.rows if index + 1 < len(row))
+        return bool(first and index >= first[0]) and Column(list(cells), ()).has_brackets
 
     def _multiword_tokens(self) -> list[MultiwordToken]:
         tokens = []
@@ -153,8 +234,19 @@ class _Columns:
             tokens.append(MultiwordToken(start, start + last - first + 1, "".join(row[1:2])))
         return tokens
 
-    def _tree(self, sentence: Sentence) -> Tree | None:
-        bits = self.columns[self.parse_bit or 0][sentence.start : sentence.end]
+    def _trees(self) -> list[Tree | None]:
+        """A flat `(TOP*` … `*)` is no tree, unless it is that of one word among sentences that have trees."""
+        if (index := self._bracket_column("tree")) is None:
+            return []
+        all_bits = [list(self.columns[index].cells[at.start : at.end]) for at in self.table.sentences]
+        if all(bits == flat_bits(len(bits)) for bits in all_bits):
+            return []
+        return [
+            None if len(bits) > 1 and bits == flat_bits(len(bits)) else self._tree(bits, sentence)
+            for bits, sentence in zip(all_bits, self.table.sentences, strict=True)
+        ]
+
+    def _tree(self, bits: Sequence[str], sentence: Sentence) -> Tree | None:
         line = self.table.lines[min(sentence.start, len(self.table.lines) - 1)]
         try:
             tree = read_tree(bits)
@@ -166,14 +258,15 @@ class _Columns:
         return tree
 
     def _entities(self) -> list[Annotation]:
-        spans = self._spans(self.columns[self.entities], 0, "named entities") if self.entities else []
+        index = self._bracket_column("entities")
+        spans = [] if index is None else self._spans(self.columns[index].cells, 0, "named entities")
         return [Annotation((Span(start, end),), label) for start, end, label in spans]
 
     def _arguments(self) -> list[Annotation]:
-        first, rows = self.layout.arguments, self.table.rows
-        if first is None or (
-            max(map(len, rows)) == len(self.columns) and not any(map(self._has, range(first, len(self.columns) - 1)))
-        ):
+        if not (roles := self.layout.roles.get("arguments")):
+            return []
+        first, rows = roles[0], self.table.rows
+        if self.table.width == len(self.columns) and all(each.values <= _SILENT for each in self.columns[first:-1]):
             return []
         return [
             Annotation((Span(start, end),), label, attributes={"predicate": str(predicate)})
@@ -196,15 +289,26 @@ class _Columns:
         self.report.warn(self.table.lines[word], f"{cause}; it is left out", "correct the head column")
 
 
-def _has_brackets(cells: Iterable[str]) -> bool:
-    return any(len(cell) > 1 and ("(" in cell or ")" in cell) for cell in cells)
+def _coreference(mentions: PairedBrackets) -> dict[str, Any]:
+    """The markables and chains. A label that is more than a number, such as GUM's, is kept as an attribute."""
+    labels, ids = mentions.labels, markable_ids(len(mentions.labels))
+    spans: list[Sequence[tuple[int, int]]] = list(zip(zip(mentions.starts, mentions.ends, strict=True)))
+    distinct = set(labels)
+    if not all(map(str.isdecimal, distinct)) and all(map(_PIECE_LABEL.fullmatch, distinct)):
+        labels, spans = _joined_pieces(labels, spans)
+        ids = ids[: len(labels)]
+    rows: list[dict[str, Any]] = [
+        {"id": id, "spans": own} if label.isdecimal() else {"id": id, "spans": own, "attributes": {"label": label}}
+        for id, own, label in zip(ids, spans, labels, strict=True)
+    ]
+    return {"markables": markables_of(rows), "chains": chains_of(labels, ids)}
 
 
-def _coreference(mentions: list[LabelledSpan]) -> dict[str, Any]:
-    """A label that is more than a number says something, such as GUM's entity type, so it is kept as an attribute."""
-    starts, ends, labels = zip(*mentions, strict=True) if mentions else ((), (), ())
-    ids = markable_ids(len(mentions))
-    attributes = [{} if label.isdecimal() else {"label": label} for label in labels]
-    spans = zip(unchecked.spans(starts, ends))
-    markables = unchecked.records(Markable, len(ids), id=ids, spans=spans, attributes=attributes)
-    return {"markables": markables, "chains": chains_of(labels, ids)}
+def _joined_pieces(
+    labels: Sequence[str], spans: Sequence[Sequence[tuple[int, int]]]
+) -> tuple[list[str], list[Sequence[tuple[int, int]]]]:
+    """The mentions in CRAFT's notation, in which all pieces labelled `1a` are one gapped mention of chain 1."""
+    pieces: dict[tuple[str, int], list[tuple[int, int]]] = {}
+    for index, (label, own) in enumerate(zip(labels, spans, strict=True)):
+        pieces.setdefault((label, index if label.isdecimal() else -1), []).extend(own)
+    return [label.rstrip(ascii_lowercase) for label, _ in pieces], list(map(joined, pieces.values()))

@@ -2,26 +2,70 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
 
+from corefio.formats.conll.brackets import BLANK, coreference_brackets
+from corefio.formats.conll.kinds import Column
 from corefio.formats.toolkit.source import Piece, Report
 from corefio.model import Sentence
 
 BEGIN = re.compile(r"#[ \t]*begin[ \t]+document", re.IGNORECASE)
+SPACE_MARK = "\N{OPEN BOX}"
+"""Stands for a space within a cell that we write, since other programs split rows at any white space."""
+
 _END = re.compile(r"#\s*end\s+document", re.IGNORECASE)
+_HEADER = re.compile(
+    r"\((.*)\)\s*(?:;\s*)?(?:part\s*(?:(\d{1,9})|-1)|[^()]*)|(.*?)\s*(?:;\s*(?:part\s*(?:(\d{1,9})|-1))?)?",
+    re.IGNORECASE,
+)
+_LONGEST_HEADER = 2000
+_KEYED_COMMENT = re.compile(r"# [\w.:]+(?: id)? = ")
 _NUMBERED_BRACKETS = re.compile(r"[-_]|[\d()|]*[()][\d()|]*|\d+(?:\|\d+)*")
-_PADDING = re.compile(r" (?:[\t\n]|(?<=[\t\n] ))")
 _RANGE = re.compile(r"\d{1,9}-\d{1,9}")
 
 
 @dataclass
 class Table:
-    """`lines` has each row's line number. `ranges` are the rows of multiword tokens, by the word that follows."""
+    """A document's rows. `lines` has each one's number; `ranges` are those of multiword tokens, by the next word."""
 
     header: str | None = None
     rows: list[list[str]] = field(default_factory=list)
     lines: list[int] = field(default_factory=list)
     sentences: list[Sentence] = field(default_factory=list)
     ranges: dict[int, list[str]] = field(default_factory=dict)
+
+    @cached_property
+    def columns(self) -> list[Column]:
+        """The columns that every row has. The last of them is each row's last cell, however long the row is."""
+        cells = list(zip(*self.rows, strict=False))
+        if self.width > len(cells):
+            cells[-1] = tuple(row[-1] for row in self.rows)
+        return [Column(own, self.sentences) for own in cells]
+
+    @property
+    def last_column(self) -> Column:
+        return self.columns[-1]
+
+    @cached_property
+    def width(self) -> int:
+        """The number of cells in the longest row."""
+        return max(map(len, self.rows))
+
+    @cached_property
+    def named_columns(self) -> int:
+        """How many columns repeat the header's name: more than one if spaces part both the columns and the name."""
+        name = name_and_part(self.header or "")[0]
+        counts = range(1, min(len(self.columns) - 1, name.count(" ") + 2))
+        count = next((count for count in counts if " ".join(self.rows[0][:count]) == name), 0)
+        return count if all(len(column.values) == 1 for column in self.columns[:count]) else 0
+
+
+def name_and_part(header: str) -> tuple[str, int]:
+    """The name and part in what follows `#begin document`. The name is "" if the header gives none of use."""
+    found = _HEADER.fullmatch(header.strip()) if len(header) < _LONGEST_HEADER else None
+    name, part = (found[1] or found[3] or "", int(found[2] or found[4] or 0)) if found else (header, 0)
+    return name.strip().replace(SPACE_MARK, " ") if name.strip("_ ") else "", part
 
 
 def read_table(piece: Piece, report: Report) -> Table:
@@ -30,11 +74,12 @@ def read_table(piece: Piece, report: Report) -> Table:
     comments: list[str] = []
     start, end_line = 0, None
     text = piece.text
-    if _PADDING.search(text):
+    if any(padding in text for padding in (" \t", " \n", "\t ", "\n ")):
         text = "\n".join(map(_less_padding, text.split("\n")))
-    for number, line in enumerate([*text.split("\n"), ""], piece.line):
+    all_lines = [*text.split("\n"), ""]
+    for number, line in enumerate(all_lines, piece.line):
         cells = line.split("\t")
-        if len(cells) > 1 and "#" < line < "\ufeff" and line[0] != "#":
+        if len(cells) > 1 and "$" <= line < "\ufeff":
             rows.append(cells)
             lines.append(number)
         elif not (line := line.lstrip(" \ufeff")).strip() or _END.match(line):
@@ -44,19 +89,62 @@ def read_table(piece: Piece, report: Report) -> Table:
             end_line = end_line or (number if line.strip() else None)
         elif found := BEGIN.match(line):
             table.header = line[found.end() :].rstrip("\t").removeprefix(" ")
-        elif line[0] == "#" and not line.rstrip().count("\t"):
+        elif line[0] == "#" and _is_comment(line, rows[-1] if rows else _next_row(all_lines, number - piece.line)):
             comments.append(line.rstrip(" "))
         else:
-            rows.append(cells if len(cells) > 1 else [cell for cell in line.split(" ") if cell])
+            rows.append(_cells(line))
             lines.append(number)
     _check_ends(table, end_line, piece, report)
     _set_ranges_aside(table)
     _even_out(table, report)
+    if SPACE_MARK in text:
+        table.rows = [[cell.replace(SPACE_MARK, " ") for cell in row] for row in table.rows]
     return table
 
 
+def _cells(line: str) -> list[str]:
+    return line.split("\t") if "\t" in line else [cell for cell in line.split(" ") if cell]
+
+
+def _next_row(lines: list[str], start: int) -> list[str]:
+    """The first plain row in the next few lines, if any."""
+    return next((_cells(line) for line in lines[start : start + 50] if line.strip() and line[0] != "#"), [])
+
+
+def _is_comment(line: str, neighbour: list[str]) -> bool:
+    """Whether a line that starts with `#` is a comment, and not the row of a word such as a hashtag."""
+    if _KEYED_COMMENT.match(line):
+        return True
+    if "\t" in line.rstrip():
+        return False
+    *cells, last = _cells(line.rstrip())
+    ends_as_a_row = bool(cells) and (last in BLANK or (not last.isdecimal() and bool(coreference_brackets(last))))
+    return not ends_as_a_row or (
+        bool(neighbour) and (len(neighbour) != len(cells) + 1 or _is_numbered(neighbour, cells))
+    )
+
+
+def _is_numbered(neighbour: list[str], cells: list[str]) -> bool:
+    """Whether rows start with a number where this line has a bare `#`."""
+    return cells[0] == "#" and len(cells) > 1 and neighbour[0].isdecimal() and not neighbour[1].isdecimal()
+
+
+def break_sentences(table: Table, word: int) -> None:
+    """In a document without blank lines, start a sentence where a column before the word's number changes."""
+    columns = table.columns[:word]
+    counter = next(
+        (index for index in reversed(range(word)) if len(table.sentences) == 1 and columns[index].counts_words), 0
+    )
+    if counter and columns[counter - 1].is_number and columns[counter - 1].seldom_changes:
+        keys = list(zip(*(column.cells for column in columns[:counter] if column.seldom_changes), strict=True))
+        starts = [row for row in range(1, len(keys)) if keys[row] != keys[row - 1]]
+        comments = table.sentences[0].comments
+        edges = pairwise([0, *starts, len(keys)])
+        table.sentences[:] = [Sentence(start, end, () if start else comments) for start, end in edges]
+
+
 def _less_padding(line: str) -> str:
-    """The header stays as it is, since scorer.pl echoes it to the character."""
+    """The line without spaces around its cells. The header stays, since scorer.pl echoes it to the character."""
     return line if BEGIN.match(line) else "\t".join(cell.strip(" ") for cell in line.split("\t"))
 
 

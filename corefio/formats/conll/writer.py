@@ -4,39 +4,46 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import repeat
+from itertools import repeat, zip_longest
 
-from corefio.formats.base import Writer
-from corefio.formats.conll.brackets import BLANK, LabelledSpan, coreference_cells, parse_bits, span_cells
-from corefio.formats.conll.reader import HEADER_CONVENTION, SPELLINGS_CONVENTION, name_and_part
-from corefio.formats.conll.table import BEGIN
+from corefio.formats.base import ParallelWriter
+from corefio.formats.conll.brackets import BLANK, LabelledSpan, coreference_cells, flat_bits, parse_bits, span_cells
+from corefio.formats.conll.reader import HEADER_CONVENTION, PARTS_CONVENTION, SPACES_CONVENTION, SPELLINGS_CONVENTION
+from corefio.formats.conll.table import BEGIN, SPACE_MARK, name_and_part
 from corefio.formats.losses.account import Aspect, Losses
 from corefio.formats.losses.reduction import crossing, drop, without_wordless_sentences
+from corefio.formats.toolkit.brackets import too_deep
 from corefio.formats.toolkit.columns import lemmas_less_marks
 from corefio.model import ARGUMENTS, NAMED_ENTITIES, Annotation, Document, Markable, Tree
 from corefio.text.treebank_escapes import escape, unescape
 
 _BREAKS = re.compile(r"[\t\n\r\0]")
-_LABEL = re.compile(r"[^\s()*|\0]+")
+_WHITE_SPACE = re.compile(r"[\s\0]")
+_LABEL = re.compile(rf"[^\s()*|\0{SPACE_MARK}]+")
+_PARTS = re.compile(r"-?\d{1,18}(?: -?\d{1,18})*", re.ASCII)
 _PREDICATE_NUMBER = re.compile(r"0|[1-9]\d{0,2}", re.ASCII)
-_STARRED_LABEL = re.compile(r"(?<=[^ ])\*")
+_UNSAFE_IN_TREE = re.compile(rf"(?<=[^ ])\*|[\0{SPACE_MARK}]")
+_FUNCTION_TAGS = re.compile(r"(\([^\s()=-]+)[-=][^\s()]*")
 
 
-class ConllWriter(Writer):
-    def render(self, document: Document, stem: str, losses: Losses) -> str:
+class ConllWriter(ParallelWriter):
+    def draft(self, document: Document, stem: str, losses: Losses) -> str:
         document = without_wordless_sentences(document, losses)
         document = drop(document, _tangled(document), Aspect.CROSSING_MENTIONS, losses)
-        name = _cleaned(document.name).strip()
-        header = f"({name}); part {document.part:03}"
+        markables = document.markables
+        deep = too_deep([markable.spans[0] for markable in markables])
+        document = drop(document, [markables[index] for index in deep], Aspect.MENTIONS, losses)
+        name = re.sub(r"^[#\ufeff]|^$", "_", _cleaned(document.name.strip()))
+        # scorer.pl pairs a response with its key by the header, so a name that a header had with spaces keeps them.
+        keeps_spaces = " " in document.name and f"({document.name})" in document.conventions.get(HEADER_CONVENTION, "")
+        header = f"({_cleaned(document.name, keeps_spaces=True) if keeps_spaces else name}); part {document.part:03}"
         if name_and_part(header)[0] != document.name:
             losses.add(Aspect.NAME, document.name)
-        first_column = re.sub(r"\s|^[#\ufeff]|^$", "_", name)
-        lines = [f"#begin document {header}", *_rows(document, first_column, losses), "#end document", ""]
-        return "\n".join(lines)
+        return "\n".join([f"#begin document {header}", *_rows(document, name, losses), "#end document", ""])
 
 
 def _tangled(document: Document) -> Iterator[Markable]:
-    """Brackets of one chain share a stack, so its crossing mentions would read back as other spans."""
+    """The mentions that cross another of their chain, and so would read back as other spans."""
     for chain in document.chains:
         members = [
             markable
@@ -51,52 +58,66 @@ def _rows(document: Document, name: str, losses: Losses) -> Iterator[str]:
     tokens, length = document.tokens, len(document.tokens)
     columns = [
         _words(document, losses),
-        _column(tokens.xpos, length, Aspect.XPOS, losses),
+        _column(tokens.xpos, document, Aspect.XPOS, losses),
         _parse_column(document, losses),
-        _column(lemmas_less_marks(tokens, "-_"), length, Aspect.LEMMAS, losses),
-        _column(tokens.frameset, length, Aspect.SENSES, losses),
-        _column(tokens.sense, length, Aspect.SENSES, losses),
-        _column(tokens.speaker, length, Aspect.SPEAKERS, losses),
+        _column(lemmas_less_marks(tokens, "-_"), document, Aspect.LEMMAS, losses),
+        _column(tokens.frameset, document, Aspect.SENSES, losses),
+        _column(tokens.sense, document, Aspect.SENSES, losses),
+        _column(tokens.speaker, document, Aspect.SPEAKERS, losses),
         _entity_column(document, losses),
     ]
     middles = list(map("\t".join, zip(*columns, strict=True)))
-    coreference = coreference_cells(_mentions(document), length)
+    coreference = coreference_cells([markable.spans[0] for markable in document.markables], _labels(document), length)
     predicates = _predicates(document, losses)
-    start_of_row = f"{name}\t{document.part}"
-    for place, sentence in enumerate(document.sentences):
+    for place, (sentence, part) in enumerate(zip(document.sentences, _parts(document), strict=True)):
         start, end = sentence.start, sentence.end
         own = predicates.get(place, {})
         arguments = [span_cells(own.get(number, ()), end - start) for number in range(max(own, default=-1) + 1)]
         numbers = map(str, range(end - start))
         yield from map(
-            "\t".join, zip(repeat(start_of_row), numbers, middles[start:end], *arguments, coreference[start:end])
+            "\t".join, zip(repeat(f"{name}\t{part}"), numbers, middles[start:end], *arguments, coreference[start:end])
         )
         yield ""
 
 
-def _mentions(document: Document) -> Iterator[LabelledSpan]:
+def _parts(document: Document) -> Sequence[str]:
+    """The part column of each sentence: as the source had it, if the document still has its part and sentences."""
+    own, header = (document.conventions.get(key, "") for key in (PARTS_CONVENTION, HEADER_CONVENTION))
+    count = len(document.sentences)
+    is_current = _PARTS.fullmatch(own) and own.count(" ") + 1 == count and name_and_part(header)[1] == document.part
+    return own.split() if is_current else [str(document.part)] * count
+
+
+def _labels(document: Document) -> list[str]:
+    """The number of each markable's chain."""
     keeps_numbers = all(chain.id.isascii() and chain.id.isdecimal() for chain in document.chains)
     labels = {
         id: chain.id if keeps_numbers else str(number)
         for number, chain in enumerate(document.chains)
         for id in chain.members
     }
-    return ((*markable.spans[0], labels[markable.id]) for markable in document.markables)
+    return [labels[markable.id] for markable in document.markables]
 
 
-def _cleaned(text: str) -> str:
+def _cleaned(text: str, *, keeps_spaces: bool = False) -> str:
+    """The text as one cell."""
+    if not keeps_spaces:
+        text = _WHITE_SPACE.sub(SPACE_MARK, text)
     return BEGIN.sub(lambda found: f"#_{found[0][1:]}", _BREAKS.sub(" ", text)).strip(" ")
 
 
 def _words(document: Document, losses: Losses) -> list[str]:
-    """Spelled as in the CoNLL file that they came from; else escaped only where a tree is to be rebuilt around them."""
-    forms = document.tokens.form
-    spellings = {form: _cleaned(form) for form in dict.fromkeys(forms)}
+    """The words as their CoNLL file spelled them, or else with the brackets escaped that would break a tree."""
+    forms, keeps_spaces = document.tokens.form, SPACES_CONVENTION in document.conventions
+    spellings = {form: form for form in forms}
     if HEADER_CONVENTION in document.conventions:
         spellings.update(_own_spellings(document))
-    elif document.trees:
-        spellings = {form: escape(word) for form, word in spellings.items()}
-    changed = {form for form, word in spellings.items() if unescape(word) != form}
+    else:
+        # Those who parse a flat tree column escape a lone bracket themselves.
+        lone = () if document.trees else ("(", ")")
+        spellings = {form: form if form in lone else escape(form) for form in spellings}
+    spellings = {form: _cleaned(word, keeps_spaces=keeps_spaces) or "_" for form, word in spellings.items()}
+    changed = {form for form, word in spellings.items() if unescape(word.replace(SPACE_MARK, " ")) != form}
     for form in filter(changed.__contains__, forms) if changed else ():
         losses.add(Aspect.WORDS, form)
     return list(map(spellings.__getitem__, forms))
@@ -104,30 +125,47 @@ def _words(document: Document, losses: Losses) -> list[str]:
 
 def _own_spellings(document: Document) -> dict[str, str]:
     try:
-        return {form: _cleaned(word) for form, word in json.loads(document.conventions[SPELLINGS_CONVENTION]).items()}
-    except (KeyError, ValueError, AttributeError, TypeError):
+        return {form: str(word) for form, word in json.loads(document.conventions[SPELLINGS_CONVENTION]).items()}
+    except (KeyError, ValueError, AttributeError):
         return {}
 
 
-def _column(cells: Sequence[str] | None, length: int, kind: Aspect, losses: Losses) -> list[str]:
+def _column(cells: Sequence[str] | None, document: Document, kind: Aspect, losses: Losses) -> list[str]:
     if cells is None:
-        return ["-"] * length
-    spellings = {cell: _cleaned(cell) or "-" for cell in set(cells)}
-    changed = {cell for cell, written in spellings.items() if cell and (written != cell or written in BLANK)}
+        return ["-"] * len(document.tokens)
+    keeps_spaces = SPACES_CONVENTION in document.conventions
+    spellings = {cell: _cleaned(cell, keeps_spaces=keeps_spaces) or "-" for cell in set(cells)}
+    changed = {
+        cell
+        for cell, written in spellings.items()
+        if cell and (written.replace(SPACE_MARK, " ") != cell or written in BLANK)
+    }
     for cell in filter(changed.__contains__, cells) if changed else ():
         losses.add(kind, cell)
     return list(map(spellings.__getitem__, cells))
 
 
 def _parse_column(document: Document, losses: Losses) -> list[str]:
-    bits = ["*"] * len(document.tokens)
-    for tree, sentence in zip(document.trees, document.sentences, strict=False):
+    """The parse bits. Trees from OntoNotes lose their function tags and indices, as they did in CoNLL-2012."""
+    is_ontonotes = any(key.startswith("ontonotes.") for key in document.conventions)
+    column: list[str] = []
+    flat: list[Tree] = []
+    for tree, sentence in zip_longest(document.trees, document.sentences):
+        bits = flat_bits(sentence.end - sentence.start)
         if tree:
-            written = _STARRED_LABEL.sub("_", tree.brackets).replace("\0", "_")
-            if written != tree.brackets:
+            written = _UNSAFE_IN_TREE.sub(
+                "_", _FUNCTION_TAGS.sub(r"\1", tree.brackets) if is_ontonotes else tree.brackets
+            )
+            own = parse_bits(tree if written == tree.brackets else Tree(written))
+            if written != tree.brackets or (own == bits and len(bits) > 1):
                 losses.add(Aspect.TREES, tree.brackets)
-            bits[sentence.start : sentence.end] = parse_bits(tree if written == tree.brackets else Tree(written))
-    return bits
+            elif own == bits:
+                flat.append(tree)
+            bits = own
+        column += bits
+    if flat and set(column) <= {"(TOP*)", "(TOP*", "*", "*)"}:
+        losses.add(Aspect.TREES, flat[0].brackets, len(flat))
+    return column
 
 
 def _entity_column(document: Document, losses: Losses) -> list[str]:
@@ -157,7 +195,7 @@ def _predicates(document: Document, losses: Losses) -> dict[int, dict[int, list[
 def _writable(
     document: Document, annotations: Sequence[Annotation], kind: Aspect, losses: Losses
 ) -> list[LabelledSpan]:
-    """Those that one column holds: unbroken, within a sentence, nested, and plainly labelled."""
+    """The annotations that one column holds: unbroken, within a sentence, nested, and plainly labelled."""
     sound = [
         annotation
         for annotation in annotations

@@ -1,0 +1,117 @@
+"""What a column holds, told from its cells alone."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+from operator import eq
+
+from corefio.formats.conll.brackets import BLANK
+from corefio.model import Sentence
+
+_NUMBER = re.compile(r"-?\d{1,18}")
+_HEAD = re.compile(r"\d+|[-_]?")
+_PLACEHOLDER = re.compile(r"[-*]?|_+|\[WORD\]")
+_DIGITS = re.compile(r"\d+")
+_TAG = re.compile(r"[A-Z][A-Z0-9$+_:|-]*(?:[(\[].*[)\]])?|-[A-Z]+-|\W+|_|\S+=\S+")
+_SPAN_BIT = re.compile(r"(?:\([^\s()*]*)*\*\)*")
+_LABELLED_BRACKETS = r"\|?(?:\({0}\)?|{0}\))"
+_NUMBERED = re.compile(rf"(?:\d+\|)*(?:{_LABELLED_BRACKETS.format(r'[a-z]?[0-9]++[a-z]*+')}|\|\d+)++")
+_LABELLED = re.compile(rf"(?:{_LABELLED_BRACKETS.format(r'[^()|*]++')})++")
+_NAME_AND_NUMBER = re.compile(r"[a-z]{2}[-_]\d")
+_MOST_SHAPES = 3
+"""Of the ids in one column, such as `4`, `4-5` and `4.1`."""
+
+
+class Column:
+    """The cells of one column. Each test is made when it is first asked for, on the distinct cells where it can be."""
+
+    def __init__(self, cells: Sequence[str], sentences: Sequence[Sentence]) -> None:
+        self.cells, self._sentences = cells, sentences
+
+    @cached_property
+    def values(self) -> set[str]:
+        return set(self.cells)
+
+    @property
+    def is_blank(self) -> bool:
+        return self.values <= BLANK
+
+    @property
+    def is_placeholder(self) -> bool:
+        """Whether it is blank, or stands for words that a corpus withholds."""
+        return self._all(_PLACEHOLDER)
+
+    @cached_property
+    def is_number(self) -> bool:
+        return self._all(_NUMBER)
+
+    @property
+    def is_head(self) -> bool:
+        return self._all(_HEAD)
+
+    @cached_property
+    def counts_words(self) -> bool:
+        """Whether it mostly goes up by one within sentences."""
+        if not self.is_number:
+            return False
+        numbers = list(map(int, self.cells))
+        steps = [numbers[at] - numbers[at - 1] for each in self._sentences for at in range(each.start + 1, each.end)]
+        return 2 * steps.count(1) > len(steps)
+
+    @property
+    def seldom_changes(self) -> bool:
+        """Whether most rows repeat the row above, as a name, a topic or a sentence's number does."""
+        cells = self.cells
+        return len(cells) > 1 and (len(self.values) == 1 or 2 * sum(map(eq, cells, cells[1:])) > len(cells))
+
+    @property
+    def is_id(self) -> bool:
+        """Whether the cells differ only in their numbers, as `1-1` and `1-2` do, or `word_1` and `word_2`."""
+        shapes = {_DIGITS.sub("0", value) for value in self.values}
+        return len(self.cells) > 1 and len(shapes) <= _MOST_SHAPES and all("0" in shape for shape in shapes)
+
+    @property
+    def is_tag(self) -> bool:
+        """Whether it holds parts of speech or features: capitals and punctuation, or `Case=Nom`."""
+        return self._all(_TAG)
+
+    @property
+    def has_span_bits(self) -> bool:
+        """Whether it holds a tree or labelled spans around stars, as in `(NP*`."""
+        return self._all(_SPAN_BIT)
+
+    @cached_property
+    def is_text(self) -> bool:
+        """Whether it varies freely, as words, lemmas and tags do."""
+        is_flag = {value.lower() for value in self.values} <= {"true", "false"}
+        return not (
+            self.is_placeholder or self.is_number or self.seldom_changes or is_flag or self.has_span_bits or self.is_id
+        )
+
+    @cached_property
+    def has_chain_brackets(self) -> bool:
+        """Whether most filled cells are brackets with a chain's number: `(4`, `(4)|7)`, or GUM's `(person-4`."""
+        bracketed = [cell for cell in self._filled if "(" in cell or ")" in cell]
+        chains = [
+            cell
+            for cell in bracketed
+            if _NUMBERED.fullmatch(cell) or (_NAME_AND_NUMBER.search(cell) and _LABELLED.fullmatch(cell))
+        ]
+        return 2 * len(chains) > len([cell for cell in self._filled if not cell.replace("|", "").isdecimal()])
+
+    @property
+    def has_brackets(self) -> bool:
+        """Whether any cell has a bracket with a label or a star."""
+        return any(len(cell) > 1 and ("(" in cell or ")" in cell) for cell in self.values)
+
+    def repeats(self, other: "Column") -> bool:
+        """Whether most cells start as the other column's do, as lemmas start like their words."""
+        pairs = zip(self.cells, other.cells, strict=True)
+        return 2 * sum(one[:2].lower() == two[:2].lower() for one, two in pairs) > len(self.cells)
+
+    @cached_property
+    def _filled(self) -> set[str]:
+        return self.values - BLANK
+
+    def _all(self, pattern: re.Pattern[str]) -> bool:
+        return all(map(pattern.fullmatch, self.values))
