@@ -100,7 +100,7 @@ def test_a_file_is_written_as_it_was(tmp_path):
     assert written(read(tmp_path, FULL), tmp_path, "again.conllu") == (FULL, {})
 
 
-def test_what_is_read_unchecked_passes_validation(tmp_path):
+def test_what_is_read_passes_validation(tmp_path):
     (document,) = read(tmp_path, FULL)
     assert corefio.Document.model_validate_json(document.model_dump_json()) == document
 
@@ -186,3 +186,54 @@ def test_udapi_finds_our_entities_in_real_corpora(corpora, corpus, tmp_path):
 def test_corefud_files_are_written_as_they_were(corpora, name, tmp_path):
     text, losses = written(corefio.read(corpora / name), tmp_path, "again.conllu")
     assert (text.splitlines(), losses) == ((corpora / name).read_text(encoding="utf-8").splitlines(), {})
+
+
+def test_older_gum_names_the_ends_of_links_by_all_their_fields(tmp_path):
+    miscs = [
+        "Entity=(place-1-Oz:_a,_b)",
+        "Entity=(place-2)",
+        "Entity=(place-3)|Split=place-1-Oz:_a,_b<place-3,place-2<place-3",
+    ]
+    (document,) = read(
+        tmp_path, rows(*miscs, "Bridge=place-2<object-4|Entity=(object-4)", fields="entity-GRP-identity")
+    )
+    assert [(link.kind, link.source, link.target) for link in document.links] == [
+        ("split_antecedent", "m3", "m1"),
+        ("split_antecedent", "m3", "m2"),
+        ("bridging", "m4", "m2"),
+    ]
+
+
+def test_without_a_header_a_type_and_a_number_name_the_entity(tmp_path):
+    text = rows("Entity=(person-1-Ida", "Entity=(person-2)person-1-Ida)", "Entity=(person-1-Ida)").partition("\n")[2]
+    with pytest.warns(corefio.CorefioWarning, match="etype-GRP-identity"):
+        (document,) = corefio.read(saved(tmp_path, "old.conllu", text))
+    assert chain_texts(document) == [["w1 w2", "w3"], ["w2"]]
+    assert document.markables[0].attributes == {"etype": "person", "identity": "Ida"}
+
+
+def test_stanza_marks_every_word_of_a_mention(tmp_path):
+    marks = ["start-repr-id0,unit-id1", "middle-repr-id0", "start-id0,end-repr-id0", "end-id0"]
+    (document,) = read(tmp_path, rows(*(f"end_char=1|coref_chains={each}" for each in marks)))
+    assert chain_texts(document) == [["w1 w2 w3", "w3 w4"], ["w1"]]
+    assert (document.markables[0].attributes, set(document.tokens.misc)) == ({"representative": "yes"}, {"end_char=1"})
+
+
+def test_an_option_chooses_between_two_notations(tmp_path):
+    path = saved(tmp_path, "both.conllu", rows("Entity=(e1)", "coref_chains=unit-id0"))
+    with pytest.warns(corefio.CorefioWarning, match="notation=stanza"):
+        assert chain_texts(next(iter(corefio.read(path)))) == [["w1"]]
+    assert chain_texts(read_quietly(path, options={"notation": "stanza"})[0]) == [["w2"]]
+
+
+@pytest.mark.parametrize("item", ["Antecedent=1", "ClusterId=c1", "entity=(1)", "Ref=(12", "Coref=3"])
+def test_an_unknown_notation_is_a_warning(tmp_path, item):
+    with pytest.warns(corefio.CorefioWarning, match=":3: warning: no mentions are read"):
+        list(corefio.read(saved(tmp_path, "other.conllu", rows("NamedEntity=Yes|Ref=MATT_1.1", item))))
+
+
+@pytest.mark.parametrize("format", ["jsonlines", "conll"])
+def test_layers_that_are_not_built_are_the_same_losses(tmp_path, format):
+    corefio.write(map(generated, range(80)), tmp_path / "all.conllu")
+    corpus = corefio.Corpus([tmp_path / "all.conllu", saved(tmp_path, "full.conllu", FULL)])
+    assert written(corpus, tmp_path, f"lean.{format}") == written(list(corpus), tmp_path, f"whole.{format}")

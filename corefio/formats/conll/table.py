@@ -117,16 +117,22 @@ def _is_comment(line: str, neighbour: list[str]) -> bool:
         return True
     if "\t" in line.rstrip():
         return False
-    *cells, last = _cells(line.rstrip())
-    ends_as_a_row = bool(cells) and (last in BLANK or (not last.isdecimal() and bool(coreference_brackets(last))))
-    return not ends_as_a_row or (
-        bool(neighbour) and (len(neighbour) != len(cells) + 1 or _is_numbered(neighbour, cells))
-    )
+    cells = _cells(line.rstrip())
+    if not neighbour:
+        return len(cells) < 2 or not _may_be_coreference(cells[-1])
+    if len(neighbour) != len(cells) or _is_numbered(neighbour, cells):
+        return True
+    pairs = zip(cells[1:], neighbour[1:], strict=True)
+    return not any(_may_be_coreference(own) and _may_be_coreference(other) for own, other in pairs)
+
+
+def _may_be_coreference(cell: str) -> bool:
+    return cell in BLANK or (not cell.isdecimal() and bool(coreference_brackets(cell)))
 
 
 def _is_numbered(neighbour: list[str], cells: list[str]) -> bool:
     """Whether rows start with a number where this line has a bare `#`."""
-    return cells[0] == "#" and len(cells) > 1 and neighbour[0].isdecimal() and not neighbour[1].isdecimal()
+    return cells[0] == "#" and len(cells) > 2 and neighbour[0].isdecimal() and not neighbour[1].isdecimal()
 
 
 def break_sentences(table: Table, word: int) -> None:
