@@ -1,3 +1,4 @@
+from . import extract as extract
 from . import formats as formats
 from . import model as model
 from . import scoring as scoring

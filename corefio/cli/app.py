@@ -28,6 +28,7 @@ COMMANDS = {
     "train": "Train a resolver, and write its model.",
     "tune": "Search for a resolver's best settings.",
     "explain": "Show a model's rules, and why it made each link.",
+    "extract": "Learn to fill templates from texts.",
     "pronominalization": "Study what makes an expression a pronoun.",
     "formats": "List the formats, and what each can hold.",
     "resolvers": "List the resolvers, and what each needs.",

@@ -7,7 +7,7 @@ from typer import Option
 from corefio.cli.app import application
 from corefio.errors import CorefioError
 
-_SAMPLES = ("sample.sgml", "sample.conllu")
+_SAMPLES = ("sample.sgml", "sample.conllu", "reports-train.jsonl", "reports-test.jsonl")
 _STEPS = {
     "The sample is three short texts in MUC SGML.": ["stats sample.sgml"],
     "Convert it. Whatever a format cannot hold is reported.": [

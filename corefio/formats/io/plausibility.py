@@ -20,12 +20,16 @@ def warn_if_implausible(document: Document, piece: Piece, report: Report) -> Non
     if len(forms) >= _FEWEST_WORDS and _PLACEHOLDERS.issuperset(forms):
         remedy = "if the corpus withholds its text, restore that; else check the format that `corefio validate` names"
         report.warn(piece.line, f"every word of {document.full_name} is a placeholder such as {forms[0]!r}", remedy)
-    elif not (forms or document.zeros or document.metadata or document.sentences) and _is_long(piece.text):
+    elif _is_empty(document) and _is_long(piece.text):
         cause = f"{document.full_name} has no words, though the file has much to say of it"
         report.warn(piece.line, cause, "check the format that `corefio validate` names")
     elif not document.markables and (key := _key_like_chains(document)):
         cause = f"{document.full_name} has no mentions, though its {key!r} looks like coreference"
         report.warn(piece.line, cause, "`corefio formats` lists the options that say where the chains are")
+
+
+def _is_empty(document: Document) -> bool:
+    return not (document.tokens.form or document.zeros or document.metadata or document.sentences or document.templates)
 
 
 def _is_long(text: str) -> bool:

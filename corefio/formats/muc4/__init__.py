@@ -2,7 +2,7 @@
 
 from corefio.formats.base import Format
 from corefio.formats.losses.account import Aspect
-from corefio.formats.muc4.reader import SLOTS_OPTION, is_key, is_text, parse, split
+from corefio.formats.muc4.reader import SLOTS_OPTION, is_key, is_text, keys_beside, parse, split
 
 __all__ = ["FORMAT"]
 
@@ -23,6 +23,7 @@ FORMAT = Format(
         }
     ),
     recognises=lambda head: is_text(head) or is_key(head),
+    takes_in=keys_beside,
     split=split,
     parse=parse,
     options={SLOTS_OPTION: "`all`, or `published` for the five slots of the published scores, under their names"},

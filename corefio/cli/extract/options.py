@@ -1,0 +1,18 @@
+"""The options that the commands of `extract` share."""
+
+from typing import Annotated
+
+from typer import Option
+
+Spacy = Annotated[
+    str | None,
+    Option("--spacy", metavar="MODEL", help="The spaCy pipeline that parses documents that have no dependencies."),
+]
+Set = Annotated[
+    list[str] | None,
+    Option(
+        "--set",
+        metavar="KEY=VALUE",
+        help="A setting: preset=umass, tolerance, min_coverage, dictionary, resolver, resolver_model, copies or folds.",
+    ),
+]

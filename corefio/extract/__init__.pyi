@@ -1,0 +1,12 @@
+from .explanations import Explanation as Explanation
+from .explanations import explain as explain
+from .explanations import rules as rules
+from .extractor import Extractor as Extractor
+from .filling import fill as fill
+from .learning_curve import LearningCurve as LearningCurve
+from .learning_curve import curve as curve
+from .scoring import TemplateScore as TemplateScore
+from .scoring import score as score
+from .template_elements import TemplateElement as TemplateElement
+from .template_elements import entities as entities
+from .training import train as train

@@ -1,0 +1,1 @@
+"""BADGER: from a parsed text to case frames, each a phrase that may fill a role."""

@@ -1,0 +1,157 @@
+"""CEAF-REE, the metric for templates of Du, Rush and Cardie (2021), as their script computes it."""
+
+import re
+import string
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from pydantic import computed_field
+
+from corefio._version import __version__
+from corefio.errors import CorefioError, warn
+from corefio.formats.io.inputs import Documents, as_documents
+from corefio.model import Template
+from corefio.scoring.results import Result
+
+TYPE, TOTAL = "incident_type", "total"
+
+_NO_PUNCTUATION = str.maketrans("", "", string.punctuation)
+_ARTICLE = re.compile(r"\b(?:a|an|the)\b")
+
+Tally = Counter[tuple[str, str]]
+"""Counts of items, by their role and by the field of `ItemCounts` that they add to."""
+
+
+class ItemCounts(Result):
+    """How many items of the key were found, and how many of the response are right. A zero denominator gives 0."""
+
+    key_found: int = 0
+    key_items: int = 0
+    response_right: int = 0
+    response_items: int = 0
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def recall(self) -> float:
+        return self.key_found / self.key_items if self.key_found else 0.0
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def precision(self) -> float:
+        return self.response_right / self.response_items if self.response_right else 0.0
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def f1(self) -> float:
+        return 2 * self.precision * self.recall / (self.precision + self.recall) if self.recall else 0.0
+
+
+class TemplateScore(Result):
+    """The counts for `incident_type`, for each role, and in `total`."""
+
+    signature: str = f"corefio:{__version__}|metric:ceaf-ree|type:counted|optional:required"
+    documents: int
+    metrics: dict[str, ItemCounts]
+
+    @property
+    def f1(self) -> float:
+        """The F1 of all items together."""
+        return self.metrics[TOTAL].f1
+
+
+def score(key: Documents, response: Documents) -> TemplateScore:
+    """The response's templates scored against the key's. Documents pair by name."""
+    keys, responses = _by_name(key, "key"), _by_name(response, "response")
+    if keys.keys().isdisjoint(responses):
+        raise CorefioError("no document of the response has the name of one in the key", "check that they go together")
+    if missing := [name for name in keys if name not in responses]:
+        cause = f"the response lacks {len(missing)} of the key's documents, such as {missing[0]}"
+        warn(cause, "their templates count as missed")
+    if unknown := [name for name in responses if name not in keys]:
+        warn(f"the key lacks {len(unknown)} of the response's documents, such as {unknown[0]}", "they are not scored")
+    result = score_templates((templates, responses.get(name, ())) for name, templates in keys.items())
+    type_counts, total = result.metrics[TYPE], result.metrics[TOTAL]
+    if not (type_counts.key_items and type_counts.response_items):
+        warn(f"the {'response' if total.key_items else 'key'} has no templates", "check that it is the right file")
+    elif not type_counts.key_found:
+        warn("no template of the response pairs with one of the key", "check that both spell the types alike")
+    return result
+
+
+def score_templates(documents: Iterable[tuple[Sequence[Template], Sequence[Template]]]) -> TemplateScore:
+    """The score of some documents, each given as its key templates and its response templates."""
+    tallies = [tally(key, response) for key, response in documents]
+    sums: dict[str, Counter[str]] = {TYPE: Counter()}
+    for each in tallies:
+        for (role, field), count in each.items():
+            sums.setdefault(role, Counter())[field] += count
+    sums[TOTAL] = sum(sums.values(), Counter())
+    return TemplateScore(documents=len(tallies), metrics={role: ItemCounts(**own) for role, own in sums.items()})
+
+
+def normalized(mention: str) -> str:
+    """The string as the metric compares it: in lower case, with no ASCII punctuation and no articles."""
+    return " ".join(_ARTICLE.sub(" ", mention.lower().translate(_NO_PUNCTUATION)).split())
+
+
+def without_repeats(templates: Iterable[Template]) -> list[Template]:
+    """The templates less those that have the type and the strings of an earlier one."""
+    distinct: dict[object, Template] = {}
+    for template in templates:
+        fills = sorted(template.fills(), key=lambda fill: fill[0])
+        distinct.setdefault((template.type, *((role, *filler.strings) for role, filler in fills)), template)
+    return list(distinct.values())
+
+
+class _Items(NamedTuple):
+    """A template as the metric sees it: each entity is the set of its normalized strings."""
+
+    type: str
+    roles: dict[str, list[frozenset[str]]]
+
+
+def tally(key: Sequence[Template], response: Sequence[Template]) -> Tally:
+    """One document's counts, under the pairing of its templates that has the most items right and found."""
+    keys, responses = list(map(_items, without_repeats(key))), list(map(_items, response))
+    counts = Tally()
+    for field, templates in (("key_items", keys), ("response_items", responses)):
+        for template in templates:
+            counts[TYPE, field] += 1
+            counts.update({(role, field): len(entities) for role, entities in template.roles.items()})
+    if keys and responses:
+        from scipy.optimize import linear_sum_assignment
+
+        pairs = [[Tally(_matches(one, other)) for other in responses] for one in keys]
+        worth = [[pair.total() for pair in row] for row in pairs]
+        for row, column in zip(*linear_sum_assignment(worth, maximize=True), strict=True):
+            counts.update(pairs[row][column])
+    return counts
+
+
+def _items(template: Template) -> _Items:
+    roles = {
+        f"{role} (role)" if role in (TYPE, TOTAL) else role: [frozenset(map(normalized, each.strings)) for each in own]
+        for role, own in template.roles.items()
+    }
+    return _Items(template.type, roles)
+
+
+def _matches(key: _Items, response: _Items) -> Iterator[tuple[str, str]]:
+    """What pairing these two templates would add to the tally."""
+    if response.type not in key.type:
+        return
+    yield from ((TYPE, "key_found"), (TYPE, "response_right"))
+    for role, given in response.roles.items():
+        wanted = key.roles.get(role, [])
+        yield from ((role, "response_right") for entity in given if any(entity <= other for other in wanted))
+        yield from ((role, "key_found") for entity in wanted if any(other <= entity for other in given))
+
+
+def _by_name(documents: Documents, side: str) -> dict[str, tuple[Template, ...]]:
+    templates: dict[str, tuple[Template, ...]] = {}
+    for document in as_documents(documents):
+        if document.full_name in templates:
+            raise CorefioError(f"the {side} has two documents named {document.full_name}", "give each its own name")
+        templates[document.full_name] = document.templates
+    return templates
