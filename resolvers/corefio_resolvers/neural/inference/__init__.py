@@ -1,0 +1,1 @@
+"""From blind documents to predictions."""

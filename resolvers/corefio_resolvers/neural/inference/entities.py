@@ -1,0 +1,80 @@
+"""Joins each mention, in turn, to the entity whose mentions have the most probability between them."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from corefio import Markable
+
+_RECENT = 600
+_OLDER_ENTITIES = 300
+
+
+@dataclass(eq=False, slots=True)
+class Entity:
+    mentions: list["Candidate"] = field(default_factory=list)
+    speaker: str = ""
+    """The one speaker who has called it "I", if any."""
+    latest_named: "Candidate | None" = None
+    """Its latest mention that is not a common word, as pronouns are."""
+
+
+@dataclass(eq=False, slots=True)
+class Candidate:
+    """A possible mention, and once it is linked, the grounds for that."""
+
+    markable: Markable
+    number: int
+    probability: float
+    """The probability that it is a mention."""
+    types: NDArray[np.float32]
+    is_common: bool
+    speaker: str
+    """Its speaker, if it is "I" or the like."""
+    entity: Entity = field(default_factory=Entity)
+    antecedent: "Candidate | None" = None
+    confidence: float = 0.0
+    new: float = 0.0
+    rival: "tuple[Candidate, float] | None" = None
+
+
+def link(mention: Candidate, antecedents: Sequence[Candidate], probabilities: Sequence[float], new: float) -> None:
+    """Put the mention in an entity. `probabilities` are of each antecedent, and `new` is that of none."""
+    totals: dict[Entity, float] = defaultdict(float)
+    best: dict[Entity, Candidate] = {}
+    for probability, antecedent in sorted(zip(probabilities, antecedents, strict=True), key=lambda each: -each[0]):
+        entity = antecedent.entity
+        if probability > 0 and not (mention.speaker and entity.speaker and mention.speaker != entity.speaker):
+            totals[entity] += probability
+            best.setdefault(entity, antecedent)
+    whole = new + sum(totals.values()) or 1.0
+    first, second, *_ = [*sorted(totals, key=lambda entity: -totals[entity]), None, None]
+    mention.new, mention.confidence = new / whole, mention.probability
+    if first is not None and totals[first] > new:
+        mention.entity, mention.antecedent, mention.confidence = first, best[first], totals[first] / whole
+        mention.rival = None if second is None else (best[second], totals[second] / whole)
+    mention.entity.mentions.append(mention)
+    mention.entity.speaker = mention.entity.speaker or mention.speaker
+    if not mention.is_common:
+        mention.entity.latest_named = mention
+
+
+def remembered(candidates: Sequence[Candidate]) -> list[int]:
+    """Which candidates stay on as antecedents: the latest, and a few mentions each of the chief entities.
+
+    Their number is bounded, so the time for a novel grows in line with its length.
+    """
+    real = [each for each in candidates if each.probability > 0.2 or len(each.entity.mentions) > 1]
+    kept = set(real[-_RECENT:])
+    now = candidates[-1].number + 1 if candidates else 0
+
+    def prominence(entity: Entity) -> float:
+        return len(entity.mentions) ** 2 / (now - entity.mentions[-1].number)
+
+    entities = sorted(dict.fromkeys(each.entity for each in real[:-_RECENT]), key=prominence, reverse=True)
+    for entity in entities[:_OLDER_ENTITIES]:
+        kept.update([entity.mentions[0], entity.mentions[-1], entity.latest_named or entity.mentions[0]])
+    return [index for index, each in enumerate(candidates) if each in kept]

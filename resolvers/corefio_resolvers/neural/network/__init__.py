@@ -1,0 +1,1 @@
+"""The head: the small network that is trained on the encoder's output."""

@@ -1,0 +1,1 @@
+"""Training the head: its data, its losses and its loop."""

@@ -1,0 +1,114 @@
+"""An excerpt's annotated mentions as arrays, each with the one word that anchors it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from corefio import Document, Markable
+from corefio.model import APPOSITION_ONLY
+from corefio.sdk import ENTITY_TYPE, Syntax
+from corefio_resolvers.neural.training.excerpts import Excerpt
+from corefio_resolvers.neural.zeros import nominal_zeros, zero_anchor
+
+UNKNOWN = -1
+
+
+@dataclass
+class Label:
+    """One mention, in the offsets of its excerpt. A zero stands on the word that it depends on."""
+
+    start: int
+    end: int
+    entity: int
+    anchor: int = UNKNOWN
+    head: int = UNKNOWN
+    entity_type: str = ""
+    zero: bool = False
+    role: str = ""
+    """What it is in a row of GAP: the pronoun, A or B."""
+    verb: int = UNKNOWN
+    """For a subject pronoun, the word that it depends on. Training makes zeros of some."""
+
+    def moved(self, words: int, entities: int = 0) -> Self:
+        positions = {name: getattr(self, name) for name in ("start", "end", "anchor", "head", "verb")}
+        moved = {name: at if at == UNKNOWN else at + words for name, at in positions.items()}
+        return replace(self, entity=self.entity + entities, **moved)
+
+
+def is_partial(document: Document) -> bool:
+    """Whether only a pronoun and some names are annotated, as in GAP, so that other words may be mentions too."""
+    return any(markable.attributes.get("role") == "pronoun" for markable in document.markables)
+
+
+def has_usable_syntax(document: Document) -> bool:
+    """Whether the document has dependencies, or trees with the Penn Treebank's tags, which the head rules are for."""
+    return bool(document.tokens.head or (document.trees and {"DT", "PRP", "NNP"} & set(document.tokens.xpos)))
+
+
+def document_labels(document: Document) -> list[Label]:
+    """Every mention, with its anchor if the document has syntax or records heads."""
+    syntax = Syntax(document) if has_usable_syntax(document) else None
+    labels: list[Label] = []
+    unannotated = set(nominal_zeros(document))
+    for entity, chain in enumerate(document.chains):
+        for markable in document.members(chain):
+            if APPOSITION_ONLY in markable.attributes:
+                continue
+            if markable.spans:
+                labels.append(_overt(document, markable, entity, syntax))
+            else:
+                unannotated.discard(markable.zeros[0])
+                labels.append(_zero(document, markable.zeros[0], entity))
+    if any(label.zero for label in labels):
+        labels += (_zero(document, index, entity) for entity, index in enumerate(sorted(unannotated), len(document.chains)))
+    overt = [label for label in labels if label.head != UNKNOWN]
+    assign_anchors(overt, [list(_preferences(label, syntax)) for label in overt])
+    return labels
+
+
+def excerpt_labels(labels: Iterable[Label], excerpt: Excerpt) -> list[Label]:
+    inside = [label for label in labels if excerpt.start <= label.start and label.end <= excerpt.end]
+    inside = [label if excerpt.start <= label.verb < excerpt.end else replace(label, verb=UNKNOWN) for label in inside]
+    return [label.moved(-excerpt.start) for label in inside]
+
+
+def assign_anchors(labels: Sequence[Label], preferences: Sequence[Iterable[int]], taken: Iterable[int] = ()) -> None:
+    """Give each mention the first of its preferred words that no shorter mention has. Some may be left without."""
+    used = set(taken)
+    for label, words in sorted(zip(labels, preferences, strict=True), key=lambda each: each[0].end - each[0].start):
+        label.anchor = next((int(word) for word in words if word not in used), UNKNOWN)
+        used.add(label.anchor)
+
+
+def rare_words_first(label: Label, common: Sequence[int]) -> list[int]:
+    """With no syntax to learn from, a mention's first word that is not a common one will do as its anchor."""
+    return [label.start + int(word) for word in np.argsort(np.array(common[label.start : label.end]) > 0, kind="stable")]
+
+
+def _overt(document: Document, markable: Markable, entity: int, syntax: Syntax | None) -> Label:
+    start, end = document.bounds(markable)
+    attributes = markable.attributes
+    label = Label(start, end, entity, entity_type=attributes.get(ENTITY_TYPE, ""), role=attributes.get("role", ""))
+    if markable.head is not None:
+        label.head = markable.head
+    elif syntax is not None:
+        label.head = syntax.head_of(start, end)
+    if syntax and end - start == 1 and syntax.upos[start] == "PRON" and syntax.deprel[start].startswith("nsubj"):
+        label.verb = syntax.head[start]
+    return label
+
+
+def _zero(document: Document, index: int, entity: int) -> Label:
+    anchor = zero_anchor(document, index)
+    return Label(anchor, anchor + 1, entity, anchor, zero=True)
+
+
+def _preferences(label: Label, syntax: Syntax | None) -> Iterator[int]:
+    """A coordination's conjunction, then the head, then the other words from the head outwards."""
+    words = range(label.start, label.end)
+    if syntax is not None:
+        conjuncts = [word for word in syntax.children[label.head] if syntax.deprel[word] == "conj" and word in words]
+        yield from (word for last in conjuncts[-1:] for word in syntax.children[last] if syntax.deprel[word] == "cc" and word in words)
+    yield from sorted(words, key=lambda word: (word < label.head, abs(word - label.head)))

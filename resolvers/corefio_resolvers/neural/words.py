@@ -1,0 +1,155 @@
+"""What the head knows of each word beside the encoder's output: its spelling, and where it stands in the text."""
+
+import zlib
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from corefio import Document
+from corefio.sdk import paragraph_starts
+
+SHAPES = 5
+LOWER_CASE, CAPITALISED, CAPITALS, NUMBER, PUNCTUATION = range(SHAPES)
+TRIGRAMS = 8
+
+_FULL_STOPS = frozenset(".!?…。")
+_LONGEST_SENTENCE = 250
+_CLOSING_MARKS = {'"': '"”', "“": '”“"', "„": '“”"', "«": "»", "»": "«", "``": "''\"", "‘": "’'", "`": "'", "「": "」"}
+
+Integers = NDArray[np.int64]
+
+
+class Words(NamedTuple):
+    """A column of integers for each property. Strings are hashes, and 0 stands for none or unknown.
+
+    `sentence`, `paragraph`, `turn` and `quotation` count up through the text. `text` tells apart the short texts that
+    make up one training step.
+    """
+
+    common: Integers
+    """The word's place in the model's vocabulary of common words."""
+    shape: Integers
+    form: Integers
+    stem: Integers
+    initial: Integers
+    letters: Integers
+    """For an acronym, the hash of its letters' hashes."""
+    trigrams: Integers
+    sentence: Integers
+    paragraph: Integers
+    quotation: Integers
+    quoted: Integers
+    speaker: Integers
+    speaker_names: Integers
+    turn: Integers
+    text: Integers
+
+    def part(self, start: int, end: int) -> Self:
+        return self._make(column[start:end] for column in self)
+
+    def without_speakers(self) -> Self:
+        blank = np.zeros_like(self.speaker)
+        return self._replace(speaker=blank, speaker_names=np.zeros_like(self.speaker_names), turn=blank)
+
+    def without_paragraphs(self) -> Self:
+        return self._replace(paragraph=np.zeros_like(self.paragraph))
+
+    @classmethod
+    def joined(cls, texts: Sequence[Self]) -> Self:
+        words = cls._make(np.concatenate(columns) for columns in zip(*texts, strict=True))
+        text = np.repeat(np.arange(len(texts)), [len(each.form) for each in texts])
+        return words._replace(text=text, sentence=np.cumsum(changes(words.sentence) | changes(text)))
+
+
+def describe_words(document: Document, vocabulary: Mapping[str, int]) -> Words:
+    """The columns for a blind document that has words."""
+    forms = document.tokens.form
+    spellings = np.array([_spelling(form) for form in forms])
+    sentences, paragraphs = sentence_starts(document), paragraph_starts(document)
+    speakers = np.array([_speaker(name) for name in document.tokens.speaker or [""] * len(forms)])
+    quoted = np.fromiter(_quoted(forms, {*sentences, len(forms)}, set(paragraphs)), np.int64)
+    positions = np.arange(len(forms))
+    return Words(
+        common=np.array([vocabulary.get(normalised(form), 0) for form in forms]),
+        shape=spellings[:, 0],
+        form=spellings[:, 1],
+        stem=spellings[:, 2],
+        initial=spellings[:, 3],
+        letters=spellings[:, 4],
+        trigrams=spellings[:, 5:],
+        sentence=np.searchsorted(sentences, positions, side="right"),
+        paragraph=np.searchsorted(paragraphs, positions, side="right") * (len(paragraphs) > 1),
+        quotation=np.cumsum(changes(quoted) & (quoted > 0)),
+        quoted=quoted,
+        speaker=speakers[:, 0],
+        speaker_names=speakers[:, 1:],
+        turn=np.cumsum(changes(speakers[:, 0])) * (speakers[:, 0] != 0),
+        text=np.zeros_like(positions),
+    )
+
+
+def sentence_starts(document: Document) -> list[int]:
+    """The first word of each sentence. Where a file marks none, or one runs on and on, full stops decide."""
+    forms = document.tokens.form
+    starts = set()
+    for sentence in document.sentences:
+        if sentence.start < sentence.end:
+            starts.add(sentence.start)
+        if len(document.sentences) == 1 or sentence.end - sentence.start > _LONGEST_SENTENCE:
+            inside = range(sentence.start + 1, sentence.end)
+            starts.update(word for word in inside if forms[word - 1] in _FULL_STOPS and forms[word][:1].isalnum())
+    return sorted(starts)
+
+
+def normalised(form: str) -> str:
+    return form.lower().replace("’", "'")
+
+
+def changes(column: Integers) -> NDArray[np.bool_]:
+    """Where a column differs from the word before. The first word counts as a change."""
+    return np.append(True, column[1:] != column[:-1])
+
+
+def _hash(text: str) -> int:
+    return zlib.crc32(text.encode(errors="replace")) + 1
+
+
+@lru_cache(maxsize=1 << 16)
+def _spelling(form: str) -> tuple[int, ...]:
+    word = normalised(form)
+    if form[:1].isupper():
+        shape = CAPITALS if len(form) > 1 and form.isupper() else CAPITALISED
+    else:
+        shape = LOWER_CASE if form[:1].isalpha() else NUMBER if form[:1].isdigit() else PUNCTUATION
+    letters = hash(tuple(map(_hash, word.replace(".", "")))) if shape == CAPITALS else 0
+    trigrams = (f"^{word}$"[start : start + 3] for start in range(TRIGRAMS))
+    hashes = (_hash(trigram) if len(trigram) == 3 else 0 for trigram in trigrams)
+    return shape, _hash(word), _hash(word[:4]), _hash(word[:1]), letters, *hashes
+
+
+@lru_cache(maxsize=1024)
+def _speaker(name: str) -> tuple[int, int, int]:
+    """The speaker, and the first and last words of the name, which a mention of the speaker may repeat."""
+    spaced = "".join(f" {c}" if c.isupper() and b.islower() else c for b, c in zip(f" {name}", name, strict=False))
+    parts = normalised(spaced).replace("_", " ").replace("#", " ").split()
+    return (_hash(name), _hash(parts[0]), _hash(parts[-1])) if parts and name != "-" else (0, 0, 0)
+
+
+def _quoted(forms: Sequence[str], sentence_edges: set[int], paragraphs: set[int]) -> Iterator[bool]:
+    """Whether each word is inside quotation marks. A mark that is never closed misleads only to the paragraph's end."""
+    closing = ""
+    for word, form in enumerate(forms):
+        if word in paragraphs:
+            closing = ""
+        straight = form in ('"', "'")
+        opens_sentence = word in sentence_edges and word + 1 not in sentence_edges
+        if closing and form and form in closing and not (straight and opens_sentence):
+            closing = ""
+        elif straight and opens_sentence:
+            closing = form
+        elif not closing and word + 1 not in sentence_edges:
+            closing = _CLOSING_MARKS.get(form, "")
+        yield bool(closing)
