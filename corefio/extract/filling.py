@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
-from corefio.errors import warn
+from corefio.errors import CorefioError, warn
 from corefio.extract.extractor import Extractor, as_extractor
 from corefio.extract.parsed_text import ParsedText
 from corefio.extract.pipeline import likely_events
@@ -13,6 +13,7 @@ from corefio.extract.wrap_up.decisions import filled
 from corefio.files import StrPath
 from corefio.model import Document, Template
 from corefio.parallel import Workers
+from corefio.sdk.entry_points import registered
 from corefio.sdk.runtime.inputs import Documents, source_and_workers
 
 _WORDS_A_BATCH = 3_000
@@ -36,7 +37,10 @@ def preparation_for(extractor: Extractor, spacy: str | None) -> Preparation:
     if spacy and extractor.spacy and spacy != extractor.spacy:
         cause = f"the extractor was trained on the parses of {extractor.spacy}, not of {spacy}"
         warn(cause, "use the same pipeline for the best results")
-    return Preparation.of(spacy, extractor.settings.resolver, extractor.settings.resolver_model)
+    if (resolver := extractor.settings.resolver) and resolver not in registered():
+        # A name such as FILE.py:CLASS would let a model file choose code to run.
+        raise CorefioError(f"the model needs {resolver}, which is not a registered resolver", "install its package")
+    return Preparation.of(spacy, resolver, extractor.settings.resolver_model)
 
 
 def templates_of(extractor: Extractor, texts: Sequence[ParsedText]) -> list[list[Template]]:

@@ -5,6 +5,8 @@ from typing import Literal
 
 from pydantic import Field
 
+from corefio.errors import unknown_name
+from corefio.sdk.entry_points import registered
 from corefio.sdk.settings import Settings, checked_settings
 
 
@@ -36,4 +38,6 @@ def extractor_settings(given: Mapping[str, object] | None) -> ExtractorSettings:
     """The defaults, overridden by the preset if one is named, overridden by the other values."""
     settings = checked_settings(ExtractorSettings, PRESETS, given or {})
     assert isinstance(settings, ExtractorSettings), "checked_settings gives the class that it is given"
+    if settings.resolver and settings.resolver not in registered():
+        raise unknown_name("installed resolver", settings.resolver, [*registered(), "none"])
     return settings

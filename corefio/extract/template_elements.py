@@ -79,10 +79,16 @@ def _names(text: ParsedText) -> Iterator[_Name]:
 
 
 def _grouped(text: ParsedText, names: Sequence[_Name]) -> list[list[_Name]]:
-    """Names are of one entity if they are spelled alike, or share a chain."""
+    """Names are of one entity if they are spelled alike or share a chain, or if one is a surname that only one has."""
+    bearers: dict[str, set[str]] = {}
+    for name in names:
+        if name.kind == PERSON and " " in (string := text.string(name.span)):
+            bearers.setdefault(string.split()[-1], set()).add(string)
     groups: list[tuple[set[object], list[_Name]]] = []
     for name in names:
-        ties: set[object] = {text.string(name.span), text.chain.get(name.top)} - {None}
+        string = text.string(name.span)
+        in_full = bearers[string] if len(bearers.get(string, ())) == 1 else ()
+        ties: set[object] = {string, *in_full, text.chain.get(name.top)} - {None}
         tied = [group for group in groups if not ties.isdisjoint(group[0])]
         groups = [group for group in groups if ties.isdisjoint(group[0])]
         groups.append((ties.union(*(own for own, _ in tied)), sorted([name, *(x for _, own in tied for x in own)])))

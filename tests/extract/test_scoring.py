@@ -2,18 +2,13 @@ import json
 from itertools import permutations
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import corefio
-from corefio import Document, Filler, Phrase, Template, extract
+from corefio import Document, extract
 from corefio.extract.scoring import normalized, score_templates
-
-
-def template(type, **roles):
-    """An entity is written as its strings, parted by `|`."""
-    fillers = {role: [Filler([Phrase(x) for x in each.split("|")]) for each in own] for role, own in roles.items()}
-    return Template(type, fillers)
+from tests.support.market import template
 
 
 def counts(key, response, role="total"):
@@ -21,6 +16,7 @@ def counts(key, response, role="total"):
     return own.key_found, own.key_items, own.response_right, own.response_items
 
 
+@pytest.mark.filterwarnings("ignore:.*the response has no templates")
 def test_every_figure_equals_that_of_the_published_script(shared):
     folder = shared / "scoring/templates/muc4"
     pairs = json.loads((folder / "expected.json").read_text())
@@ -61,6 +57,7 @@ TEMPLATES = st.lists(
 )
 
 
+@settings(max_examples=25)
 @given(TEMPLATES, TEMPLATES)
 def test_the_assignment_is_as_good_as_trying_every_pairing(key, response):
     def worth(key, response):

@@ -82,7 +82,10 @@ def test_windows_line_ends_change_nothing(folder):
 
 def test_the_published_slots_have_their_published_names(folder):
     (template,) = read_quietly(folder, options={"slots": "published"})[0].templates
-    assert (template.type, list(template.roles)) == ("arson / attack", ["PerpInd", "PerpOrg", "Target", "Victim", "Weapon"])
+    assert (template.type, list(template.roles)) == (
+        "arson / attack",
+        ["PerpInd", "PerpOrg", "Target", "Victim", "Weapon"],
+    )
     assert strings(template)["Victim"] == [["IDA BERG"]]
 
 

@@ -10,6 +10,7 @@ from typing import Annotated, Protocol, Self, TypeVar
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from corefio.errors import CorefioError
 from corefio.extract.keys import Domain, Key
 from corefio.extract.learners.boosting import Boosting
 from corefio.extract.learners.classifier import Classifier, Matrix
@@ -96,7 +97,9 @@ class Stages:
 
         Only training calls `answers`. It gives the truth of the labels for which the question is an example.
         """
-        stage = self.learned[name]
+        stage = self.learned.get(name)
+        if stage is None or not stage.classifiers.keys() >= set(labels):
+            raise CorefioError(f"the model is damaged: it lacks part of its stage {name!r}", "train it again")
         matrix = stage.matrix(map(features, questions))
         if self._asked is not None:
             self._asked.update({(name, question): matrix[[row]] for row, question in enumerate(questions)})

@@ -22,9 +22,9 @@ def add_defaults(stages: Stages, events: Sequence[Event]) -> None:
 
     def answers(event: Event, key: Key) -> dict[str, bool]:
         own = [template for template in key.templates if event.type in template.types]
-        return {
-            label: any(x.has(role, normalized(value)) for x in own) for label, (role, value) in values.items() if own
-        }
+        if not own:
+            return {}
+        return {label: any(x.has(role, normalized(value)) for x in own) for label, (role, value) in values.items()}
 
     if values:
         learner = Linear if stages.is_statistical else Tree

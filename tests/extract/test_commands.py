@@ -1,0 +1,27 @@
+import json
+
+import corefio
+from tests.support.market import reports
+
+
+def test_train_fill_score_and_explain(cli, tmp_path):
+    corefio.write(reports(100), tmp_path / "train.jsonl", format="json")
+    corefio.write(reports(5, seed=1), tmp_path / "test.jsonl", format="json")
+    trained = cli("extract", "train", "train.jsonl", "-o", "a.model", "--set", "preset=umass", "--json").stdout
+    assert (json.loads(trained)["documents"], json.loads(trained)["templates"]) == (100, 100)
+    cli("extract", "fill", "test.jsonl", "-o", "response.jsonl", "--model", "a.model")
+    first = json.loads((tmp_path / "response.jsonl").read_text().splitlines()[0])
+    assert (first["docid"], first["templates"]) == ("report-1-0", [])
+    scored = json.loads(cli("extract", "score", "test.jsonl", "response.jsonl", "--json").stdout)
+    assert (scored["metrics"]["total"]["f1"], scored["metrics"]["incident_type"]["key_items"]) == (1, 5)
+    assert "definitions for Owner" in cli("extract", "explain", "a.model").stdout
+    assert "    Goods: old " in cli("extract", "explain", "a.model", "test.jsonl").stdout
+
+
+def test_a_refusal_harms_no_file(cli, tmp_path):
+    corefio.write(reports(5), tmp_path / "key.jsonl", format="json")
+    before = (tmp_path / "key.jsonl").read_bytes()
+    assert "own input" in cli("extract", "fill", "key.jsonl", "-o", "key.jsonl", "--model", "a", code=2).stderr
+    assert "own input" in cli("extract", "train", "key.jsonl", "-o", "key.jsonl", code=2).stderr
+    assert "not an extractor" in cli("extract", "fill", "key.jsonl", "-o", "b", "--model", "key.jsonl", code=1).stderr
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [before]
