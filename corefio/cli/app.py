@@ -45,7 +45,7 @@ def application(commands: Iterable[str]) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     )
     for name in commands:
-        command = resolve_name(f"corefio.cli.{name}:{name}")
+        command = resolve_name(f"corefio.cli.commands.{name}:{name}")
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name, short_help=COMMANDS[name])
         else:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Option
 
-from corefio.cli.extract.options import Spacy
+from corefio.cli.commands.extract.options import Spacy
 from corefio.cli.options import AsJson, Reading, Sources, reads
 from corefio.cli.printing import note, print_table
 

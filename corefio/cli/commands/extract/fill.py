@@ -2,7 +2,7 @@ from typing import Annotated
 
 from typer import Option
 
-from corefio.cli.extract.options import Spacy
+from corefio.cli.commands.extract.options import Spacy
 from corefio.cli.options import Destination, Reading, Sources, Strict, WriteOption, reads
 from corefio.cli.printing import write_documents
 from corefio.errors import UsageError

@@ -2,7 +2,7 @@
 
 import typer
 
-from corefio.cli.extract import curve, entities, explain, fill, score, train
+from corefio.cli.commands.extract import curve, entities, explain, fill, score, train
 
 extract = typer.Typer(
     help="Learn to fill templates from texts: who did what to whom. Start with: corefio extract train --help",

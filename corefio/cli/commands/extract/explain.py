@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument
 
-from corefio.cli.extract.options import Spacy
+from corefio.cli.commands.extract.options import Spacy
 from corefio.cli.options import AsJson, Reading, reads
 from corefio.errors import one_line
 

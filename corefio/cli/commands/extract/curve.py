@@ -3,7 +3,7 @@ from typing import Annotated
 
 from typer import Option
 
-from corefio.cli.extract.options import Set, Spacy
+from corefio.cli.commands.extract.options import Set, Spacy
 from corefio.cli.options import AsJson, Reading, Sources, assignments, reads
 from corefio.cli.printing import counted, print_table
 from corefio.cli.resolver_options import Plot, working

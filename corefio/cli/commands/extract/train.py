@@ -3,9 +3,9 @@ from typing import Annotated
 
 from typer import Option
 
+from corefio.cli.commands.extract.options import Set, Spacy
+from corefio.cli.commands.extract.score import print_score
 from corefio.cli.destinations import check_report_file
-from corefio.cli.extract.options import Set, Spacy
-from corefio.cli.extract.score import print_score
 from corefio.cli.options import AsJson, Reading, Sources, assignments, reads
 from corefio.cli.printing import note, print_table
 from corefio.cli.resolver_options import working

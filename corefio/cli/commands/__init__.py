@@ -1,0 +1,1 @@
+"""The subcommands of `corefio`, each in a module of its name."""
