@@ -1,6 +1,7 @@
 """The metrics from the table of overlaps equal the papers' definitions, written out over plain sets."""
 
 from itertools import combinations
+from random import Random
 from statistics import mean
 
 import pytest
@@ -122,3 +123,15 @@ def test_the_sparse_assignment_is_as_good_as_scipys(random, rows, columns):
     for pairs in best_pairs(weights), official_pairs(weights, rows, columns):
         assert len({row for row, _ in pairs}) == len({column for _, column in pairs}) == len(pairs)
         assert sum(weights[pair] for pair in pairs) == pytest.approx(best)
+
+
+@pytest.mark.parametrize("largest, count", [(6, 1500), (30, 300), (140, 10)])
+def test_ties_fall_as_in_scipy(largest, count):
+    random = Random(largest)
+    for _ in range(count):
+        rows, columns = random.randint(1, largest), random.randint(1, largest)
+        cells = [(random.randrange(rows), random.randrange(columns)) for _ in range(random.randint(1, 3 * largest))]
+        weights = {cell: random.choice([1, 1, 1, 1 / 2, 1 / 3, 2 / 3, 0.1, 0.2, 0.3]) for cell in cells}
+        matrix = [[weights.get((row, column), 0) for column in range(columns)] for row in range(rows)]
+        chosen = zip(*linear_sum_assignment(matrix, maximize=True), strict=True)
+        assert official_pairs(weights, rows, columns) == [pair for pair in chosen if pair in weights]
