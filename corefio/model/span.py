@@ -24,4 +24,7 @@ def joined(spans: Iterable[tuple[int, int]]) -> tuple[Span, ...]:
 
 def spans_of(words: Iterable[int]) -> tuple[Span, ...]:
     """The fewest spans that cover exactly these word offsets."""
-    return joined((word, word + 1) for word in words)
+    inside = set(words)
+    starts = sorted([word for word in inside if word - 1 not in inside])
+    ends = sorted([word + 1 for word in inside if word + 1 not in inside])
+    return tuple(map(Span, starts, ends))

@@ -16,6 +16,7 @@ RESPONSE_OPTIONS = {"clusters": "predicted"}
 SYNTAX = frozenset({Aspect.DEPENDENCIES, Aspect.TREES, Aspect.UPOS, Aspect.XPOS})
 """The layers from which heads and forms are found."""
 _UNUSED = {
+    Aspect.ATTRIBUTES,
     Aspect.LEMMAS,
     Aspect.FEATURES,
     Aspect.ENHANCED_DEPENDENCIES,
@@ -37,7 +38,10 @@ _UNUSED = {
 
 def aspects_for(settings: Settings, *, syntax: bool = False) -> frozenset[Aspect]:
     """What scoring with these settings looks at. `syntax` is for a job that also tells mentions by their form."""
-    return frozenset(Aspect) - _UNUSED - (frozenset() if syntax or settings.heads == "syntax" else SYNTAX)
+    aspects = frozenset(Aspect) - _UNUSED
+    if not syntax and settings.heads != "syntax":
+        aspects -= SYNTAX
+    return aspects if settings.match == "min" else aspects - {Aspect.MINIMAL_SPANS}
 
 
 def narrowed(given: Documents, aspects: Set[Aspect]) -> Iterable[Document]:

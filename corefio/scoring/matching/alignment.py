@@ -6,16 +6,17 @@ side ends a word. Every zero of any side has a position too.
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from corefio.errors import warn
-from corefio.model import END_CUT, START_CUT, Document, Markable, spans_of
+from corefio.model import END_CUT, START_CUT, Document, Markable, joined, spans_of
 from corefio.scoring.matching.spans import Spans
 from corefio.text.alignment import common_spelling, same_word
 
-# What stands at one offset comes in this order.
-_ZERO_AFTER_A_WORD, _ZERO_OPENING_A_SENTENCE, _TEXT = range(3)
+# The zeros at one offset come in this order.
+_ZERO_AFTER_A_WORD, _ZERO_OPENING_A_SENTENCE = range(2)
 _Place = tuple[int, int, int]
 
 
@@ -81,47 +82,67 @@ class _SharedPlacement(Placement):
         self._offsets = offsets
         self._line = line
         self._counts_empty_nodes = counts_empty_nodes
-        self._zeros = [line.position[place] for place in _zero_places(document, offsets)]
+        self._zeros = [line.of_zero[place] for place in _zero_places(document, offsets)]
 
     def of_words(self, spans: Spans) -> Spans:
-        return spans_of(self._line.text_within(self._offsets.of(spans)))
+        return self._line.of_stretches(self._offsets.of(spans))
 
     def of_word(self, word: int) -> Spans:
-        return self.of_words(((word, word + 1),))
+        return self._line.of_stretch(self._offsets.starts[word], self._offsets.ends[word])
 
     def of_markable(self, markable: Markable) -> Spans:
-        text = self._line.text_within(self._offsets.of_markable(markable))
-        return spans_of([*text, *(self._zeros[zero] for zero in self.zeros_of(markable))])
+        text = self._line.of_stretches(self._offsets.of_markable(markable))
+        if not markable.zeros:
+            return text
+        return joined([*text, *(span for zero in self.zeros_of(markable) for span in self.of_zero(zero))])
 
     def of_zero(self, zero: int) -> Spans:
         return ((self._zeros[zero], self._zeros[zero] + 1),)
 
     def zeros_of(self, markable: Markable) -> Sequence[int]:
-        if not markable.spans:
+        if not (markable.spans and markable.zeros):
             return markable.zeros
         zeros = self.document.zeros
         return [zero for zero in markable.zeros if self._counts_empty_nodes and zeros[zero].kind == "empty"]
 
     def words_at(self, spans: Spans) -> list[int]:
-        places = (place for start, end in spans for place in self._line.places[start:end])
         starts, ends = self._offsets.starts, self._offsets.ends
-        found = (range(bisect_right(ends, at), bisect_right(starts, at)) for at, kind, _ in places if kind == _TEXT)
+        found = (range(bisect_right(ends, cut), bisect_right(starts, cut)) for cut in self._line.cuts_at(spans))
         return sorted(set().union(*found))
 
 
 class _Line:
+    """The pieces of text, each known by the cut at which it starts, with each zero before the piece at its offset."""
+
     def __init__(self, cuts: Iterable[int], zeros: Iterable[_Place]) -> None:
         self._cuts = sorted(set(cuts))
-        self.places = sorted({*zeros, *((cut, _TEXT, 0) for cut in self._cuts)})
-        self.position = {place: position for position, place in enumerate(self.places)}
-        self._text = [self.position[cut, _TEXT, 0] for cut in self._cuts]
+        self.of_zero: dict[_Place, int] = {}
+        self._of_piece: list[int] = []
+        for place in sorted(set(zeros)):
+            self._place_pieces(bisect_left(self._cuts, place[0]))
+            self.of_zero[place] = len(self._of_piece) + len(self.of_zero)
+        self._place_pieces(len(self._cuts))
 
-    def text_within(self, stretches: Iterable[tuple[int, int]]) -> list[int]:
-        found = []
-        for start, end in stretches:
-            # A word of no characters takes the piece that follows it, so that no mention is empty.
-            found += self._text[bisect_left(self._cuts, start) : bisect_left(self._cuts, max(end, start + 1))]
-        return found
+    def _place_pieces(self, end: int) -> None:
+        """Give positions to the pieces before `end`, after the zeros that have one so far."""
+        self._of_piece += range(len(self._of_piece) + len(self.of_zero), end + len(self.of_zero))
+
+    def of_stretch(self, start: int, end: int) -> Spans:
+        """The positions of the text between two offsets."""
+        # A word of no characters takes the piece that follows it, so that no mention is empty.
+        found = self._of_piece[bisect_left(self._cuts, start) : bisect_left(self._cuts, max(end, start + 1))]
+        is_unbroken = found and found[-1] - found[0] == len(found) - 1
+        return ((found[0], found[-1] + 1),) if is_unbroken else spans_of(found)
+
+    def of_stretches(self, stretches: Sequence[tuple[int, int]]) -> Spans:
+        if len(stretches) == 1:
+            return self.of_stretch(*stretches[0])
+        return joined(span for stretch in stretches for span in self.of_stretch(*stretch))
+
+    def cuts_at(self, spans: Spans) -> Iterator[int]:
+        """The offsets of the pieces at these positions."""
+        for start, end in spans:
+            yield from self._cuts[bisect_left(self._of_piece, start) : bisect_left(self._of_piece, end)]
 
 
 def align(documents: Sequence[Document], roles: Sequence[str]) -> list[Placement]:
@@ -138,7 +159,7 @@ def align(documents: Sequence[Document], roles: Sequence[str]) -> list[Placement
         offsets = [_Offsets(each.starts, each.ends, in_characters=True) for each in common_spelling(documents, roles)]
     sides = list(zip(documents, offsets, strict=True))
     line = _Line(
-        cuts=(cut for side in sides for cut in _cuts(*side)),
+        cuts=chain.from_iterable(_cuts(*side) for side in sides),
         zeros=(place for side in sides for place in _zero_places(*side)),
     )
     counts_empty_nodes = all(map(_can_hold_empty_nodes, documents))
@@ -160,9 +181,10 @@ def _can_hold_empty_nodes(document: Document) -> bool:
 
 
 def _cuts(document: Document, offsets: _Offsets) -> Iterable[int]:
-    yield from offsets.starts
-    if offsets.in_characters:
-        yield from (edge for each in document.markables for stretch in offsets.of_markable(each) for edge in stretch)
+    if not offsets.in_characters:
+        return offsets.starts
+    edges = (edge for each in document.markables for stretch in offsets.of_markable(each) for edge in stretch)
+    return chain(offsets.starts, edges)
 
 
 def _zero_places(document: Document, offsets: _Offsets) -> list[_Place]:

@@ -110,9 +110,8 @@ def _warn_of_missing_heads(mentions: list[ScoredMention], side: Placement, key: 
     is_needed = settings.match == "head" or (settings.match == "partial" and side is key)
     markables = (mention.markable for mention in mentions)
     if is_needed and any(not has_recorded_head(each) and length(each.spans) > 1 for each in markables):
-        remedy = "--heads syntax derives the heads of both sides from the key's syntax"
-        if not has_syntax(key.document):
-            remedy = f"use --match exact, or parse the key with corefio annotate, after which {remedy}"
+        # The key's syntax is left unread with these settings, so the remedy cannot depend on whether it has any.
+        remedy = "use --match exact, or --heads syntax if the key has a parse, which corefio annotate can add"
         warn(
             f"{side.role} has mentions with no recorded head, for which the first word is taken, as officially", remedy
         )
