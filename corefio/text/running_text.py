@@ -1,8 +1,8 @@
 """A text for documents that have only words."""
 
-from bisect import bisect_left
+from operator import add
 
-from corefio.model import Document, Sentence
+from corefio.model import Document
 
 
 def running_text(document: Document) -> tuple[str, list[tuple[int, int]]]:
@@ -20,13 +20,12 @@ def running_text(document: Document) -> tuple[str, list[tuple[int, int]]]:
     return "".join(parts), offsets
 
 
-def sentence_text(document: Document, sentence: Sentence) -> str:
-    """The sentence as it stood on the page, with multiword tokens in place of their words."""
-    tokens = document.multiword_tokens
-    first, last = (bisect_left(tokens, edge, key=lambda token: token.start) for edge in (sentence.start, sentence.end))
-    forms = list(document.tokens.form[sentence.start : sentence.end])
-    spaces = list((document.tokens.space_after or ())[sentence.start : sentence.end]) or [True] * len(forms)
-    for token in reversed(tokens[first:last]):
-        start, end = token.start - sentence.start, token.end - sentence.start
-        forms[start:end], spaces[start:end] = [token.form], [spaces[end - 1]]
-    return "".join(form + " " if space else form for form, space in zip(forms, spaces, strict=True)).strip()
+def sentence_texts(document: Document) -> list[str]:
+    """Each sentence as it stood on the page, with multiword tokens in place of their words."""
+    forms = list(document.tokens.form)
+    gaps = [" " if space else "" for space in document.tokens.space_after or ()] or [" "] * len(forms)
+    for token in document.multiword_tokens:
+        blanks = [""] * (token.end - token.start - 1)
+        forms[token.start : token.end], gaps[token.start : token.end - 1] = [token.form, *blanks], blanks
+    spaced = list(map(add, forms, gaps))
+    return ["".join(spaced[sentence.start : sentence.end]).strip() for sentence in document.sentences]

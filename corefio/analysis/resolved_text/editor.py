@@ -7,7 +7,7 @@ from corefio.analysis.resolved_text.replacements import replacements
 from corefio.formats import Losses
 from corefio.formats.toolkit.layout import own_text
 from corefio.model import Document, Span, Tokens
-from corefio.text.running_text import sentence_text
+from corefio.text.running_text import sentence_texts
 
 
 def resolved_text(document: Document, options: Options) -> str:
@@ -39,4 +39,4 @@ def _edited_sentences(document: Document, edits: Mapping[Span, str]) -> str:
             token for token in document.multiword_tokens if changed.isdisjoint(range(token.start, token.end))
         ),
     )
-    return "".join(sentence_text(edited, sentence) + "\n" for sentence in edited.sentences)
+    return "".join(text + "\n" for text in sentence_texts(edited))

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 
 from corefio.formats.losses.account import Aspect, Losses
-from corefio.formats.losses.inventory import sentence_id
+from corefio.formats.losses.inventory import sentence_ids
 from corefio.model import Document
-from corefio.text.running_text import sentence_text
+from corefio.text.running_text import sentence_texts
 
 NEWDOC = re.compile(r"#\s*newdoc(?:[\s_]*id\s*=\s*(.*?))?\s*", re.IGNORECASE)
 ENTITY_FIELDS = re.compile(r"#\s*global\.Entity\s*=\s*(\S+)\s*", re.IGNORECASE)
@@ -38,18 +38,21 @@ def document_header(document: Document, losses: Losses) -> list[str]:
 def sentence_comments(document: Document, losses: Losses) -> Iterator[Sequence[str]]:
     """Each sentence's own comments, and any of sent_id, speaker and text that they lack."""
     speakers = document.tokens.speaker
-    for number, sentence in enumerate(document.sentences, 1):
+    ids = sentence_ids(document)
+    texts: list[str] = []  # They are slow to make, and a document that came from CoNLL-U has its own.
+    for number, sentence in enumerate(document.sentences):
         lines = list(sentence.comments)
         text = "\n".join(["", *lines, "#"])
         if text.count("\n") != len(lines) + 1 or "\r" in text or "\0" in text or _MAYBE_UNSAFE.search(text):
             lines = [line for line in lines if _is_safe(line, losses)]
             text = "\n".join(["", *lines, "#"])
         if not _SENT_ID.search(text):
-            lines.append(f"# sent_id = {BREAKS.sub('_', sentence_id(document, number))}")
+            lines.append(f"# sent_id = {BREAKS.sub('_', ids[number])}")
         if speakers and ("speaker" in text or any(speakers[sentence.start : sentence.end])):
             lines = _with_speaker(lines, speakers[sentence.start : sentence.end], losses)
         if not _TEXT.search(text):
-            lines.append(f"# text = {BREAKS.sub(' ', sentence_text(document, sentence))}")
+            texts = texts or sentence_texts(document)
+            lines.append(f"# text = {BREAKS.sub(' ', texts[number])}")
         yield lines
 
 

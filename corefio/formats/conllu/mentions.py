@@ -118,7 +118,7 @@ class Mentions:
 
     def _has_decisive_attributes(self) -> bool:
         text = "\n".join([*self._notation.names, *self._paired.fields])
-        return bool(self._gapped and self._nodes.of_zero) or any(name in text for name in _DECISIVE_ATTRIBUTES)
+        return any(name in text for name in _DECISIVE_ATTRIBUTES)
 
     def _word_spans(self) -> list[tuple[int, int] | None]:
         """The words of each mention, or None for one that has gaps or zeros."""

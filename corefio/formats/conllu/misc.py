@@ -1,11 +1,7 @@
 """The items of the MISC column that the model holds elsewhere: coreference and spacing."""
 
-import re
 from bisect import insort
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import cache
-from itertools import accumulate, repeat
 
 from corefio.model import LinkKind
 
@@ -22,26 +18,30 @@ Items = list[tuple[int, str]]
 
 
 def take_items(cells: Iterable[str], *keys: str) -> tuple[list[str], dict[str, Items]]:
-    """The cells less the items that have these keys, and those items by key. An empty cell is ""."""
-    text = "".join([f"\n|{cell.strip(' ')}" if cell != "_" else "\n" for cell in cells])
-    parts = _item_pattern(keys).split(text)
-    rest = parts[::3]
-    items: dict[str, Items] = defaultdict(list)
-    rows_so_far = accumulate(map(str.count, rest, repeat("\n")))
-    for key, value, count in zip(parts[1::3], parts[2::3], rows_so_far, strict=False):
-        items[key].append((count - 1, value))
-    return "".join(rest).replace("\n|", "\n").split("\n")[1:], items
+    """The cells less the items that have these keys, and those items by key. An empty cell is "".
+
+    A key that ends in `=` takes any value, and another is a whole item.
+    """
+    rest: list[str] = []
+    items: dict[str, Items] = {key: [] for key in keys}
+    for row, cell in enumerate(cells):
+        if cell == "_":
+            rest.append("")
+            continue
+        kept = []
+        for item in cell.strip(" ").split("|"):
+            name, equals, value = item.partition("=")
+            if (key := name + equals) in items or (key := item) in items:
+                items[key].append((row, value))
+            else:
+                kept.append(item)
+        rest.append("|".join(kept))
+    return rest, items
 
 
 def has_items(cells: Iterable[str], *keys: str) -> bool:
-    text = "|" + "|".join(cells)
-    return any(key in text for key in keys) and bool(_item_pattern(keys).search(text))
-
-
-@cache
-def _item_pattern(keys: tuple[str, ...]) -> re.Pattern[str]:
-    """A key that ends in `=` takes any value, and another is a whole item."""
-    return re.compile(rf"\|({'|'.join(keys)})((?<==)[^|\n]*|(?![^|\n]))")
+    text = f"|{'|'.join(cells)}|"
+    return any(f"|{key}" in text if key.endswith("=") else f"|{key}|" in text for key in keys)
 
 
 def with_items(cell: str, items: Sequence[str]) -> str:

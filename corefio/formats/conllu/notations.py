@@ -11,7 +11,7 @@ from corefio.formats.toolkit.source import Report
 
 LineOf = Callable[[int], int]
 
-_BRACKET = re.compile(r"(?=.)(\(?)([^()-]*)-?([^()]*)(\)?)")
+_BRACKET = re.compile(r"(?=.)(\(?+)([^()-]*+)-?+([^()]*+)(\)?+)")
 _BRACKETS = re.compile(r"(?:\([^()\n]*+\)?|[^()\n]++\)|\n)*+")
 _NOT_TYPE_AND_NUMBER = re.compile(r"\((?![A-Za-z_]+-\d+(?:[-()\n]|$))")
 _TYPE_AND_NUMBER_FIELDS = "etype-GRP-identity"

@@ -65,7 +65,9 @@ class Table:
             number += 1
             text = text.strip(" \ufeff")
             if text[:1] == "#":
-                lines = [line.rstrip(" \ufeff") for line in text.split("\n")]
+                lines = text.split("\n")
+                if " \n" in text or "\ufeff" in text:
+                    lines = [line.rstrip(" \ufeff") for line in lines]
                 number += len(lines) - 1
                 may_be_headers = not self._comments or "global" in text
                 above += [line for line in lines if not self._is_header(line)] if may_be_headers else lines

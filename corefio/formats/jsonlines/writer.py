@@ -64,7 +64,8 @@ class JsonlinesWriter(ParallelWriter):
             losses.add(Aspect.METADATA, "subtoken_map, as word pieces are written as words")
         if document.language and document.language != language_in(metadata):
             losses.add(Aspect.LANGUAGE, document.language)
-        line = json.dumps(metadata | fields if in_characters else fields | metadata, ensure_ascii=False)
+        record = metadata | fields if in_characters else fields | metadata
+        line = json.dumps(record, ensure_ascii=False, check_circular=False)
         return (line.translate(_LINE_ENDS) if any(chr(code) in line for code in _LINE_ENDS) else line) + "\n"
 
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from corefio.formats.losses.account import Aspect
 from corefio.model import APPOSITION_ONLY, ARGUMENTS, NAMED_ENTITIES, Document, Link, LinkKind, Markable, Zero
-from corefio.text.running_text import running_text, sentence_text
+from corefio.text.running_text import running_text, sentence_texts
 
 LINK_ASPECTS = {
     LinkKind.ANTECEDENT: Aspect.ANTECEDENTS,
@@ -17,7 +17,7 @@ LINK_ASPECTS = {
     LinkKind.PREDICATION: Aspect.PREDICATION,
     LinkKind.OTHER: Aspect.OTHER_LINKS,
 }
-_DERIVED_COMMENT = re.compile(r"#\s*(sent_id|text|speaker)\s*=\s*(.*?)\s*")
+_DERIVED_COMMENT = re.compile(r"#\s*(sent_id|text|speaker)\s*=\s*(.*)\s*")
 
 
 def describe(document: Document, markable: Markable) -> str:
@@ -65,9 +65,9 @@ def _dependencies(document: Document) -> Iterator[str]:
             yield f"{form} ({relation})" if relation else form
 
 
-def _spacing(document: Document) -> Iterator[str]:
+def _spacing(document: Document) -> list[str]:
     form = (*document.tokens.form, "")
-    return (form[word] + form[word + 1] for word, space in enumerate(document.tokens.space_after or ()) if not space)
+    return [form[word] + form[word + 1] for word, space in enumerate(document.tokens.space_after or ()) if not space]
 
 
 def _layout(document: Document) -> list[str]:
@@ -85,22 +85,24 @@ def _layers(chosen: Callable[[str], bool], document: Document) -> Iterator[str]:
         yield from (f"{item.label or name}: {document.text_of(item)}" for item in document.layers[name])
 
 
-def _comments(document: Document) -> Iterator[str]:
+def _comments(document: Document) -> list[str]:
     """The comments, less those that the CoNLL-U writer would make again, and the speaker, which is a column."""
-    for number, sentence in enumerate(document.sentences, 1):
-        for comment in sentence.comments:
-            found = _DERIVED_COMMENT.fullmatch(comment)
-            if (
-                not found
-                or (found[1] == "sent_id" and found[2] != sentence_id(document, number))
-                or (found[1] == "text" and found[2] != sentence_text(document, sentence))
-            ):
-                yield comment
+    if not any(sentence.comments for sentence in document.sentences):
+        return []
+    derived = {"sent_id": sentence_ids(document), "text": sentence_texts(document)}
+    return [
+        comment
+        for number, sentence in enumerate(document.sentences)
+        for comment in sentence.comments
+        if not (found := _DERIVED_COMMENT.fullmatch(comment))
+        or (found[1] != "speaker" and found[2].rstrip() != derived[found[1]][number])
+    ]
 
 
-def sentence_id(document: Document, number: int) -> str:
-    """The id that we give a sentence. CoNLL-U allows no white space or `/` in it."""
-    return re.sub(r"[\s/]", "_", f"{document.full_name}-{number}")
+def sentence_ids(document: Document) -> list[str]:
+    """The ids that we give the sentences. CoNLL-U allows no white space or `/` in them."""
+    name = re.sub(r"[\s/]", "_", document.full_name)
+    return [f"{name}-{number}" for number in range(1, len(document.sentences) + 1)]
 
 
 INVENTORY: dict[Aspect, Callable[[Document], Iterable[str]]] = {

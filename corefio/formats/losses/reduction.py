@@ -84,15 +84,17 @@ def _strip_markables(document: Document, kept: Set[int], losses: Losses) -> Docu
     """Take all other zeros out of the markables, and drop those that this leaves empty."""
     emptied = [markable for markable in document.markables if not markable.spans and kept.isdisjoint(markable.zeros)]
     document = drop(document, emptied, Aspect.ZERO_MENTIONS, losses)
-    markables = list(document.markables)
-    for place, markable in enumerate(markables):
-        if not all(zero in kept for zero in markable.zeros):
+    stripped = {}
+    for markable in document.markables:
+        if markable.zeros and not all(zero in kept for zero in markable.zeros):
             losses.add(Aspect.ZERO_MENTIONS, f"the zero in: {describe(document, markable)}")
-            markables[place] = markable.replace(
+            stripped[markable.id] = markable.replace(
                 zeros=[zero for zero in markable.zeros if zero in kept],
                 head_zero=markable.head_zero if markable.head_zero in kept else None,
             )
-    return document.replace(markables=markables)
+    if not stripped:
+        return document
+    return document.replace(markables=[stripped.get(markable.id, markable) for markable in document.markables])
 
 
 def _close_gaps(document: Document, losses: Losses) -> Document:
