@@ -65,7 +65,7 @@ class Model(BaseModel):
         return names.index(name)
 
     def scheme_for(self, document: Document) -> int:
-        """The first scheme in the document's language, stated or told from its words; failing that, the first of all."""
+        """The first scheme in the document's language, stated or told from its words, or else the first of all."""
         stated = language_code(document)
         if stated and all(scheme.languages for scheme in self.schemes):
             return next((number for number, scheme in enumerate(self.schemes) if stated in scheme.languages), 0)
@@ -74,7 +74,9 @@ class Model(BaseModel):
         least = max(_LEAST_FAMILIARITY, _AS_FAMILIAR * max(familiarity))
         best = next((number for number, each in enumerate(familiarity) if each >= least), 0)
         languages = self.schemes[best].languages
-        return next((number for number, each in enumerate(self.schemes) if languages and each.languages == languages), best)
+        return next(
+            (number for number, each in enumerate(self.schemes) if languages and each.languages == languages), best
+        )
 
 
 def word_counts(forms: Sequence[str]) -> Counter[str]:

@@ -53,8 +53,9 @@ class Neural(BatchResolver, TrainableResolver):
 
     def rules(self) -> Iterator[str]:
         selection = self.model.selection
+        layers = ", ".join(map(str, selection.layers))
         yield (
-            f"encoder {self.pretrained_encoders[0].name}: the states of layers {', '.join(map(str, selection.layers))}, "
+            f"encoder {self.pretrained_encoders[0].name}: the states of layers {layers}, "
             f"and {len(selection.channels)} attention weights for each near pair of words"
         )
         for scheme in self.model.schemes:

@@ -45,10 +45,9 @@ def running_text(words: Sequence[str], sentence_starts: Sequence[int]) -> tuple[
         if word == '"':
             quoted = form == "``" or (form != "''" and not quoted)
         closes = word in _NO_SPACE_BEFORE or word.lower() in _CLITICS or (word == '"' and not quoted)
-        if index and index in first_words and parts[-1][-1].isalnum():
+        space = "" if joined or closes else " "
+        if index and index in first_words and parts[-1][-1].isalnum():  # A heading, or a line with no full stop.
             space = "\n"
-        else:
-            space = "" if joined or closes else " "
         parts.append(space + word)
         offsets[index] = position + len(space), position + len(space) + len(word)
         position += len(parts[-1])

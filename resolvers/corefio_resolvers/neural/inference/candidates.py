@@ -80,7 +80,10 @@ def _well_nested(found: Sequence[Found]) -> Iterator[Found]:
     for each in found:
         start, end = span = each.markable.spans[0]
         others = [*over.get(start, ()), *over.get(end - 1, ())]
-        if not any(other == span or other.start < start < other.end < end or start < other.start < end < other.end for other in others):
+        if not any(
+            other == span or other.start < start < other.end < end or start < other.start < end < other.end
+            for other in others
+        ):
             for word in range(start, end):
                 over.setdefault(word, []).append(span)
             yield each

@@ -120,7 +120,9 @@ class _Reader:
         found.sort(key=lambda each: (each.anchor, len(each.markable.words)))
         rows = [(each.anchor - origin, *local_bounds(each, origin, len(logits))) for each in found]
         anchor, start, end = torch.tensor(rows, device=logits.device).T
-        spans = Spans(anchor, start, end, torch.tensor([not each.markable.spans for each in found], device=logits.device))
+        spans = Spans(
+            anchor, start, end, torch.tensor([not each.markable.spans for each in found], device=logits.device)
+        )
         mentions = head.mentions(passage, vectors, logits, spans, self._scheme, self._given)
         mentions = mentions.moved(origin, len(self.candidates))
         earlier = Mentions.joined([*self._memory, mentions])
@@ -128,7 +130,9 @@ class _Reader:
         types = head.types(shared[anchor])[:, 1:].softmax(1) * ~spans.zero[:, None]
         new = [
             Candidate(each.markable, number, each.probability, kinds, words.common[row[0]] > 0, self._speaker(each))
-            for number, (each, row, kinds) in enumerate(zip(found, rows, types.cpu().numpy(), strict=True), len(self.candidates))
+            for number, (each, row, kinds) in enumerate(
+                zip(found, rows, types.cpu().numpy(), strict=True), len(self.candidates)
+            )
         ]
         self.candidates += new
         pool = self._earlier + new

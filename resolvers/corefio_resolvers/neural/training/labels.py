@@ -62,7 +62,9 @@ def document_labels(document: Document) -> list[Label]:
                 unannotated.discard(markable.zeros[0])
                 labels.append(_zero(document, markable.zeros[0], entity))
     if any(label.zero for label in labels):
-        labels += (_zero(document, index, entity) for entity, index in enumerate(sorted(unannotated), len(document.chains)))
+        labels += (
+            _zero(document, index, entity) for entity, index in enumerate(sorted(unannotated), len(document.chains))
+        )
     overt = [label for label in labels if label.head != UNKNOWN]
     assign_anchors(overt, [list(_preferences(label, syntax)) for label in overt])
     return labels
@@ -84,7 +86,9 @@ def assign_anchors(labels: Sequence[Label], preferences: Sequence[Iterable[int]]
 
 def rare_words_first(label: Label, common: Sequence[int]) -> list[int]:
     """With no syntax to learn from, a mention's first word that is not a common one will do as its anchor."""
-    return [label.start + int(word) for word in np.argsort(np.array(common[label.start : label.end]) > 0, kind="stable")]
+    return [
+        label.start + int(word) for word in np.argsort(np.array(common[label.start : label.end]) > 0, kind="stable")
+    ]
 
 
 def _overt(document: Document, markable: Markable, entity: int, syntax: Syntax | None) -> Label:
@@ -110,5 +114,10 @@ def _preferences(label: Label, syntax: Syntax | None) -> Iterator[int]:
     words = range(label.start, label.end)
     if syntax is not None:
         conjuncts = [word for word in syntax.children[label.head] if syntax.deprel[word] == "conj" and word in words]
-        yield from (word for last in conjuncts[-1:] for word in syntax.children[last] if syntax.deprel[word] == "cc" and word in words)
+        yield from (
+            word
+            for last in conjuncts[-1:]
+            for word in syntax.children[last]
+            if syntax.deprel[word] == "cc" and word in words
+        )
     yield from sorted(words, key=lambda word: (word < label.head, abs(word - label.head)))

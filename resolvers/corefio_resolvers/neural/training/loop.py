@@ -21,7 +21,9 @@ _SECONDS_BETWEEN_CHECKPOINTS = 60
 class Loop:
     """AdamW in one cycle. `average` is the head with a moving average of the weights, which is what a model keeps."""
 
-    def __init__(self, objective: Objective, texts: Sequence[Text], epochs: int, learning_rate: float, seed: int) -> None:
+    def __init__(
+        self, objective: Objective, texts: Sequence[Text], epochs: int, learning_rate: float, seed: int
+    ) -> None:
         self.average: Head = copy.deepcopy(objective.head).eval()
         self.done = 0
         self.history: list[dict[str, float]] = []
@@ -29,7 +31,9 @@ class Loop:
         generator = random.Random(seed)
         self._steps = [(epoch, step) for epoch in range(1, epochs + 1) for step in steps(texts, generator)]
         self._objective, self._learning_rate, self._seed = objective, learning_rate, seed
-        self._optimizer = torch.optim.AdamW(objective.parameters(), betas=(0.9, 0.98), weight_decay=_WEIGHT_DECAY, fused=True)
+        self._optimizer = torch.optim.AdamW(
+            objective.parameters(), betas=(0.9, 0.98), weight_decay=_WEIGHT_DECAY, fused=True
+        )
         self._loss = self._words = 0.0
 
     def run(

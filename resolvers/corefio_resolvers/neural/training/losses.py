@@ -32,7 +32,9 @@ _PARTIAL_WEIGHT = 3.0
 class Objective(nn.Module):
     """The head, and beside it the layers for side tasks, which no model keeps."""
 
-    def __init__(self, head: Head, texts: Sequence[Text], entity_types: Sequence[str], cache: Cache, given: bool) -> None:
+    def __init__(
+        self, head: Head, texts: Sequence[Text], entity_types: Sequence[str], cache: Cache, given: bool
+    ) -> None:
         super().__init__()
         self.head = head
         columns = zip(*{tags for text in texts for tags in text.tags}, strict=True)
@@ -74,7 +76,9 @@ class Objective(nn.Module):
     ) -> Tensor:
         head = self.head
         overt = [label for label in labels if not label.zero]
-        anchor, start, end, head_word = (_column([getattr(each, name) for each in overt], vectors) for name in _POSITIONS)
+        anchor, start, end, head_word = (
+            _column([getattr(each, name) for each in overt], vectors) for name in _POSITIONS
+        )
         logits = head.detector(vectors, scheme)
         is_anchor = torch.zeros_like(logits).index_fill_(0, anchor, 1)
         loss = functional.binary_cross_entropy_with_logits(logits, is_anchor, reduction="sum")
@@ -91,7 +95,9 @@ class Objective(nn.Module):
             return loss
         if given:
             spans = spans._replace(start=spans.start.index_put((rows,), start), end=spans.end.index_put((rows,), end))
-        entity = torch.full_like(spans.anchor, UNKNOWN).index_put((rows,), _column([each.entity for each in overt], rows))
+        entity = torch.full_like(spans.anchor, UNKNOWN).index_put(
+            (rows,), _column([each.entity for each in overt], rows)
+        )
         zeros = [label for label in labels if label.zero]
         if not zeros and generator.random() < _DROPPED_SUBJECTS:
             dropped = [label for label in overt if label.verb != UNKNOWN and generator.random() < 0.6]

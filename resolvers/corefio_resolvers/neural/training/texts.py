@@ -4,7 +4,7 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from os.path import commonprefix
+from itertools import takewhile
 from pathlib import PurePath
 
 from corefio import CorefioError, UsageError
@@ -14,7 +14,13 @@ from corefio_resolvers.neural.encoding.windows import Window
 from corefio_resolvers.neural.model import Scheme, language_code, word_counts
 from corefio_resolvers.neural.settings import NeuralSettings, by_corpus
 from corefio_resolvers.neural.training.excerpts import Excerpt, crops, excerpts
-from corefio_resolvers.neural.training.labels import Label, document_labels, excerpt_labels, has_usable_syntax, is_partial
+from corefio_resolvers.neural.training.labels import (
+    Label,
+    document_labels,
+    excerpt_labels,
+    has_usable_syntax,
+    is_partial,
+)
 from corefio_resolvers.neural.words import Words, describe_words
 
 _COMMON_WORDS = 150
@@ -97,11 +103,15 @@ def scheme_names(sources: Sequence[str]) -> dict[str, str]:
     if len(paths) > _MOST_SCHEMES:  # They are the files of a corpus, and not each a corpus.
         paths = {source: path.parent for source, path in paths.items()}
     long = [path.parts for path in set(paths.values()) if len(path.parts) > 1]
-    shared = min([len(commonprefix(long)), *(len(parts) - 1 for parts in long)]) if long else 0
+    folders = zip(*(parts[:-1] for parts in long), strict=False)
+    shared = len(list(takewhile(lambda names: len(set(names)) == 1, folders)))
     rests = {source: path.parts[shared:] if len(path.parts) > 1 else path.parts for source, path in paths.items()}
     short = {rest: rest[0].partition(".")[0] if rest else "default" for rest in rests.values()}
     counts = Counter(short.values())
-    return {source: short[rest] if short[rest] and counts[short[rest]] == 1 else "/".join(rest) for source, rest in rests.items()}
+    return {
+        source: short[rest] if short[rest] and counts[short[rest]] == 1 else "/".join(rest)
+        for source, rest in rests.items()
+    }
 
 
 def labelled_texts(corpus_list: Sequence[Corpus], encoder: Encoder, word_ids: Mapping[str, int]) -> list[Text]:

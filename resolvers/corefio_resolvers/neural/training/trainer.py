@@ -153,7 +153,9 @@ class Trainer:
         head, teacher = objective.head.eval(), None
         if self._start is None:
             settings = self._settings
-            loop = Loop(objective, _spread(parsed, _WARM_UP_WORDS), _WARM_UP_EPOCHS, settings.learning_rate, settings.seed)
+            loop = Loop(
+                objective, _spread(parsed, _WARM_UP_WORDS), _WARM_UP_EPOCHS, settings.learning_rate, settings.seed
+            )
             loop.run(
                 lambda epoch, done, total: self._context.progress("Learning the heads of mentions", done, total),
                 checkpoint=self._resumed(loop, "anchors.pt"),
