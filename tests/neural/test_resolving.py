@@ -1,0 +1,120 @@
+import subprocess
+import sys
+
+import pytest
+
+import corefio
+from corefio import Document, Markable, Span, Workers, Zero
+from tests.support.bracketed import bracketed
+from tests.support.encoders import stories, tiny_encoder
+from tests.support.reading import chain_texts
+
+STORY = bracketed("[w Ida ] met [m Tom ] . [m He ] saw [t a kite ] . [w She ] sold [t it ] by [o the lamp ] .")
+CHAINS = [["Ida", "She"], ["Tom", "He"], ["a kite", "it"]]
+
+
+def resolved(model, document=STORY, mentions="predicted", **settings):
+    return next(corefio.resolve(document, corefio.load_resolver(None, model, settings), mentions=mentions))
+
+
+def test_each_scheme_imitates_its_own_corpus(trained):
+    assert chain_texts(resolved(trained)) == CHAINS
+    assert chain_texts(resolved(trained, scheme="all")) == [*CHAINS, ["the lamp"]]
+    with pytest.raises(corefio.UsageError, match="choose from chains, all"):
+        resolved(trained, scheme="other")
+
+
+def test_each_mention_has_a_head_and_a_confidence(trained):
+    markables = resolved(trained).markables
+    assert len(markables) == 6
+    assert all(each.head in each.words and 0.5 < float(each.attributes["confidence"]) <= 1 for each in markables)
+
+
+def test_gold_mentions_are_all_kept_and_linked(trained):
+    response = resolved(trained, mentions="gold", scheme="all")
+    assert chain_texts(response) == [*CHAINS, ["the lamp"]]
+
+
+def test_a_gold_mention_keeps_its_gap(trained):
+    pieces = (Span(6, 8), Span(13, 15))
+    document = STORY.with_chains([[Markable("", pieces)], [(0, 1)]])
+    assert pieces in [each.spans for each in resolved(trained, document, "gold").markables]
+
+
+def test_each_link_has_a_reason(trained):
+    links = next(corefio.explain(STORY, corefio.load_resolver(model=trained))).links
+    assert len(links) == 3
+    assert all("for a new entity" in link.why for link in links)
+
+
+def test_zeros_are_learned_and_linked(settings):
+    def dropped(story):
+        """The story with a zero subject of "sold", which is the person whom "saw" has as its subject."""
+        zero = Zero(kind="empty", sentence=2, position=9, form="_", upos="PRON", deps="2:nsubj")
+        subject = story.chain_of(next(each for each in story.markables if each.words[0] == 4))
+        chains = [
+            [*story.members(chain), *[Markable("", (), (0,), head_zero=0)] * (chain == subject)]
+            for chain in story.chains
+        ]
+        return story.with_chains([]).replace(zeros=(zero,)).with_chains(chains)
+
+    resolver = corefio.train("neural", list(map(dropped, stories(60))), settings=settings | {"epochs": 40})
+    for response in corefio.resolve(map(dropped, stories(5, seed=1)), resolver):
+        (zero,) = (each for each in response.markables if each.zeros)
+        assert (Span(4, 5),) in [each.spans for each in response.members(response.chain_of(zero))]
+
+
+def test_an_entity_is_carried_through_a_text_of_many_passages(trained):
+    text = "[w Ida ] met [m Tom ] . [m He ] saw [t a kite ] . [w She ] sold [t it ] by the lamp . " * 400
+    response = resolved(trained, bracketed(text), "gold")
+    assert len(response.markables) == 2400
+    early = {response.chain_of(each).id for each in response.markables if each.words[0] < 1900}
+    late = {response.chain_of(each).id for each in response.markables if each.words[0] > 2600}
+    assert early & late
+
+
+@pytest.mark.parametrize("words", [[], ["\u200b"], ["[CLS]", "😀", "a" * 3000], ["."] * 700])
+def test_odd_words_are_no_error(trained, words):
+    document = Document(name="odd", tokens=corefio.Tokens(form=words))
+    assert resolved(trained, document).tokens.form == tuple(words)
+
+
+def test_workers_give_the_same_chains(trained):
+    distributed = pytest.importorskip("distributed")
+    corpus, resolver = list(stories(12, seed=3)), corefio.load_resolver(model=trained)
+    alone = list(corefio.resolve(corpus, resolver))
+    assert list(corefio.resolve(corpus, resolver, workers=Workers(2))) == alone
+    options = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": 50}
+    with distributed.LocalCluster(n_workers=1, threads_per_worker=1, **options) as cluster:
+        workers = Workers(cluster=cluster.scheduler_address)
+        assert list(corefio.resolve(corpus * 20, resolver, workers=workers)) == alone * 20
+        with distributed.Client(cluster) as client:
+            code = "__import__('corefio_resolvers.neural.encoding.pretrained', fromlist=['']).loaded.cache_info().misses"
+            assert list(client.run(eval, code).values()) == [1]
+
+
+def test_a_copy_of_the_encoder_serves_but_other_weights_do_not(trained, tmp_path):
+    assert chain_texts(resolved(trained, encoder=str(tiny_encoder(tmp_path / "same")))) == CHAINS
+    with pytest.raises(corefio.CorefioError, match=r"other weights than the model.*--set encoder=FOLDER"):
+        resolved(trained, encoder=str(tiny_encoder(tmp_path / "other", seed=1)))
+    with pytest.raises(corefio.CorefioError, match=r"has no config\.json"):
+        resolved(trained, encoder=str(tmp_path))
+
+
+def test_with_no_network_one_line_says_how_to_give_a_folder(extra, cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "empty"))
+    done = cli("resolve", "-", "--from", "text", "-o", "out.conllu", "--resolver", "neural", input="Ida sang.", code=1)
+    (line,) = done.stderr.splitlines()
+    assert "could not be fetched" in line
+    assert "--set encoder=FOLDER" in line
+    assert not (tmp_path / "out.conllu").exists()
+
+
+def test_without_the_extra_the_error_says_what_to_install(tmp_path):
+    code = "import sys; sys.modules['torch'] = None; from corefio.cli.app import main; main()"
+    command = [sys.executable, "-c", code, "resolve", "-", "--from", "text", "-o", "-", "--resolver", "neural"]
+    done = subprocess.run(command, input="Ida sang.", capture_output=True, text=True, check=False)
+    assert done.returncode == 1
+    assert "pip install" in done.stderr
+    assert "Traceback" not in done.stderr
