@@ -1,7 +1,10 @@
 PYTHON ?= python3
 VENV ?= .venv
 
-.PHONY: demo test lint schemas model benchmarks
+CORPORA = $(COREFIO_SHARED)/corpora
+NEURAL_MODELS = resolvers/corefio_resolvers/neural/models
+
+.PHONY: demo test lint schemas benchmarks model english multilingual
 
 demo: $(VENV)/.core
 	$(VENV)/bin/corefio demo
@@ -18,12 +21,29 @@ lint: $(VENV)/.lint
 schemas: $(VENV)/.core
 	$(VENV)/bin/python -c "from corefio.formats.json import schema; print(schema(), end='')" > schemas/document.schema.json
 
-# These two need the corpora, in the folder that COREFIO_SHARED names.
+# These four need the corpora, in the folder that COREFIO_SHARED names.
 benchmarks: $(VENV)/.benchmark
 	$(VENV)/bin/python -m benchmarks
 
 model: $(VENV)/.text
 	$(VENV)/bin/python -m benchmarks.shipped_model
+
+english: $(VENV)/.neural
+	$(VENV)/bin/corefio train neural -o $(NEURAL_MODELS)/english.model --checkpoint build/english \
+		ontonotes=$(CORPORA)/ontogum/conllu/train gum=$(CORPORA)/gum/conllu/train \
+		litbank=$(CORPORA)/litbank/conll/train gap=$(CORPORA)/gap/train \
+		--dev ontonotes=$(CORPORA)/ontogum/conllu/dev --dev litbank=$(CORPORA)/litbank/conll/dev \
+		--set encoder=FacebookAI/roberta-large --set languages=en --set epochs=8 \
+		--set max_words=litbank:80000+gap:45000
+
+multilingual: $(VENV)/.neural
+	$(VENV)/bin/corefio train neural -o $(NEURAL_MODELS)/multilingual.model --checkpoint build/multilingual \
+		gum=$(CORPORA)/gum/conllu/train frlitbank=$(CORPORA)/frlitbank/train gerdracor=$(CORPORA)/gerdracor/train \
+		senticoref=$(CORPORA)/senticoref/train rucor=$(CORPORA)/rucor/train fullstack=$(CORPORA)/fullstack/train \
+		craft=$(CORPORA)/craft/train --dev frlitbank=$(CORPORA)/frlitbank/dev \
+		--dev rucor=$(CORPORA)/rucor/ru_rucor-corefud-dev.conllu --dev fullstack=$(CORPORA)/fullstack/dev \
+		--set languages=gum:en+craft:en+frlitbank:fr+gerdracor:de+senticoref:sl+rucor:ru+fullstack:lv --set epochs=7 \
+		--set max_words=gum:55000+frlitbank:70000+gerdracor:55000+senticoref:60000+rucor:80000+fullstack:50000+craft:10000
 
 $(VENV)/bin/python:
 	$(PYTHON) -m venv $(VENV)

@@ -89,7 +89,9 @@ def test_workers_give_the_same_chains(trained):
         workers = Workers(cluster=cluster.scheduler_address)
         assert list(corefio.resolve(corpus * 20, resolver, workers=workers)) == alone * 20
         with distributed.Client(cluster) as client:
-            code = "__import__('corefio_resolvers.neural.encoding.pretrained', fromlist=['']).loaded.cache_info().misses"
+            code = (
+                "__import__('corefio_resolvers.neural.encoding.pretrained', fromlist=['']).loaded.cache_info().misses"
+            )
             assert list(client.run(eval, code).values()) == [1]
 
 

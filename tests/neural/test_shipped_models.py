@@ -35,8 +35,14 @@ def test_english(extra):
     key = list(corefio.read(files("corefio.sample") / "sample.conllu"))
     assert corefio.score(key, corefio.resolve(key, "neural"), singletons=False).conll > 0.75
 
-    short = corefio.predict(["Maren bought a kite. She flew it.", "", "Harlow Co grew fast. The company hired ten cooks."])
-    assert [each.strings for each in short] == [[["Maren", "She"], ["a kite", "it"]], [], [["Harlow Co", "The company"]]]
+    short = corefio.predict(
+        ["Maren bought a kite. She flew it.", "", "Harlow Co grew fast. The company hired ten cooks."]
+    )
+    assert [each.strings for each in short] == [
+        [["Maren", "She"], ["a kite", "it"]],
+        [],
+        [["Harlow Co", "The company"]],
+    ]
 
     with_singletons = corefio.predict("Maren bought a kite in Oslo. She flew it.", settings={"scheme": "gum"})
     assert ["Oslo"] in with_singletons.strings

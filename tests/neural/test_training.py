@@ -24,7 +24,9 @@ def test_the_smallest_real_encoder_learns_from_the_command_line(cli, tmp_path):
     corefio.write(stories(60), tmp_path / "train.conll")
     corefio.write(stories(10, seed=1), tmp_path / "dev.conll")
     settings = ["encoder=sentence-transformers/all-MiniLM-L6-v2", "cache=cache", "epochs=25"]
-    done = cli("train", "neural", "train.conll", "--dev", "dev.conll", "-o", "m.model", *(f"--set={s}" for s in settings))
+    done = cli(
+        "train", "neural", "train.conll", "--dev", "dev.conll", "-o", "m.model", *(f"--set={s}" for s in settings)
+    )
     lines = [line for line in done.stderr.splitlines() if line.startswith("epoch")]
     assert len(lines) == 25
     assert "CoNLL F1 on dev" in lines[0]

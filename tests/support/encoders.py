@@ -34,5 +34,7 @@ def stories(count, seed=0, singletons=False):
         generator.shuffle(people)
         generator.shuffle(pronouns)
         last = f"[o the {other} ]" if singletons else f"the {other}"
-        text = f"{people[0]} met {people[1]} . {pronouns[0]} saw [t a {thing} ] . {pronouns[1]} sold [t it ] by {last} ."
+        text = (
+            f"{people[0]} met {people[1]} . {pronouns[0]} saw [t a {thing} ] . {pronouns[1]} sold [t it ] by {last} ."
+        )
         yield bracketed(text, name=f"story-{seed}-{number}", language="en")
