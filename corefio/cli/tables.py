@@ -56,7 +56,7 @@ class Table:
 
         def text(cell: Cell) -> str:
             if isinstance(cell, Marked):
-                return marks[cell.mark] % cell.figure if cell.mark in marks else cell.figure
+                return marks[cell.mark] % cell.figure if cell.mark and cell.mark in marks else cell.figure
             return one_line(cell).translate(escapes)
 
         return [list(map(text, row)) for row in (self.header, *self.rows)]

@@ -55,6 +55,7 @@ def _beside(source: Source, suffix: str) -> Path | None:
 
 def _split(source: Source) -> Iterator[Piece]:
     """One piece, of the tokens, whichever file is named. Its data is the name and the text of the entities."""
+    entities: Source | None
     if _ENTITIES_HEADER.match(source.head()):
         if not (path := _beside(source, ".tokens")):
             remedy = "keep each .entities file with the .tokens of its name"
@@ -91,7 +92,7 @@ def _parse(piece: Piece, report: Report) -> Document:
         name_is_stem=True,
         tokens=Tokens(form=forms, space_after=spaces, head=heads, **cells),  # type: ignore[arg-type]
         sentences=tuple(sentences),
-        layers={"events": events} if events else {},
+        layers={"events": events} if events else {},  # type: ignore[dict-item]
         **(_coreference(*piece.data, forms=forms, report=report) if piece.data else {}),
     )
 

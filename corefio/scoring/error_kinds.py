@@ -108,7 +108,7 @@ def errors_of(matching: Matching) -> list[Mistake]:
             key=tuple(_cited(each, matching.key_side) for each in repair.key),
             response=tuple(_cited(each, matching.response_side) for each in repair.response),
             difference=_difference(repair, matching),
-            other=repair.other and _cited(repair.other, matching.key_side),
+            other=None if repair.other is None else _cited(repair.other, matching.key_side),
         )
         for repair in repairs
     ]

@@ -21,7 +21,8 @@ from corefio.scoring import ErrorKind, Options
 from corefio.scoring.breakdowns.documents import short_names
 from corefio.scoring.inputs import Documents, as_response, each_document
 from corefio.scoring.metrics import LABELS
-from corefio.scoring.scorer import ROLES, corpus_score, map_matchings
+from corefio.scoring.matching import ROLES
+from corefio.scoring.scorer import corpus_score, map_matchings
 from corefio.scoring.settings import Settings
 
 

@@ -92,7 +92,7 @@ class Mentions:
         spans = self._word_spans()
         attributes = [fields.attributes for fields in self._fields]
         minimal: list[Any] = [fields.minimal for fields in self._fields]
-        rows = []
+        rows: list[tuple[Any, ...]] = []
         for id, fields, span in zip(self._ids, self._fields, spans, strict=True):
             if not span or fields.nodes_needed > span[1] - span[0]:
                 index = len(rows)

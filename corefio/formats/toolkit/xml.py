@@ -4,6 +4,7 @@ import os
 import re
 from collections import defaultdict
 from pathlib import Path
+from typing import Any
 
 from lxml import etree
 
@@ -62,7 +63,8 @@ def parse_xml(data: bytes, path: Path | str, *, keep_layout: bool = False) -> El
 def attributes_by_tag(data: bytes, path: Path | str) -> dict[str, list[dict[str, str]]]:
     """The attributes of every element, for a file that says all in them. This is twice as fast as a tree."""
     # With no DOCTYPE there are no entities but XML's own, which the parser would otherwise leave half decoded.
-    parser = etree.XMLParser(target=_Collector(), resolve_entities="internal", no_network=True)
+    collector: Any = _Collector()  # lxml's stubs ask for every method of a target, and lxml does not.
+    parser = etree.XMLParser(target=collector, resolve_entities="internal", no_network=True)
     try:
         by_tag: dict[str, list[dict[str, str]]] = etree.fromstring(data, parser)
         if not parser.error_log.filter_from_errors():

@@ -182,7 +182,7 @@ class Elements:
                 pairs = list(zip(elements, sources, targets, strict=True))
                 remaining = [element for element, *ends in pairs if None in ends]
                 kept = [each for each in pairs if None not in each[1:]]
-                elements, sources, targets = ([each[place] for each in kept] for place in range(3))  # type: ignore[misc]
+                elements, sources, targets = ([each[place] for each in kept] for place in range(3))  # type: ignore[assignment]
             if elements:
                 features = self._features(elements, ("DependencyType", "flavor") if type == types.DEPENDENCY else None)
                 yield Relations(type, layer, sources, targets, features, self._lines(elements))  # type: ignore[arg-type]

@@ -61,7 +61,7 @@ def document_of(cas: Cas, mentions: Mentions, piece: Piece, report: Report, **fi
         text=cas.text,
         tokens=tokens,
         sentences=tuple(sentences),
-        layers=layers,
+        layers=layers,  # type: ignore[arg-type]  # pydantic makes the annotations.
         conventions=conventions,
     )
 

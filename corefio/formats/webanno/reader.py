@@ -68,8 +68,8 @@ class _Layers:
     def _spans(self, layer: Declaration, columns: _Columns) -> Layer:
         if layer.type in WORD_FEATURES and (wanted := columns.keys() & WORD_FEATURES[layer.type]):
             words = self.rows.words
-            places = [(row, 0, "") for row in words]
-            return self._layer(layer.type, words, words, {name: self._values(columns[name], places) for name in wanted})
+            each = [(row, 0, "") for row in words]
+            return self._layer(layer.type, words, words, {name: self._values(columns[name], each) for name in wanted})
         # A slot feature has a column of roles, then one of targets, which is headed by their type.
         for name in [name for name in columns if name.startswith("ROLE_") and set(columns[name]) - {_BLANK}]:
             cause = f"the link feature {name.partition(':')[2].partition('_')[0]} is not read"

@@ -117,7 +117,7 @@ def _by_distance(matching: Matching) -> _Groups:
 
 
 def _by_length(matching: Matching) -> _Groups:
-    groups = {}
+    groups: _Groups = {}
     for mentions in matching.key, matching.response:
         sizes = Counter(mention.chain for mention in mentions)
         groups |= {mention: LENGTHS.label(sizes[mention.chain]) for mention in mentions}

@@ -126,7 +126,7 @@ def _named(responses: Sequence[Documents]) -> dict[str, Documents]:
 
 
 def _has_key_mentions(score: Score) -> bool:
-    return score.metrics["mentions"].model_dump()["recall_denominator"] > 0
+    return bool(score.metrics["mentions"].model_dump()["recall_denominator"])
 
 
 def _warn_of_small_groups(result: Breakdown) -> None:

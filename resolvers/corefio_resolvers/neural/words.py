@@ -48,7 +48,7 @@ class Words(NamedTuple):
     text: Integers
 
     def part(self, start: int, end: int) -> Self:
-        return self._make(column[start:end] for column in self)
+        return type(self)._make(column[start:end] for column in self)
 
     def without_speakers(self) -> Self:
         blank = np.zeros_like(self.speaker)

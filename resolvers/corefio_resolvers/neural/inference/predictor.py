@@ -72,7 +72,8 @@ class Predictor:
         if not windows:
             return
         words = describe_words(document, self._word_ids)
-        done, margin = 0, []
+        done = 0
+        margin: list[Encoded] = []
         for run in _runs(windows):
             parts = [*margin, *(next(encoded) for _ in run)]
             first = sum(len(each.states) for each in margin)

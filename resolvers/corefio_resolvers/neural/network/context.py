@@ -52,11 +52,11 @@ class WordVectors(nn.Module):
         common = self.common(torch.as_tensor(words.common, device=device))
         surface = self.surface(torch.cat([common, torch.as_tensor(flags, dtype=torch.float32, device=device)], 1))
         vectors: Tensor = self.dropout(self.norm(self._projected(passage.states.flatten(1)) + surface))
-        return vectors + self.recurrent(vectors)[0]  # type: ignore[no-any-return]
+        return vectors + self.recurrent(vectors)[0]
 
     def for_scheme(self, shared: Tensor, scheme: int) -> Tensor:
         hidden = functional.gelu(self.inner(shared) + self.scheme.weight[scheme])
-        return self.dropout(self.scheme_norm(shared + self.outer(hidden)))  # type: ignore[no-any-return]
+        return self.dropout(self.scheme_norm(shared + self.outer(hidden)))
 
     def _projected(self, states: Tensor) -> Tensor:
         mean, deviation, weights = self.mean, self.deviation, self.projection

@@ -122,10 +122,10 @@ def _categories(anaphors: Mentions, earlier: Mentions, best: Tensor) -> Tensor:
     """One-hot distances, nesting, and how the two stand to paragraphs, turns and quotations."""
 
     def gap(name: str) -> Tensor:
-        return getattr(anaphors, name)[:, None] - getattr(earlier, name)[best]  # type: ignore[no-any-return]
+        return getattr(anaphors, name)[:, None] - getattr(earlier, name)[best]
 
     def known(name: str) -> Tensor:
-        return (getattr(anaphors, name)[:, None] != 0) & (getattr(earlier, name)[best] != 0)  # type: ignore[no-any-return]
+        return (getattr(anaphors, name)[:, None] != 0) & (getattr(earlier, name)[best] != 0)
 
     edges = torch.tensor(_DISTANCES, device=best.device)
     same_form = anaphors.form[:, None] == earlier.form[best]

@@ -24,7 +24,7 @@ class Spans(NamedTuple):
     zero: Tensor
 
     def take(self, index: Tensor) -> Self:
-        return self._make(column[index] for column in self)
+        return type(self)._make(column[index] for column in self)
 
 
 class Mentions(NamedTuple):
@@ -57,7 +57,7 @@ class Mentions(NamedTuple):
     text: Tensor
 
     def take(self, index: Tensor) -> Self:
-        return self._make(column[index] for column in self)
+        return type(self)._make(column[index] for column in self)
 
     def moved(self, words: int, mentions: int) -> Self:
         """The same mentions, counted from so many words and mentions earlier in the text."""
@@ -128,5 +128,5 @@ def _bags(words: Words, spans: Spans) -> Tensor:
     bags = np.zeros((len(rows), len(entries), _BAG), np.float32)
     for kind, (row, hashes, weights) in enumerate(entries):
         signs = hashes // _BAG % 2 * 2 - 1  # So that collisions cancel out on average.
-        np.add.at(bags, (row, kind, hashes % _BAG), (signs * weights).astype(np.float32))
+        np.add.at(bags[:, kind], (row, hashes % _BAG), (signs * weights).astype(np.float32))
     return functional.normalize(torch.as_tensor(bags, device=spans.zero.device), dim=2) * ~spans.zero[:, None, None]

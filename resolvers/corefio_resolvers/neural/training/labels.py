@@ -44,7 +44,7 @@ def is_partial(document: Document) -> bool:
 
 def has_usable_syntax(document: Document) -> bool:
     """Whether the document has dependencies, or trees with the Penn Treebank's tags, which the head rules are for."""
-    return bool(document.tokens.head or (document.trees and {"DT", "PRP", "NNP"} & set(document.tokens.xpos)))
+    return bool(document.tokens.head or (document.trees and {"DT", "PRP", "NNP"} & set(document.tokens.xpos or ())))
 
 
 def document_labels(document: Document) -> list[Label]:

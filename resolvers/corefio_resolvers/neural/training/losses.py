@@ -132,7 +132,7 @@ class Objective(nn.Module):
         self, passage: Passage, vectors: Tensor, logits: Tensor, spans: Spans, scheme: int, given: bool
     ) -> Ranking:
         mentions = self.head.mentions(passage, vectors, logits, spans, scheme, given)
-        return self.head.linker(mentions, mentions, passage.attention[spans.anchor])  # type: ignore[no-any-return]
+        return self.head.linker(mentions, mentions, passage.attention[spans.anchor])
 
 
 _POSITIONS = ("anchor", "start", "end", "head")
@@ -194,4 +194,4 @@ def _same_entity(ranking: Ranking) -> Tensor:
     identity = torch.eye(len(links), device=links.device)
     reach = torch.linalg.solve_triangular(identity - links, identity, upper=False)
     first = reach * new
-    return torch.maximum(first @ first.T, torch.maximum(reach, reach.T))  # type: ignore[no-any-return]
+    return torch.maximum(first @ first.T, torch.maximum(reach, reach.T))

@@ -43,7 +43,7 @@ class ItemPairs(Items):
     pair_inputs: PairInputs
 
 
-Inputs = TypeVar("Batch", bound=Items)
+Inputs = TypeVar("Inputs", bound=Items)
 
 
 class Network(Generic[Inputs]):
