@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -41,7 +42,7 @@ class Reading:
     language: Annotated[str | None, Option(metavar="L", help="The documents' language, such as en or de.")] = None
     documents: Annotated[
         str | None,
-        Option(metavar="FILE", help="Read only the documents that this file names, one a line, with * as a wildcard."),
+        Option(metavar="FILE|GLOB", help="Read only the documents that this file names, one a line, or 'GUM_news_*'."),
     ] = None
     read_option: Annotated[
         list[str] | None, Option(metavar="KEY=VALUE", help="An option of the input format; see: corefio formats")
@@ -79,9 +80,12 @@ class Reading:
         from pathlib import Path
 
         from corefio.formats import Source
+        from corefio.formats.io.selection import is_pattern
 
         if self.documents is None:
             return None
+        if is_pattern(self.documents) and not os.path.lexists(self.documents):
+            return [self.documents]
         source = Source(Path(self.documents), self.documents)
         piece = source.piece(source.text())
         piece.check_decoded()

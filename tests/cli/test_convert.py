@@ -125,6 +125,14 @@ def test_the_list_of_documents_may_be_a_pipe(cli):
     assert done.stdout == "Ida saw her boat\n"
 
 
+def test_a_pattern_selects_documents_with_no_list(cli, tmp_path):
+    corefio.write([story(name, name=name) for name in ("news_1", "tale_1", "news_2")], tmp_path / "all.json")
+    cli("convert", "all.json", "-o", "some.json", "--documents", "news_*")
+    assert [each.name for each in corefio.read(tmp_path / "some.json")] == ["news_1", "news_2"]
+    assert "none of the selected" in cli("stats", "all.json", "--documents", "poem_*", code=1).stderr
+    assert "cannot read" in cli("stats", "all.json", "--documents", "names.txt", code=1).stderr
+
+
 def test_a_legacy_console_encoding_stops_nothing(cli, tmp_path, monkeypatch):
     corefio.write(story("Ida", name="Ида"), tmp_path / "a.json")
     monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
