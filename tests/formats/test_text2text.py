@@ -45,6 +45,18 @@ def test_a_destination_that_ends_in_json_gets_the_twin(tmp_path):
     assert list(map(chain_texts, read_quietly(tmp_path / "story.json"))) == [[["Ida Lund"]]] * 2
 
 
+@pytest.mark.parametrize("words", [10, 700, 3000])
+def test_the_twin_keeps_its_zeros_however_few_of_its_keys_are_near_the_start(tmp_path, words):
+    twin = {
+        "doc_id": "story",
+        "tokens": ["Ida"] * words + ["##"],
+        "clusters_token_offsets": [[[at, at] for at in range(words + 1)]],
+        "clusters_text_mentions": [["Ida"] * words + ["##"]],
+    }
+    (document,) = read_quietly(saved(tmp_path, "story.json", json.dumps([twin], indent=2)))
+    assert (len(document.tokens), len(document.zeros)) == (words, 1)
+
+
 def test_a_model_s_broken_brackets_are_refused_or_on_request_repaired(tmp_path):
     path = saved(tmp_path, "answer.txt", LINE + "Ida|[e1] saw|e2] her|[e1]] own|[e3 boat\n")
     assert [(line, cause.split(",")[0]) for line, cause in refusal(path)] == [

@@ -26,7 +26,7 @@ def _recognises(head: str) -> bool:
     if _OWN_KEY.match(head):
         return True
     keys = first_keys(head)
-    if list(keys) == ["doc_id", "tokens"] and head.lstrip().startswith("["):
+    if [key for key in keys if key != "clusters_token_offsets"] == ["doc_id", "tokens"] and head.lstrip()[:1] == "[":
         return False  # So starts the JSON of text2text, in which some tokens are zeros.
     has_words = any(keys.get(key, "").startswith(starts) for key, starts in _WORDS.items())
     return has_words and keys.keys().isdisjoint(("format_version", "clusters_text_mentions", "corefs", "templates"))

@@ -8,14 +8,15 @@ from corefio.formats.text2text.writer import HOLDS, LAYOUT_OPTION, Text2TextWrit
 from corefio.formats.toolkit import first_keys
 
 _OPENING = re.compile(r"(?<=[^\s|])\|\[[a-z]{0,2}[0-9]++\]?(?:,[\[a-z0-9]|[ \n]|\Z)")
+_FIRST_KEYS = (("doc_id", "tokens"), ("doc_id", "tokens", "clusters_token_offsets"))
 
 
 def _recognises(head: str) -> object:
     keys = first_keys(head)
     if not keys:
         return _OPENING.search(head)
-    # In an indented file the first document's tokens may be all that the head has room for.
-    return "clusters_text_mentions" in keys or (list(keys) == ["doc_id", "tokens"] and head.lstrip().startswith("["))
+    # The head may end before the first document's later keys.
+    return "clusters_text_mentions" in keys or (tuple(keys) in _FIRST_KEYS and head.lstrip().startswith("["))
 
 
 FORMAT = Format(
