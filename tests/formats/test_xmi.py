@@ -1,4 +1,5 @@
 import gzip
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
 
@@ -29,6 +30,31 @@ def test_a_project_s_own_chains_are_read_with_offsets_in_utf_16(tmp_path):
     (document,) = read_quietly(saved(tmp_path, "story", CHAINS))
     assert document.text == "😀 Ida & Tom left.\r\nShe and he waved"
     assert (chain_texts(document), document.markables[0].attributes) == ([["Ida", "She"], ["Tom"]], {"type": "name"})
+
+
+def zipped(path, *names):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with ZipFile(path, "w", ZIP_DEFLATED) as archive:
+        for name in names:
+            archive.writestr(name, CHAINS if name.endswith(".xmi") else "<typeSystemDescription/>")
+    return path
+
+
+def test_an_exported_project_is_read_with_its_documents_in_archives_or_unpacked(tmp_path):
+    zipped(tmp_path / "curation/ferry.txt/CURATION_USER.zip", "CURATION_USER.xmi", "TypeSystem.xml")
+    zipped(tmp_path / "curation/kite.txt/webanno123export.zip", "TypeSystem.xml", "CURATION_USER.xmi")
+    (unpacked := tmp_path / "curation/pier.txt/webanno456export").mkdir(parents=True)
+    saved(unpacked, "CURATION_USER.xmi", CHAINS)
+    found = {each.name: chain_texts(each) for each in read_quietly(tmp_path / "curation")}
+    assert found == {name: [["Ida", "She"], ["Tom"]] for name in ("ferry", "kite", "pier")}
+
+
+def test_an_archive_that_is_not_one_whole_document_is_refused(tmp_path, monkeypatch):
+    assert "holds 2 XMI files" in refusal(zipped(tmp_path / "two.zip", "a.xmi", "b.xmi"))[0][1]
+    (tmp_path / "cut.zip").write_bytes(zipped(tmp_path / "one.zip", "a.xmi").read_bytes()[:100])
+    assert "cannot be unpacked" in refusal(tmp_path / "cut.zip")[0][1]
+    monkeypatch.setattr("corefio.formats.xmi.archive.MAX_DOCUMENT_CHARACTERS", 100)
+    assert "longer than the limit" in refusal(tmp_path / "one.zip")[0][1]
 
 
 def test_spans_with_relations_are_chains(tmp_path):

@@ -67,10 +67,13 @@ def document_of(cas: Cas, mentions: Mentions, piece: Piece, report: Report, **fi
 
 
 def _name(piece: Piece) -> dict[str, Any]:
-    """An exported project has `annotation/DOCUMENT/ANNOTATOR.tsv`, so there the folder gives the name."""
-    folder = piece.source.path.absolute().parent
-    if folder.parent.name in _EXPORT_FOLDERS and folder.suffix and piece.number == 1:
-        return {"name": piece.source.beside(folder).stem}
+    """An exported project has `annotation/DOCUMENT/ANNOTATOR.tsv`, so there the folder gives the name.
+
+    XMI that was unpacked from its archive may lie one folder deeper.
+    """
+    for folder in piece.source.path.absolute().parents[:2]:
+        if folder.parent.name in _EXPORT_FOLDERS and folder.suffix and piece.number == 1:
+            return {"name": piece.source.beside(folder).stem}
     return {"name": piece.default_name, "name_is_stem": True}
 
 

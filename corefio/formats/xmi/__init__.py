@@ -4,10 +4,11 @@ import re
 
 from corefio.formats import Aspect, Format
 from corefio.formats.toolkit import TOKENIZER_OPTIONS, Piece, Report
-from corefio.formats.uima.elements import COREF_ANNOTATOR, Elements, is_xmi, whole_file
+from corefio.formats.uima.elements import COREF_ANNOTATOR, Elements, is_xmi
 from corefio.formats.uima.from_document import HOLDS, WRITE_OPTIONS
 from corefio.formats.uima.mentions import OPTIONS, find_mentions
 from corefio.formats.uima.to_document import document_of
+from corefio.formats.xmi.archive import is_archive, split
 from corefio.formats.xmi.writer import OUR_COLLECTION, XmiWriter
 from corefio.model import Document
 
@@ -29,8 +30,9 @@ FORMAT = Format(
     suffixes=(".xmi",),
     holds=HOLDS | {Aspect.NAME, Aspect.LANGUAGE},
     recognises=lambda head: is_xmi(head) and COREF_ANNOTATOR not in head,
+    recognises_bytes=is_archive,
     companions=(".xml",),
-    split=whole_file,
+    split=split,
     parse=_parse,
     options={**OPTIONS, **TOKENIZER_OPTIONS},
     writer=XmiWriter,
