@@ -11,6 +11,7 @@ ENTRY_POINT_GROUP = "corefio.formats"
 
 # Where a file's name does not tell, the first of these to recognise its content reads it.
 _BUILT_IN = {
+    "webanno": "corefio.formats.webanno:FORMAT",
     "conllua": "corefio.formats.conllua:FORMAT",
     "conll": "corefio.formats.conll:FORMAT",
     "conllu": "corefio.formats.conllu:FORMAT",
@@ -19,7 +20,6 @@ _BUILT_IN = {
     "jsonlines": "corefio.formats.jsonlines:FORMAT",
     "templates": "corefio.formats.templates:FORMAT",
     "parquet": "corefio.formats.parquet:FORMAT",
-    "webanno": "corefio.formats.webanno:FORMAT",
     "xmi": "corefio.formats.xmi:FORMAT",
     "corefannotator": "corefio.formats.corefannotator:FORMAT",
     "booknlp": "corefio.formats.booknlp:FORMAT",

@@ -4,7 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property
-from operator import le
+from itertools import compress, count
+from operator import itemgetter, le, not_
 from typing import Any
 
 from corefio.formats import toolkit
@@ -129,7 +130,7 @@ class Elements:
 
     def _offsets(self, elements: Sequence[Element], name: str) -> list[int]:
         try:
-            return self._units.to_characters([int(element.get(name, 0)) for element in elements])
+            return self._units.to_characters(map(int, _column(elements, name, "0")))
         except ValueError:
             line = next((self.line(each) for each in elements if not each.get(name, "0").isdecimal()), None)
             raise self._report.fatal(line, f"{name} is not a number", "write an offset there") from None
@@ -137,7 +138,7 @@ class Elements:
     def _features(self, elements: Sequence[Element], names: Collection[str] | None) -> dict[str, list[str]]:
         """These features, or all but those that point to other elements."""
         found = sorted(set().union(*elements) - _NO_FEATURES) if names is None else names
-        columns = {name: [element.get(name, "") for element in elements] for name in found}
+        columns = {name: _column(elements, name) for name in found}
         for name in found if names is None else ():
             first = next(filter(None, columns[name]), "").partition(" ")[0]
             if first.isdigit() and "target" in (slot := self.find(first)[1]) and "end" not in slot:
@@ -153,7 +154,7 @@ class Elements:
         starts = [index[first] for first in firsts if first in index]
         if not starts and type != types.COREFERENCE_LINK:
             return None
-        following = [element.get("next", "0") for element in elements]
+        following = _column(elements, "next", "0")
         pointed_at = set(following)
         starts += [at for id, at in index.items() if id not in pointed_at]
         members, seen = [], set()
@@ -173,22 +174,29 @@ class Elements:
         """A relation layer for each of the layers whose annotations these relations join."""
         remaining = self.by_type[type]
         for layer in layers[:1] if type == types.DEPENDENCY else layers:
-            index = {element.get(ID, ""): at for at, element in enumerate(self.by_type.get(layer.type, ()))}
-            sources, targets = (
-                [index.get(each.get(end, "-")) for each in remaining] for end in ("Governor", "Dependent")
-            )
+            index = dict(zip(_column(self.by_type.get(layer.type, ()), ID), count(), strict=False))
+            sources, targets = (_column(remaining, end, "-") for end in ("Governor", "Dependent"))
             elements, remaining = remaining, []
-            if None in sources or None in targets:
-                pairs = list(zip(elements, sources, targets, strict=True))
-                remaining = [element for element, *ends in pairs if None in ends]
-                kept = [each for each in pairs if None not in each[1:]]
-                elements, sources, targets = ([each[place] for each in kept] for place in range(3))  # type: ignore[assignment]
+            if not index.keys() >= {*sources, *targets}:
+                joins = [one in index and other in index for one, other in zip(sources, targets, strict=True)]
+                remaining = list(compress(elements, map(not_, joins)))
+                elements = list(compress(elements, joins))
+                sources, targets = (list(compress(ids, joins)) for ids in (sources, targets))
             if elements:
                 features = self._features(elements, ("DependencyType", "flavor") if type == types.DEPENDENCY else None)
-                yield Relations(type, layer, sources, targets, features, self._lines(elements))  # type: ignore[arg-type]
+                governors, dependents = ([index[id] for id in ids] for ids in (sources, targets))
+                yield Relations(type, layer, governors, dependents, features, self._lines(elements))
         if remaining:
             cause = f"{len(remaining)} of the relations {types.short_name(type)} do not join annotations of one layer"
             self._report.warn(self.line(remaining[0]), cause, "they are left out; correct Governor and Dependent")
+
+
+def _column(elements: Sequence[Element], name: str, default: str = "") -> list[str]:
+    """One attribute of each element."""
+    try:
+        return list(map(itemgetter(name), elements))
+    except KeyError:
+        return [element.get(name, default) for element in elements]
 
 
 def _type_of(tag: str) -> str:

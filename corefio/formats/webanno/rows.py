@@ -1,10 +1,11 @@
 """The lines of a TSV file: the layers in its header, its rows as columns, and the text that they are of."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import compress, pairwise
-from operator import ne
+from itertools import compress, count, pairwise
+from operator import ne, not_
 
 from corefio.formats.toolkit import Piece, Report, Utf16Offsets, WordOffsets, split_columns
 from corefio.formats.webanno.escapes import unescaped
@@ -46,20 +47,20 @@ class Rows:
         self.text = self._place_words()
 
     def _rows(self, piece: Piece) -> list[str]:
-        rows: list[str] = []
-        for number, line in enumerate(piece.text.lstrip("\ufeff").split("\n"), piece.line):
-            if line[:1].isdigit():
-                rows.append(line)
-                self.lines.append(number)
-            elif line.startswith("#Text="):
-                if not self._sentences or self._sentences[-1][0] < len(rows):
-                    self._sentences.append((len(rows), []))
+        lines = piece.text.lstrip("\ufeff").split("\n")
+        is_row = ["0" <= line < ":" for line in lines]  # It starts with a digit.
+        rows, self.lines = list(compress(lines, is_row)), list(compress(count(piece.line), is_row))
+        for number, line in compress(enumerate(lines, piece.line), map(not_, is_row)):
+            rows_before = bisect_left(self.lines, number)
+            if line.startswith("#Text="):
+                if not self._sentences or self._sentences[-1][0] < rows_before:
+                    self._sentences.append((rows_before, []))
                 self._sentences[-1][1].append(line.removeprefix("#Text="))
             elif found := _LAYER.match(line):
                 type, *features = found[2].strip().split("|")
                 self.declarations.append(Declaration(found[1], type, list(filter(None, features)) or [""], number))
             elif found := _NOTE.match(line):
-                if not rows and found[1].strip().upper() not in ("FORMAT", "SENTENCE.ID"):
+                if not rows_before and found[1].strip().upper() not in ("FORMAT", "SENTENCE.ID"):
                     self.notes[found[1]] = found[2].strip()
             elif line.strip() and not line.startswith("#"):
                 self._report.error(number, "this is neither a row nor a comment", "start a row with its id, as in 1-1")
