@@ -42,7 +42,7 @@ def format_named(name: str) -> Format:
     name = name.lower()
     reference = _BUILT_IN.get(name) or _plug_ins().get(name)
     if reference is None:
-        raise unknown_name("format", name, [*_BUILT_IN, *_plug_ins()])
+        raise unknown_name("format", name, sorted({*_BUILT_IN, *_plug_ins()}))
     try:
         found = resolve_name(reference)
     except (ImportError, AttributeError) as error:

@@ -121,7 +121,7 @@ def test_reading_streams(tmp_path):
 
 
 def test_an_unknown_format_is_answered_with_the_known_ones(tmp_path):
-    with pytest.raises(corefio.UsageError, match=r"did you mean conllu\? choose from conll, "):
+    with pytest.raises(corefio.UsageError, match=r"did you mean conllu\? choose from booknlp, brat, conll, "):
         corefio.write(STORY, tmp_path / "story", "conll-u")
 
 

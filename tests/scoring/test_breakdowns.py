@@ -95,7 +95,10 @@ def test_a_ranking_marks_the_best_and_tests_the_rest_against_it():
     [
         (["out/a.conll.gz", "b/"], ["a", "b"]),
         (["a.conll", "a.conllu"], ["a.conll", "a.conllu"]),
-        (["x/out.conll", "y/out.conll"], ["x/out.conll", "y/out.conll"]),
+        (["runs/x/dev/out.conll", "runs/y/dev/out.conll"], ["x", "y"]),
+        (["runs/x/a.conll", "runs/y/a.conll", "runs/y/b.conll"], ["x/a.conll", "y/a.conll", "y/b.conll"]),
+        (["out.conll", "old/out.conll"], ["out.conll", "old/out.conll"]),
+        (["x/a.conll", "x/a.conll"], ["a (1)", "a (2)"]),
         (["a.conll", "b.conll", "a.conll"], ["a (1)", "b", "a (3)"]),
     ],
 )

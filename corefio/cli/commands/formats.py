@@ -25,7 +25,7 @@ def formats(
     from corefio.formats import Aspect
     from corefio.formats.table import all_formats, format_named
 
-    chosen = list(map(format_named, names) if names else all_formats())
+    chosen = list(map(format_named, names)) if names else sorted(all_formats(), key=lambda each: each.name)
     if as_json:
         print(json.dumps([_described(format) for format in chosen], indent=2))
         return

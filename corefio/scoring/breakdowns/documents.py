@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from pathlib import Path
 
 from corefio.errors import CorefioError, UsageError, warn
@@ -66,15 +67,26 @@ class DocumentGroups:
 
 
 def short_names(paths: Sequence[str]) -> list[str]:
-    """A different name for each path: its stem, else its name, else the path, numbered if it comes twice."""
+    """A different name for each path: its stem, its name, what differs in it, or the path, numbered if it repeats."""
     plain = [plain_name(Path(path)) for path in paths]
-    for names in ([path.stem for path in plain], [path.name for path in plain]):
+    for names in ([path.stem for path in plain], [path.name for path in plain], _differing_parts(plain)):
         if all(names) and len(set(names)) == len(set(paths)):
             break
     else:
         names = list(paths)
     counts = Counter(names)
     return [name if counts[name] == 1 else f"{name} ({number})" for number, name in enumerate(names, 1)]
+
+
+def _differing_parts(paths: Sequence[Path]) -> list[str]:
+    """The paths less the parts that all begin or end with: `runs/a/out.conll` and `runs/b/out.conll` are a and b."""
+    parts = [path.parts for path in paths]
+    start, end = _shared_length(parts), _shared_length([each[::-1] for each in parts])
+    return [Path(*own).as_posix() if (own := each[start : len(each) - end]) else "" for each in parts]
+
+
+def _shared_length(rows: Sequence[Sequence[str]]) -> int:
+    return len(list(takewhile(lambda column: len(set(column)) == 1, zip(*rows, strict=False))))
 
 
 def _compiled(by: str, words: Sequence[str]) -> re.Pattern[str]:
