@@ -10,7 +10,7 @@ from benchmarks.reading import _rate, _reading, _shown
 
 _WRITTEN = {"webanno": "/", "xmi": "/", "conllua": ".conllua", "text2text": ".txt", "parquet": ".parquet"}
 # Small samples are read many times over, to about the size of GUM train, or start-up would be all that counts.
-_AS_DISTRIBUTED = {"gum/tsv/dev": 50, "gerdracor/xmi": 7, "booknlp/long": 20, "text2text/json": 60}
+_AS_DISTRIBUTED = {"gum/tsv/dev": 50, "gerdracor/xmi": 7, "booknlp/long": 20, "text2text/json": 60, "gap/train": 1}
 
 
 def results() -> Iterator[Result]:

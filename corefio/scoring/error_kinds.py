@@ -15,7 +15,7 @@ from corefio.scoring.forms import Form, MentionForms, richest
 from corefio.scoring.inputs import Documents
 from corefio.scoring.matching import Matching
 from corefio.scoring.matching.alignment import Placement
-from corefio.scoring.matching.differences import mention_difference, quoted
+from corefio.scoring.matching.differences import mention_difference, quoted, sentence_of
 from corefio.scoring.matching.mentions import ScoredMention
 from corefio.scoring.matching.spans import length, shared_lengths
 from corefio.scoring.results import DocumentScore, Result, Score
@@ -190,7 +190,9 @@ def _difference(repair: _Repair, matching: Matching) -> str:
         return mention_difference(repair.key[0], repair.response[0], matching)
     mentions = repair.key or repair.response
     moved = quoted(mentions[0], matching.key_side if repair.key else matching.response_side)
-    moved += f" and {len(mentions) - 1:,} more" * (len(mentions) > 1)
     other = quoted(repair.other, matching.key_side) if repair.other else ""
+    if repair.other and other.casefold() == moved.casefold():  # Or the mention would seem joined to itself.
+        other = f"another {other}, in sentence {sentence_of(matching.key_side.document, repair.other.markable) + 1}"
+    moved += f" and {len(mentions) - 1:,} more" * (len(mentions) > 1)
     key, response = matching.key_side.role, matching.response_side.role
     return _DIFFERENCES[repair.kind].format(key=key, response=response, moved=moved, other=other)

@@ -65,6 +65,12 @@ def test_an_error_says_what_differs(old, new, differences):
     assert [error.difference for error in analysis.errors] == differences
 
 
+def test_a_mention_that_is_joined_to_the_same_words_says_where_those_are():
+    key = "[a It ] fell and [a it ] broke . [b it ] rained"
+    (error,) = analyse_errors(bracketed(key), bracketed(key.replace("[b", "[a"))).errors
+    assert error.difference == 'the response joins "it" to another "It", in sentence 1'
+
+
 @pytest.mark.filterwarnings("ignore:.*no recorded head")
 def test_equal_spans_with_other_heads_are_a_wrong_head():
     key = bracketed("[a the old mill ] as [a it ] creaked")
