@@ -258,6 +258,7 @@ def test_templates_are_listed_and_lead_to_their_fills(show, tmp_path):
     roles = {"target": (Filler((Phrase.at(text, (19, 27)),)),), "<i>agent": (Filler((Phrase("REBELS"),)),)}
     [document] = corefio.read(tmp_path / "raid.txt")
     page = show(corefio.view(document.replace(templates=[Template("arson", roles)])).html)
+    assert texts(page, "#size")[0].endswith("1 template")
     assert texts(page, "#list button") == ["arson", "targetold mill", "<i>agentREBELS"]
     marked = "[...CSS.highlights.get('fill')].map(String)"
     page.locator("#list button").first.click()

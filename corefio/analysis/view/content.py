@@ -95,7 +95,8 @@ def figures(score: Scored) -> dict[str, Mapping[str, float]]:
 
 
 def _size(document: Document) -> dict[str, int]:
-    return {"words": len(document.tokens), "mentions": len(document.markables), "entities": len(document.chains)}
+    size = {"words": len(document.tokens), "mentions": len(document.markables), "entities": len(document.chains)}
+    return {**size, "templates": len(document.templates)}
 
 
 def _error(error: Mistake) -> dict[str, object]:

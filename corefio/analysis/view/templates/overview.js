@@ -7,7 +7,8 @@ const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
 
 /** A column's `first` is the direction of its first sort, which puts the worst or the largest on top. */
 function overviewColumns(corpus, response) {
-  const counts = ["words", "mentions", "entities"].map((key) => ({ key, value: (row) => row[key] }));
+  const templates = corpus.documents.some((row) => row.templates) ? ["templates"] : [];
+  const counts = ["words", "mentions", "entities", ...templates].map((key) => ({ key, value: (row) => row[key] }));
   const name = { key: "document", value: (row) => row.label, text: String, first: 1, opens: {} };
   if (!corpus.figures.length) return [name, ...counts];
   const errors = (row) => row.errors[response];

@@ -66,7 +66,9 @@ function show() {
   document.body.classList.toggle("overview", !shown);
   byId("overview").hidden = Boolean(shown);
   const total = (key) => sum((row ? [row] : corpus.documents).map((each) => each[key]));
-  byId("size").textContent = `${counted(total("mentions"), "mention")} of ${counted(total("entities"), "entity", "entities")}`;
+  const mentions = `${counted(total("mentions"), "mention")} of ${counted(total("entities"), "entity", "entities")}`;
+  const templates = total("templates") ? [counted(total("templates"), "template")] : [];
+  byId("size").textContent = (templates.length && !total("mentions") ? templates : [mentions, ...templates]).join(", ");
   showScores();
   if (!shown) return showOverview(corpus, state, linkTo);
   showList();
