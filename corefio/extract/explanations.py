@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from corefio.extract.badger.case_frames import DEFINITIONS, TAGGER, TRIM
+from corefio.extract.badger.case_frames import DEFINITIONS, TAGGER, TRIM, VECTORS
 from corefio.extract.extractor import Extractor, as_extractor
 from corefio.extract.filling import preparation_for
 from corefio.extract.learners.stages import Stages
@@ -99,6 +99,7 @@ def _reasons(stages: Stages, link: Link) -> Iterator[str]:
     sources = [source for frame in entity.frames for source in frame.sources]
     yield from stages.reason(DEFINITIONS, max(sources, key=lambda each: each.definition[entity.role]), entity.role)
     yield from stages.reason(TAGGER, entity.frames[0].instance, entity.role)
+    yield from stages.reason(VECTORS, entity.frames[0].instance, entity.role)
     yield from stages.reason(TRIM, entity.frames[0])
     for pair in entity.merges:
         yield from (f"{line} (with '{pair.other.string}')" for line in stages.reason(MERGE, pair))

@@ -52,6 +52,7 @@ class Extractor(_Header):
     settings: ExtractorSettings
     spacy: str | None
     """The pipeline that parsed the training texts, unless they came parsed."""
+    encoder_digest: str | None = None
     domain: Domain
     thresholds: Thresholds
     report: ExtractionReport

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import chain
 
 from corefio.errors import CorefioError, warn
+from corefio.extract.encoder import load_encoder
 from corefio.extract.extractor import Extractor, as_extractor
 from corefio.extract.parsed_text import ParsedText
 from corefio.extract.pipeline import likely_events
@@ -40,7 +41,9 @@ def preparation_for(extractor: Extractor, spacy: str | None) -> Preparation:
     if (resolver := extractor.settings.resolver) and resolver not in registered():
         # A name such as FILE.py:CLASS would let a model file choose code to run.
         raise CorefioError(f"the model needs {resolver}, which is not a registered resolver", "install its package")
-    return Preparation.of(spacy, resolver, extractor.settings.resolver_model)
+    if (encoder := extractor.settings.encoder) and load_encoder(encoder).digest != extractor.encoder_digest:
+        raise CorefioError(f"{encoder} has other weights than the extractor was trained on", "train it again")
+    return Preparation.of(spacy, extractor.settings)
 
 
 def templates_of(extractor: Extractor, texts: Sequence[ParsedText]) -> list[list[Template]]:

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
+from corefio.extract.encoder import Vectors
 from corefio.extract.scoring import normalized
 from corefio.model import NAMED_ENTITIES, ROOT, Document, Phrase, Span
-from corefio.sdk.languages import language_named
+from corefio.sdk.languages import language_of
 from corefio.text.running_text import running_text
 
 _CLOSERS = {"(": ")", "[": "]", "“": "”"}
@@ -14,17 +15,20 @@ _NOUNS = ("NOUN", "PROPN")
 class ParsedText:
     """The words, dependencies, named entities and chains of a document. It holds no templates.
 
-    `chain` has the number of its chain for the head word of each mention that has a coreferent one.
+    `chain` has the number of its chain for the head word of each mention that has a coreferent one. Fills are
+    quoted from `original`, which is the text before its case was restored. `vectors` are an encoder's, if one is set.
     """
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, original: str | None = None) -> None:
         tokens, blank = document.tokens, ("",) * len(document.tokens)
         self.name, self.has_text = document.full_name, document.text is not None
-        self.language = language_named(document.language or "")
+        self.language = language_of(document)
         if document.text is None:
             self.text, self.offsets = running_text(document)
         else:
-            self.text, self.offsets = document.text, list(zip(tokens.start or (), tokens.end or (), strict=True))
+            self.text = original or document.text
+            self.offsets = list(zip(tokens.start or (), tokens.end or (), strict=True))
+        self.vectors: Vectors | None = None
         self.form = tokens.form
         self.lower = [form.lower() for form in tokens.form]
         self.lemma = [lemma.lower() or form for lemma, form in zip(tokens.lemma or blank, self.lower, strict=True)]

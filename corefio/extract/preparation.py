@@ -4,7 +4,9 @@ from dataclasses import dataclass
 from typing import Self
 
 from corefio.errors import CorefioError
+from corefio.extract.encoder import load_encoder
 from corefio.extract.parsed_text import ParsedText
+from corefio.extract.settings import ExtractorSettings
 from corefio.model import Document
 from corefio.sdk.resolver import Resolver
 from corefio.sdk.runtime.runner import ready_resolver, resolve
@@ -16,13 +18,19 @@ class Preparation:
 
     spacy: str | None
     resolver: Resolver | None
+    restores_case: bool = True
+    encoder: str | None = None
 
     @classmethod
-    def of(cls, spacy: str | None, resolver: str | None, model: str | None) -> Self:
-        return cls(spacy, ready_resolver(resolver, model, None, "predicted") if resolver or model else None)
+    def of(cls, spacy: str | None, settings: ExtractorSettings) -> Self:
+        resolver = loaded_resolver(settings.resolver, settings.resolver_model)
+        return cls(spacy, resolver, settings.restore_case, settings.encoder)
 
     def __call__(self, document: Document) -> ParsedText:
-        return ParsedText(self.resolved(self.parsed(document)))
+        text = ParsedText(self.resolved(self.parsed(document)), document.text)
+        if self.encoder:
+            text.vectors = load_encoder(self.encoder).vectors([text.form[start:end] for start, end in text.sentences])
+        return text
 
     def parsed(self, document: Document) -> Document:
         if document.tokens.head or not document.tokens:
@@ -32,9 +40,18 @@ class Preparation:
             raise CorefioError(cause, "add --spacy MODEL, such as en_core_web_sm")
         from corefio.spacy import Annotator
 
+        if self.restores_case:
+            from corefio.extract.letter_case import with_case
+            from corefio.spacy.pipeline import load_pipeline
+
+            document = with_case(document, load_pipeline(self.spacy))
         return Annotator(self.spacy)(document)
 
     def resolved(self, document: Document) -> Document:
         """The document with the resolver's chains in place of its own, and without its templates."""
         blind = document.with_chains([]).replace(templates=())
         return next(resolve([blind], self.resolver)) if self.resolver and blind.tokens else blind
+
+
+def loaded_resolver(name: str | None, model: str | None) -> Resolver | None:
+    return ready_resolver(name, model, None, "predicted") if name or model else None

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from corefio.errors import unknown_name
+from corefio.errors import UsageError, unknown_name
 from corefio.sdk.entry_points import registered
 from corefio.sdk.settings import Settings, checked_settings
 
@@ -25,6 +25,10 @@ class ExtractorSettings(Settings):
     """The resolver whose chains consolidate case frames, or `none`."""
     resolver_model: str | None = None
     """That resolver's model, if it needs one. The extractor records this name or path, and needs it to fill."""
+    restore_case: bool = True
+    """Whether a text that is all in capitals, or all in small letters, gets its case back before it is parsed."""
+    encoder: str | None = None
+    """The hub name or folder of a pretrained encoder, whose word vectors then help the tagger. It needs `neural`."""
     copies: int = Field(default=3, ge=1, le=10)
     """The most templates of one type in a document."""
     folds: int = Field(default=4, ge=2, le=20)
@@ -40,4 +44,6 @@ def extractor_settings(given: Mapping[str, object] | None) -> ExtractorSettings:
     assert isinstance(settings, ExtractorSettings), "checked_settings gives the class that it is given"
     if settings.resolver and settings.resolver not in registered():
         raise unknown_name("installed resolver", settings.resolver, [*registered(), "none"])
+    if settings.encoder and settings.learner == "trees":
+        raise UsageError("rules and trees cannot use an encoder's vectors", "leave out encoder, or preset=umass")
     return settings

@@ -5,14 +5,15 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Literal, NamedTuple
 
-from corefio.extract.badger.constraints import CLASS_OF_ENTITY, LOCATION, ORGANIZATION, PERSON
+from corefio.extract.badger.constraints import CLASS_OF_ENTITY, LOCATION, ORGANIZATION, PERSON, classes
 from corefio.extract.parsed_text import ParsedText
-from corefio.extract.preparation import Preparation
+from corefio.extract.preparation import Preparation, loaded_resolver
 from corefio.extract.scoring import normalized
 from corefio.model import ROOT, Document, Span
 from corefio.parallel import Workers
 from corefio.scoring.results import Result
 from corefio.sdk.mentions.specialists import with_named_entities
+from corefio.sdk.properties import Gender
 from corefio.sdk.runtime.inputs import Documents, over
 from corefio.sdk.runtime.loader import DEFAULT_RESOLVER
 
@@ -54,19 +55,20 @@ def entities(
     The chains are those of `resolver` and `model`, as for `corefio.resolve`, or the documents' own with `"none"`.
     """
     named = None if resolver == "none" else resolver or (None if model else DEFAULT_RESOLVER)
-    for own in over(partial(_of_document, Preparation.of(spacy, named, model)), documents, workers):
+    for own in over(partial(_of_document, Preparation(spacy, loaded_resolver(named, model))), documents, workers):
         yield from own
 
 
 def _of_document(preparation: Preparation, document: Document) -> list[TemplateElement]:
     parsed = with_named_entities(preparation.parsed(document))
-    text = ParsedText(preparation.resolved(parsed) if preparation.resolver else parsed)
+    text = ParsedText(preparation.resolved(parsed) if preparation.resolver else parsed, document.text)
     return [_element(text, names) for names in _grouped(text, list(_names(text)))]
 
 
 def _names(text: ParsedText) -> Iterator[_Name]:
-    for label, (start, end) in dict.fromkeys(text.named_entity.values()):
-        if (kind := CLASS_OF_ENTITY.get(label)) in (PERSON, ORGANIZATION):
+    labelled = {span: CLASS_OF_ENTITY.get(label) for label, span in text.named_entity.values()}
+    for (start, end), kind in (labelled | dict(_classed_by_chain(text))).items():
+        if kind in (PERSON, ORGANIZATION):
             titles = text.language.words("titles") if kind == PERSON else frozenset()
             while end - start > 1 and (text.upos[start] in ("DET", "PUNCT") or text.lower[start] in titles):
                 start += 1
@@ -76,6 +78,20 @@ def _names(text: ParsedText) -> Iterator[_Name]:
             while text.deprel[top] in _OF_A_NAME and text.head[top] != ROOT:
                 top = text.head[top]
             yield _Name(Span(start, end), kind, top)
+
+
+def _classed_by_chain(text: ParsedText) -> Iterator[tuple[Span, str]]:
+    """The names that are no named entity, each with the class that its chain shows, by "she" or "the company"."""
+    votes: dict[int, Counter[str]] = {chain: Counter() for chain in text.chain.values()}
+    for head, chain in text.chain.items():
+        votes[chain].update(sorted({PERSON, ORGANIZATION, LOCATION}.intersection(classes(text, head))))
+        if (pronoun := text.language.pronouns.get(text.lower[head])) and not text.language.grammatical_gender:
+            votes[chain].update([PERSON] * (pronoun.gender in (Gender.MASCULINE, Gender.FEMININE)))
+    for head, chain in text.chain.items():
+        if text.upos[head] == "PROPN" and head not in text.named_entity and votes[chain]:
+            parts = text.children_by(head, *_OF_A_NAME, "compound")
+            words = [head, *(word for part in parts for word in _below(text, part) if text.upos[word] == "PROPN")]
+            yield Span(min(words), max(words) + 1), votes[chain].most_common(1)[0][0]
 
 
 def _grouped(text: ParsedText, names: Sequence[_Name]) -> list[list[_Name]]:

@@ -5,6 +5,7 @@ from functools import partial
 
 from corefio.errors import CorefioError, warn
 from corefio.extract.badger.case_frames import DEFINITIONS
+from corefio.extract.encoder import load_encoder
 from corefio.extract.extractor import ExtractionReport, Extractor
 from corefio.extract.keys import Key
 from corefio.extract.learners.crystal import Dictionary
@@ -52,7 +53,7 @@ def read_keys(
     documents: Documents, spacy: str | None, settings: ExtractorSettings, workers: Workers | None, on_progress: Progress
 ) -> list[Key]:
     """Each document as a parsed text, and beside it the key."""
-    preparation = Preparation.of(spacy, settings.resolver, settings.resolver_model)
+    preparation = Preparation.of(spacy, settings)
     keys = []
     for key in over(partial(_key, preparation), documents, workers):
         keys.append(key)
@@ -81,7 +82,13 @@ def trained(keys: Sequence[Key], settings: ExtractorSettings, spacy: str | None,
         score=score,
     )
     return Extractor(
-        settings=settings, spacy=spacy, domain=domain, thresholds=thresholds, report=report, learned=stages.learned
+        settings=settings,
+        spacy=spacy,
+        encoder_digest=settings.encoder and load_encoder(settings.encoder).digest,
+        domain=domain,
+        thresholds=thresholds,
+        report=report,
+        learned=stages.learned,
     )
 
 

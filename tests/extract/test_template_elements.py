@@ -43,6 +43,18 @@ def test_a_resolver_finds_the_chain():
     assert [record[1:3] for record in records(FIRM, FIRM_NAMES, resolver="sieve")] == [("Tarn Mills", ["TM"])]
 
 
+def test_a_name_that_is_no_named_entity_takes_its_class_from_its_chain():
+    assert records(FIRM, {"Ulm": "GPE"}, [["Tarn Mills", "The firm", "TM"]]) == [
+        ("organization", "Tarn Mills", ["TM"], ["a bakery in Ulm", "The firm"], "Ulm")
+    ]
+    sentences = [
+        "Zork/PROPN/3/nsubj Quill/PROPN/1/flat left/VERB/0/root Ulm/PROPN/3/obj on/ADP/6/case Vega/PROPN/3/obl",
+        "She/PRON/2/nsubj sold/VERB/0/root it/PRON/2/obj",
+    ]
+    chains = [["Zork Quill", "She"], ["Vega", "it"]]
+    assert records(sentences, {"Ulm": "GPE"}, chains) == [("person", "Zork Quill", [], [], None)]
+
+
 def test_a_title_describes_a_person_and_a_surname_is_an_alias():
     sentences = [
         "Judge/PROPN/2/nmod:desc Ida/PROPN/4/nsubj Berg/PROPN/2/flat spoke/VERB/0/root",

@@ -3,7 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from corefio.extract.badger.constraints import ORGANIZATION, PERSON, classes, constraints, tagger_features
+from corefio.extract.badger.constraints import (
+    ORGANIZATION,
+    PERSON,
+    classes,
+    constraints,
+    tagger_features,
+    vector_features,
+)
 from corefio.extract.badger.segments import Instance, instances
 from corefio.extract.badger.trimming import Head, likely_spans
 from corefio.extract.keys import Key
@@ -14,9 +21,11 @@ from corefio.extract.learners.stages import ANY, Stages
 from corefio.extract.parsed_text import ParsedText
 from corefio.model import Span
 
-HEADS, DEFINITIONS, TAGGER, STRINGS, TRIM = "head words", "definitions", "tagger", "strings", "trim"
+HEADS, DEFINITIONS, TAGGER, VECTORS = "head words", "definitions", "tagger", "vectors"
+STRINGS, TRIM = "strings", "trim"
 
 _LEAST_EVIDENCE = 0.03
+_LEAST_EVIDENCE_FOR_VECTORS = 0.008
 _LEAST_SHARE_OF_SPAN = 0.1
 _LEAST_PROBABILITY = 0.02
 
@@ -78,6 +87,11 @@ def _weigh(stages: Stages, found: Sequence[Instance]) -> None:
     tags = stages.decide(TAGGER, Linear, found, tagger_features, answers, roles) if stages.is_statistical else None
     for instance, definition, evidence in zip(found, definitions, tags or definitions, strict=True):
         instance.definition, instance.evidence = definition, evidence
+    if stages.settings.encoder:
+        possible = [each for each in found if max(each.evidence.values()) >= _LEAST_EVIDENCE_FOR_VECTORS]
+        revised = stages.decide(VECTORS, Linear, possible, vector_features, answers, roles)
+        for instance, evidence in zip(possible, revised, strict=True):
+            instance.evidence = evidence
 
 
 def _proposed(stages: Stages, found: Sequence[Instance]) -> list[CaseFrame]:

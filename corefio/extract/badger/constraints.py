@@ -1,7 +1,9 @@
 """What holds of an instance: the constraints of CRYSTAL's definitions, and the further features of the tagger."""
 
+import math
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from corefio.extract.badger.segments import Instance, buffer_name, buffers, voice
 from corefio.extract.parsed_text import ParsedText
@@ -17,6 +19,7 @@ _MODIFIERS = ("amod", "compound", "flat", "nmod:poss", "nmod:desc")
 _OTHER_BUFFERS = ("nsubj", "nsubj:pass", "obj", "obl", "obl:agent")
 _HOW_OFTEN = (("at times", 0.08), ("often", 0.2), ("mostly", 0.4))
 _WINDOW = 4
+_VECTOR_LENGTH = 3
 
 
 def classes(text: ParsedText, word: int) -> Iterator[str]:
@@ -78,6 +81,21 @@ def tagger_features(instance: Instance) -> Iterator[str]:
     if text.deprel[word] in ("conj", "appos"):
         yield f"{text.deprel[word]} of '{text.lemma[text.head[word]]}'"
     yield f"sentence {min(text.sentence[word], 8).bit_length()} (in doublings)"
+
+
+def vector_features(instance: Instance) -> dict[str, float]:
+    """The encoder's vector of the word, and the log odds that the tagger gave each role."""
+    assert instance.text.vectors is not None, "an extractor with an encoder has it read each text"
+    vector = instance.text.vectors[instance.word].astype(float)
+    features = dict(zip(_dimensions(len(vector)), (vector * _VECTOR_LENGTH / len(vector) ** 0.5).tolist(), strict=True))
+    for role, evidence in instance.evidence.items():
+        features[f"tagger for {role}"] = (math.log(max(evidence, 1e-4) / max(1 - evidence, 1e-4)) + 4) / 2
+    return features
+
+
+@cache
+def _dimensions(count: int) -> list[str]:
+    return [f"dimension {number}" for number in range(count)]
 
 
 def shape(form: str) -> str:

@@ -1,7 +1,7 @@
 """What every classifier of a stage does."""
 
 from collections.abc import Iterator, Sequence
-from typing import Self
+from typing import Self, TypeAlias
 
 from pydantic import BaseModel, ConfigDict
 from scipy.sparse import csr_array
@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from corefio.extract.settings import ExtractorSettings
 from corefio.sdk.arrays import Booleans, Floats
 
-Matrix = csr_array
+Matrix: TypeAlias = csr_array
 """A row for each question, and a column for each feature."""
 
 

@@ -50,7 +50,8 @@ class Linear(Classifier):
     def lines(self, features: Sequence[str]) -> Iterator[str]:
         for column in sorted(self.weights, key=lambda column: -self.weights[column])[:_SHOWN]:
             yield f"{self.weights[column]:+.2f} {features[column]}"
-        yield from [f"and {len(self.weights) - _SHOWN:,} smaller weights"] * (len(self.weights) > _SHOWN)
+        if len(self.weights) > _SHOWN:
+            yield f"and {len(self.weights) - _SHOWN:,} smaller weights"
 
     def columns(self) -> Sequence[int]:
         return list(self.weights)

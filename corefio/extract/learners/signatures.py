@@ -13,7 +13,7 @@ from corefio.sdk.arrays import Booleans, Floats
 
 _PRIOR_ROWS = 4
 _BEST = 3
-_SHOWN = 30
+_SHOWN = 12
 
 
 class Signatures(Classifier):
@@ -45,8 +45,10 @@ class Signatures(Classifier):
         return "; ".join(self._ranked([each for each in self.counts if each[0] in own], features)[:_BEST])
 
     def lines(self, features: Sequence[str]) -> Iterator[str]:
-        yield from self._ranked(self.counts, features)[:_SHOWN]
-        yield from [f"and {len(self.counts) - _SHOWN:,} less reliable"] * (len(self.counts) > _SHOWN)
+        shown = self._ranked([each for each in self.counts if each[1]], features)[:_SHOWN]
+        yield from shown
+        if rest := len(self.counts) - len(shown):
+            yield f"and {rest:,} less reliable"
 
     def columns(self) -> Sequence[int]:
         return [column for column, _, _ in self.counts]

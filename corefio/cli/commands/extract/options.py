@@ -13,6 +13,6 @@ Set = Annotated[
     Option(
         "--set",
         metavar="KEY=VALUE",
-        help="A setting: preset=umass, tolerance, min_coverage, dictionary, resolver, resolver_model, copies or folds.",
+        help="A setting, such as preset=umass, tolerance, min_coverage, resolver or encoder; see docs/extraction.md",
     ),
 ]
