@@ -102,11 +102,14 @@ class Trainer:
             markable.attributes.get(ENTITY_TYPE, "") for example in self._data for markable in example.gold.markables
         )
         del types[""]
+        vocabulary = {word for scheme in schemes for word in scheme.common_words}
+        if self._start is not None:  # A small corpus lacks words that the head relies on, such as some pronouns.
+            vocabulary.update(self._start.vocabulary)
         return Model(
             selection=selection,
             width=self._encoder.width,
             schemes=schemes,
-            vocabulary=tuple(sorted({word for scheme in schemes for word in scheme.common_words})),
+            vocabulary=tuple(sorted(vocabulary)),
             entity_types=tuple(sorted(dict(types.most_common(_MOST_TYPES)))),
         )
 
