@@ -30,7 +30,10 @@ class Column:
 
     @cached_property
     def values(self) -> set[str]:
-        return set(self.cells)
+        cells = self.cells
+        # Many columns hold one value throughout, and comparing is far quicker than hashing.
+        is_constant = cells and cells[0] == cells[-1] == cells[len(cells) // 2] and cells.count(cells[0]) == len(cells)
+        return set(cells[:1] if is_constant else cells)
 
     @property
     def is_blank(self) -> bool:
@@ -67,8 +70,9 @@ class Column:
     @property
     def is_id(self) -> bool:
         """Whether the cells differ only in their numbers, as `1-1` and `1-2` do, or `word_1` and `word_2`."""
-        shapes = {_DIGITS.sub("0", value) for value in self.values}
-        return len(self.cells) > 1 and len(shapes) <= _MOST_SHAPES and all("0" in shape for shape in shapes)
+        if len(self.cells) < 2 or not all(map(_DIGITS.search, self.values)):
+            return False
+        return len({_DIGITS.sub("0", value) for value in self.values}) <= _MOST_SHAPES
 
     @property
     def is_tag(self) -> bool:
@@ -83,7 +87,7 @@ class Column:
     @cached_property
     def is_text(self) -> bool:
         """Whether it varies freely, as words, lemmas and tags do."""
-        is_flag = {value.lower() for value in self.values} <= {"true", "false"}
+        is_flag = all(value.lower() in ("true", "false") for value in self.values)
         return not (
             self.is_placeholder or self.is_number or self.seldom_changes or is_flag or self.has_span_bits or self.is_id
         )

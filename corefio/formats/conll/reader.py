@@ -28,7 +28,8 @@ from corefio.formats.toolkit.columns import (
     head_offsets,
     lemmas_with_marks,
     markable_ids,
-    markables_of,
+    spans_from,
+    tokens_of,
 )
 from corefio.formats.toolkit.limits import MAX_NESTING
 from corefio.formats.toolkit.source import Piece, Report, Source
@@ -37,6 +38,7 @@ from corefio.model import (
     NAMED_ENTITIES,
     Annotation,
     Document,
+    Markable,
     MultiwordToken,
     Sentence,
     Span,
@@ -44,6 +46,7 @@ from corefio.model import (
     Tree,
     joined,
 )
+from corefio.model.record import unvalidated
 from corefio.text.treebank_escapes import unescape
 
 HEADER_CONVENTION = "conll.header"
@@ -81,7 +84,7 @@ def parse(piece: Piece, report: Report) -> Document:
     table = read_table(piece, report)
     report.check()
     name, part = name_and_part(table.header or "")
-    fields = _Reader(table, piece, report).fields(part) if table.rows else {"conventions": {}}
+    fields = _Reader(table, piece, report).fields(part) if table.lines else {"conventions": {}}
     fields["conventions"][HEADER_CONVENTION] = table.header or ""
     return Document(name=name or piece.default_name, part=part, name_is_stem=not name, **fields)
 
@@ -116,7 +119,7 @@ class _Reader:
             ARGUMENTS: self._wants(Aspect.ARGUMENTS) and self._arguments(),
         }
         return {
-            "tokens": self._tokens(forms.column(words.cells) if len(self.columns) > 1 else ("_",) * len(table.rows)),
+            "tokens": self._tokens(forms.column(words.cells) if len(self.columns) > 1 else ("_",) * len(table.lines)),
             "sentences": table.sentences,
             "multiword_tokens": self._multiword_tokens(),
             "trees": self._trees() if self._wants(Aspect.TREES) else (),
@@ -185,11 +188,11 @@ class _Reader:
         if self._wants(Aspect.MISC):
             used = {*chosen.values(), self._bracket_column("tree"), self._bracket_column("entities"), self._part_column}
             columns["misc"] = self._misc(columns.get("misc"), {*used, self.layout.word, self.layout.coreference})
-        return Tokens(form=forms, **columns)
+        return tokens_of(form=forms, **columns)
 
     def _misc(self, misc: Sequence[str] | None, used: set[int | None]) -> Sequence[str] | None:
         """MISC with the columns that mean nothing to us, so that they are carried along or reported as lost."""
-        rows, has_last = self.table.rows, self.layout.coreference != LAST
+        has_last = self.layout.coreference != LAST
         candidates = (index for index in range(self.table.width - 1 + has_last) if index not in used)
         unread = [index for index in candidates if self._says_more(index) and not self._is_argument_column(index)]
         if not unread:
@@ -203,7 +206,7 @@ class _Reader:
                     if index < len(row) - 1 + has_last and row[index] not in _SILENT
                 ]
             )
-            for own, row in zip(misc or [""] * len(rows), rows, strict=True)
+            for own, row in zip(misc or [""] * len(self.table.rows), self.table.rows, strict=True)
         ]
 
     def _says_more(self, index: int) -> bool:
@@ -265,14 +268,14 @@ class _Reader:
     def _arguments(self) -> list[Annotation]:
         if not (roles := self.layout.roles.get("arguments")):
             return []
-        first, rows = roles[0], self.table.rows
+        first = roles[0]
         if self.table.width == len(self.columns) and all(each.values <= _SILENT for each in self.columns[first:-1]):
             return []
         return [
             Annotation((Span(start, end),), label, attributes={"predicate": str(predicate)})
             for sentence in self.table.sentences
             for predicate, cells in enumerate(
-                zip(*(row[first:-1] for row in rows[sentence.start : sentence.end]), strict=False)
+                zip(*(row[first:-1] for row in self.table.rows[sentence.start : sentence.end]), strict=False)
             )
             for start, end, label in self._spans(cells, sentence.start, "a predicate's arguments")
         ]
@@ -292,21 +295,17 @@ class _Reader:
 def _coreference(mentions: PairedBrackets) -> dict[str, Any]:
     """The markables and chains. A label that is more than a number, such as GUM's, is kept as an attribute."""
     labels, ids = mentions.labels, markable_ids(len(mentions.labels))
-    spans: list[Sequence[tuple[int, int]]] = list(zip(zip(mentions.starts, mentions.ends, strict=True)))
+    spans: list[tuple[Span, ...]] = list(zip(spans_from(mentions.starts, mentions.ends)))
     distinct = set(labels)
     if not all(map(str.isdecimal, distinct)) and all(map(_PIECE_LABEL.fullmatch, distinct)):
         labels, spans = _joined_pieces(labels, spans)
         ids = ids[: len(labels)]
-    rows: list[dict[str, Any]] = [
-        {"id": id, "spans": own} if label.isdecimal() else {"id": id, "spans": own, "attributes": {"label": label}}
-        for id, own, label in zip(ids, spans, labels, strict=True)
-    ]
-    return {"markables": markables_of(rows), "chains": chains_of(labels, ids)}
+    attributes = [{} if label.isdecimal() else {"label": label} for label in labels]
+    markables = unvalidated(Markable, len(ids), id=ids, spans=spans, attributes=attributes)
+    return {"markables": markables, "chains": chains_of(labels, ids)}
 
 
-def _joined_pieces(
-    labels: Sequence[str], spans: Sequence[Sequence[tuple[int, int]]]
-) -> tuple[list[str], list[Sequence[tuple[int, int]]]]:
+def _joined_pieces(labels: Sequence[str], spans: Sequence[Sequence[Span]]) -> tuple[list[str], list[tuple[Span, ...]]]:
     """The mentions in CRAFT's notation, in which all pieces labelled `1a` are one gapped mention of chain 1."""
     pieces: dict[tuple[str, int], list[tuple[int, int]]] = {}
     for index, (label, own) in enumerate(zip(labels, spans, strict=True)):

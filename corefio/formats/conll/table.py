@@ -1,14 +1,14 @@
 """One document's lines as rows of cells, in sentences."""
 
 import re
-from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from corefio.formats.conll.brackets import BLANK, coreference_brackets
 from corefio.formats.conll.kinds import Column
 from corefio.formats.toolkit.source import Piece, Report
 from corefio.model import Sentence
+from corefio.model.record import unvalidated
 
 BEGIN = re.compile(r"#[ \t]*begin[ \t]+document", re.IGNORECASE)
 SPACE_MARK = "\N{OPEN BOX}"
@@ -22,18 +22,23 @@ _HEADER = re.compile(
 _LONGEST_HEADER = 2000
 _KEYED_COMMENT = re.compile(r"# [\w.:]+(?: id)? = ")
 _NUMBERED_BRACKETS = re.compile(r"[-_]|[\d()|]*[()][\d()|]*|\d+(?:\|\d+)*")
+_PADDING = re.compile(r" (?:[\t\n]|(?<=[\t\n] ))")
 _RANGE = re.compile(r"\d{1,9}-\d{1,9}")
 
 
-@dataclass
 class Table:
     """A document's rows. `lines` has each one's number; `ranges` are those of multiword tokens, by the next word."""
 
-    header: str | None = None
-    rows: list[list[str]] = field(default_factory=list)
-    lines: list[int] = field(default_factory=list)
-    sentences: list[Sentence] = field(default_factory=list)
-    ranges: dict[int, list[str]] = field(default_factory=dict)
+    def __init__(self) -> None:
+        self.header: str | None = None
+        self.lines: list[int] = []
+        self.sentences: list[Sentence] = []
+        self.ranges: dict[int, list[str]] = {}
+
+    @cached_property
+    def rows(self) -> list[list[str]]:
+        """A table is given its rows or its columns, and makes the others when they are asked for."""
+        return list(map(list, zip(*(column.cells for column in self.columns), strict=True)))
 
     @cached_property
     def columns(self) -> list[Column]:
@@ -57,7 +62,8 @@ class Table:
         """How many columns repeat the header's name: more than one if spaces part both the columns and the name."""
         name = name_and_part(self.header or "")[0]
         counts = range(1, min(len(self.columns) - 1, name.count(" ") + 2))
-        count = next((count for count in counts if " ".join(self.rows[0][:count]) == name), 0)
+        first_row = [column.cells[0] for column in self.columns]
+        count = next((count for count in counts if " ".join(first_row[:count]) == name), 0)
         return count if all(len(column.values) == 1 for column in self.columns[:count]) else 0
 
 
@@ -69,13 +75,48 @@ def name_and_part(header: str) -> tuple[str, int]:
 
 
 def read_table(piece: Piece, report: Report) -> Table:
+    text = piece.text
+    if _PADDING.search(text) if "\t" in text else " \n" in text or "\n " in text:
+        text = "\n".join(map(_less_padding, text.split("\n")))
+    return _regular_table(text, piece.line) or _any_table(text, piece, report)
+
+
+def _regular_table(text: str, first_line: int) -> Table | None:
+    """The table of a document that is only a header, rows of one width with tabs, and its end; else None.
+
+    It is cut into columns all at once, which takes half the time of going through its lines.
+    """
+    header, _, rest = text.partition("\n")
+    body, _, end = rest.rstrip("\n").rpartition("\n")
+    sentences = body.rstrip("\n").split("\n\n")
+    width = rest.partition("\n")[0].count("\t") + 1
+    if not ((found := BEGIN.match(header)) and _END.match(end)) or width < 2 or SPACE_MARK in text:
+        return None
+    lengths = [sentence.count("\n") + 1 for sentence in sentences]
+    edges = [0, *accumulate(lengths)]
+    if body.count("\t") != edges[-1] * (width - 1):
+        return None
+    # Each line end becomes a cell, which shows whether the rows are all as wide.
+    cells = "\n".join([*sentences, ""]).replace("\n", "\t\n\t").split("\t")
+    cells.pop()
+    if cells[width :: width + 1].count("\n") != edges[-1]:
+        return None
     table = Table()
+    table.header, table.width = _header(header, found), width
+    table.sentences += unvalidated(Sentence, len(lengths), start=edges, end=edges[1:])
+    table.columns = [Column(tuple(cells[index :: width + 1]), table.sentences) for index in range(width)]
+    for blank_lines, (start, stop) in enumerate(pairwise(edges)):
+        table.lines += range(first_line + 1 + blank_lines + start, first_line + 1 + blank_lines + stop)
+    has_only_words = all("$" <= cell < "\ufeff" and not _RANGE.fullmatch(cell) for cell in table.columns[0].values)
+    return table if has_only_words and any(table.last_column.cells) else None
+
+
+def _any_table(text: str, piece: Piece, report: Report) -> Table:
+    table = Table()
+    table.rows = []
     rows, lines = table.rows, table.lines
     comments: list[str] = []
     start, end_line = 0, None
-    text = piece.text
-    if any(padding in text for padding in (" \t", " \n", "\t ", "\n ")):
-        text = "\n".join(map(_less_padding, text.split("\n")))
     all_lines = [*text.split("\n"), ""]
     for number, line in enumerate(all_lines, piece.line):
         cells = line.split("\t")
@@ -88,7 +129,7 @@ def read_table(piece: Piece, report: Report) -> Table:
                 comments, start = [], len(rows)
             end_line = end_line or (number if line.strip() else None)
         elif found := BEGIN.match(line):
-            table.header = line[found.end() :].rstrip("\t").removeprefix(" ")
+            table.header = _header(line, found)
         elif line[0] == "#" and _is_comment(line, rows[-1] if rows else _next_row(all_lines, number - piece.line)):
             comments.append(line.rstrip(" "))
         else:
@@ -100,6 +141,10 @@ def read_table(piece: Piece, report: Report) -> Table:
     if SPACE_MARK in text:
         table.rows = [[cell.replace(SPACE_MARK, " ") for cell in row] for row in table.rows]
     return table
+
+
+def _header(line: str, begin: re.Match[str]) -> str:
+    return line[begin.end() :].rstrip("\t").removeprefix(" ")
 
 
 def _cells(line: str) -> list[str]:

@@ -3,10 +3,10 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from itertools import compress
-from typing import Any
+from itertools import compress, islice
+from typing import Any, NamedTuple
 
 from corefio.formats.conllu.entity_fields import MINSPAN, SKIPS_ZEROS, EntityFields, fields_parser, unescape
 from corefio.formats.conllu.misc import LINK_KINDS, Items
@@ -14,11 +14,12 @@ from corefio.formats.conllu.notations import LineOf, Notation
 from corefio.formats.losses.account import Aspect, Losses
 from corefio.formats.losses.inventory import describe
 from corefio.formats.toolkit.brackets import PairedBrackets
-from corefio.formats.toolkit.columns import chains_of, markable_ids, markables_of
+from corefio.formats.toolkit.columns import chains_of, markable_ids, spans_from
 from corefio.formats.toolkit.limits import MAX_NESTING
 from corefio.formats.toolkit.nodes import Nodes
 from corefio.formats.toolkit.source import Piece, Report
 from corefio.model import APPOSITION_ONLY, END_CUT, START_CUT, Chain, Document, Link, Markable, Span, spans_of
+from corefio.model.record import unvalidated
 
 _PIECE = re.compile(r"(.+)\[(\d{1,6})/(\d{1,6})\]")
 _LINK = re.compile(r"([^<]+)<([^:<]+)(?::(.*))?")
@@ -31,6 +32,24 @@ _DECISIVE_ATTRIBUTES = (APPOSITION_ONLY, START_CUT, END_CUT)
 def link_ends(starts_of_source: Sequence[int], starts_of_target: Sequence[int], node: int) -> tuple[int, int]:
     """The mentions that a link between entities joins: the last to open by this node, and the last before it."""
     return max(bisect_right(starts_of_source, node) - 1, 0), max(bisect_left(starts_of_target, node) - 1, 0)
+
+
+class _Special(NamedTuple):
+    """`head` is a word, or else `~zero`."""
+
+    spans: tuple[Span, ...]
+    zeros: tuple[int, ...]
+    head: int | None
+    attributes: dict[str, str]
+    minimal: tuple[Span, ...]
+
+
+def _moved(minimal: Sequence[tuple[Span, ...]], firsts: Sequence[int]) -> list[tuple[tuple[Span, ...], ...]]:
+    """Minimal spans that count from these first words, as markables hold them."""
+    starts = [first + span[0] for own, first in zip(minimal, firsts, strict=True) for span in own]
+    ends = [first + span[1] for own, first in zip(minimal, firsts, strict=True) for span in own]
+    spans = iter(spans_from(starts, ends))
+    return [(tuple(islice(spans, len(own))),) if own else () for own in minimal]
 
 
 class Mentions:
@@ -89,53 +108,47 @@ class Mentions:
 
     def markables(self, piece: Piece) -> tuple[Markable, ...]:
         """The markables, with the fields that the job uses. Nearly all are plain runs of words with sound fields."""
-        spans = self._word_spans()
+        starts, ends = self._word_edges()
+        spans: list[tuple[Span, ...]] = list(zip(spans_from(starts, ends)))
+        zeros: list[tuple[int, ...]] = [()] * len(spans)
+        head_zeros: list[int | None] = [None] * len(spans)
+        heads = [fields.head and start + fields.head - 1 for start, fields in zip(starts, self._fields, strict=True)]
         attributes = [fields.attributes for fields in self._fields]
-        minimal: list[Any] = [fields.minimal for fields in self._fields]
-        rows: list[tuple[Any, ...]] = []
-        for id, fields, span in zip(self._ids, self._fields, spans, strict=True):
-            if not span or fields.nodes_needed > span[1] - span[0]:
-                index = len(rows)
-                row, attributes[index], minimal[index] = self._special_row(index)
-                spans[index] = None
-            elif fields.head:
-                row = {"id": id, "spans": (span,), "head": span[0] + fields.head - 1}
-            else:
-                row = {"id": id, "spans": (span,)}
-            rows.append(row)
+        minimal = [fields.minimal for fields in self._fields]
+        for index, fields in enumerate(self._fields):
+            if fields.nodes_needed > ends[index] - starts[index]:
+                spans[index], zeros[index], head, attributes[index], minimal[index] = self._special(index)
+                heads[index], head_zeros[index] = (head, None) if head is None or head >= 0 else (None, ~head)
+                starts[index] = 0  # Its minimal span already counts through the document.
+        columns: dict[str, Iterable[object]] = {"spans": spans, "zeros": zeros, "head": heads, "head_zero": head_zeros}
         if piece.wants(Aspect.ATTRIBUTES) or self._has_decisive_attributes():
-            for row, own in zip(rows, attributes, strict=True):
-                row["attributes"] = own
+            columns["attributes"] = map(dict.copy, attributes)
         else:
             self._unread[Aspect.ATTRIBUTES] = attributes
         if piece.wants(Aspect.MINIMAL_SPANS):
-            for row, relative, span in compress(zip(rows, minimal, spans, strict=True), minimal):
-                first = span[0] if span else 0
-                row["minimal"] = ([(first + start, first + end) for start, end in relative],)
+            columns["minimal"] = _moved(minimal, starts)
         else:
             self._unread[Aspect.MINIMAL_SPANS] = minimal
-        return markables_of(rows)
+        return unvalidated(Markable, len(spans), id=self._ids, **columns)
 
     def _has_decisive_attributes(self) -> bool:
         text = "\n".join([*self._notation.names, *self._paired.fields])
         return any(name in text for name in _DECISIVE_ATTRIBUTES)
 
-    def _word_spans(self) -> list[tuple[int, int] | None]:
-        """The words of each mention, or None for one that has gaps or zeros."""
-        word_at, edges = self._nodes.word_at, zip(self._paired.starts, self._paired.ends, strict=True)
-        spans: list[tuple[int, int] | None] = []
+    def _word_edges(self) -> tuple[list[int], list[int]]:
+        """The first word of each mention, and the word after its last. One with gaps or zeros ends before it starts."""
+        starts, ends = list(self._paired.starts), list(self._paired.ends)
         if self._nodes.of_zero:
-            for first, after in edges:
+            word_at = self._nodes.word_at
+            for index, (first, after) in enumerate(zip(starts, ends, strict=True)):
                 start, end = word_at[first], word_at[after - 1] + 1
-                spans.append((start, end) if start >= 0 and end - start == after - first else None)
-        else:
-            spans += edges
+                starts[index], ends[index] = (start, end) if start >= 0 and end - start == after - first else (0, -1)
         for index in self._gapped:
-            spans[index] = None
-        return spans
+            starts[index], ends[index] = 0, -1
+        return starts, ends
 
-    def _special_row(self, index: int) -> tuple[dict[str, Any], dict[str, str], tuple[Span, ...]]:
-        """The words and head of a mention with gaps, zeros or a faulty field; its attributes; its minimal span."""
+    def _special(self, index: int) -> _Special:
+        """A mention with gaps, zeros or a faulty field."""
         fields, paired = self._fields[index], self._paired
         own = sorted(self._gapped.get(index) or range(paired.starts[index], paired.ends[index]))
         members = [self._nodes.word_at[node] for node in own]
@@ -150,15 +163,8 @@ class Mentions:
         spans = spans_of(word for word in members if word >= 0)
         if index in self._gapped and self._skips_zeros(spans, self._gapped[index]):
             attributes[SKIPS_ZEROS] = "yes"
-        head = self._head(index, fields, members)
-        row = {
-            "id": self._ids[index],
-            "spans": spans,
-            "zeros": [~word for word in members if word < 0],
-            "head": None if head is None or head < 0 else head,
-            "head_zero": None if head is None or head >= 0 else ~head,
-        }
-        return row, attributes, spans_of(minimal)
+        zeros = tuple([~word for word in members if word < 0])
+        return _Special(spans, zeros, self._head(index, fields, members), attributes, spans_of(minimal))
 
     def _skips_zeros(self, spans: Sequence[Span], nodes: set[int]) -> bool:
         of_word = self._nodes.of_word

@@ -1,7 +1,10 @@
 """The items of the MISC column that the model holds elsewhere: coreference and spacing."""
 
+import re
 from bisect import insort
 from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import accumulate, islice, repeat
 
 from corefio.model import LinkKind
 
@@ -22,21 +25,21 @@ def take_items(cells: Iterable[str], *keys: str) -> tuple[list[str], dict[str, I
 
     A key that ends in `=` takes any value, and another is a whole item.
     """
-    rest: list[str] = []
-    items: dict[str, Items] = {key: [] for key in keys}
-    for row, cell in enumerate(cells):
-        if cell == "_":
-            rest.append("")
-            continue
-        kept = []
-        for item in cell.strip(" ").split("|"):
-            name, equals, value = item.partition("=")
-            if (key := name + equals) in items or (key := item) in items:
-                items[key].append((row, value))
-            else:
-                kept.append(item)
-        rest.append("|".join(kept))
-    return rest, items
+    # A cell is a line, with a bar before each item, so that one search takes a key out of the whole column.
+    text = "".join(["\n" if cell == "_" else f"\n|{cell.strip(' ')}" for cell in cells])
+    items: dict[str, Items] = {}
+    for key in keys:
+        parts = _item_pattern(key).split(text)
+        rest = parts[::2]
+        rows = accumulate(map(str.count, rest, repeat("\n")), initial=-1)
+        items[key] = list(zip(islice(rows, 1, len(rest)), parts[1::2], strict=True))
+        text = "".join(rest)
+    return text.replace("\n|", "\n").split("\n")[1:], items
+
+
+@cache
+def _item_pattern(key: str) -> re.Pattern[str]:
+    return re.compile(rf"\|{key}([^|\n]*+)" if key.endswith("=") else rf"\|{key}()(?![^|\n])")
 
 
 def has_items(cells: Iterable[str], *keys: str) -> bool:

@@ -23,10 +23,11 @@ from corefio.formats.conllu.notations import Notation, read_entities, read_stanz
 from corefio.formats.conllu.table import TRACE_TAG, Table, ZeroRow
 from corefio.formats.losses.account import Aspect, Losses
 from corefio.formats.toolkit.brackets import PairedBrackets
-from corefio.formats.toolkit.columns import break_cycles, head_offsets, lemmas_with_marks
+from corefio.formats.toolkit.columns import break_cycles, head_offsets, lemmas_with_marks, tokens_of
 from corefio.formats.toolkit.nodes import Nodes
 from corefio.formats.toolkit.source import Piece, Report, Source
-from corefio.model import Document, MultiwordToken, Tokens, Zero
+from corefio.model import Document, MultiwordToken, Zero
+from corefio.model.record import unvalidated
 
 NOTATION_OPTION = "notation"
 
@@ -75,7 +76,7 @@ def parse(piece: Piece, report: Report) -> Document:
     keys = _coreference_keys(table, piece, report)
     misc, items = take_items(table.columns[9], *keys, NO_SPACE)
     zero_misc, zero_items = take_items((zero.cells[9] for zero in table.zeros), *keys)
-    zeros = tuple(map(_zero, table.zeros, zero_misc))
+    zeros = _zeros(table.zeros, zero_misc)
     nodes = Nodes(len(misc), zeros)
     space_after = [True] * len(misc)
     for word, _ in items[NO_SPACE]:
@@ -92,7 +93,7 @@ def parse(piece: Piece, report: Report) -> Document:
         part=part,
         name_is_stem=not name,
         language=table.header.get(comments.LANGUAGE),
-        tokens=Tokens(**columns, speaker=tuple(table.speakers), space_after=tuple(space_after)),
+        tokens=tokens_of(**columns, speaker=table.speakers, space_after=space_after),
         sentences=table.sentences,
         multiword_tokens=multiword,
         zeros=zeros,
@@ -183,10 +184,14 @@ def _heads(cells: Sequence[str], table: Table, report: Report) -> tuple[int | No
     return tuple(offsets)
 
 
-def _zero(row: ZeroRow, misc: str) -> Zero:
-    fields: dict[str, Any] = dict(zip(_ZERO_FIELDS, _column(row.cells[1:9]), strict=True))
-    fields["kind"] = "trace" if fields["xpos"] == TRACE_TAG else "empty"
-    return Zero(row.position, row.sentence, ordinal=row.ordinal, misc=misc, **fields)
+def _zeros(rows: Sequence[ZeroRow], misc: Sequence[str]) -> tuple[Zero, ...]:
+    if not rows:
+        return ()
+    positions, sentences, ordinals, _, cells = zip(*rows, strict=True)
+    fields = {name: _column([own[index] for own in cells]) for index, name in enumerate(_ZERO_FIELDS, 1)}
+    kinds = ["trace" if tag == TRACE_TAG else "empty" for tag in fields["xpos"]]
+    places = {"position": positions, "sentence": sentences, "ordinal": ordinals}
+    return unvalidated(Zero, len(rows), kind=kinds, misc=misc, **places, **fields)
 
 
 def _multiword_tokens(table: Table, space_after: list[bool], report: Report) -> tuple[MultiwordToken, ...]:
@@ -200,8 +205,12 @@ def _multiword_tokens(table: Table, space_after: list[bool], report: Report) -> 
     for start, end, _, cells in rows:
         if "".join(forms[start:end]) == cells[1]:
             space_after[start : end - 1] = repeat(False, end - 1 - start)
-    features = _column([row.cells[5] for row in rows])
-    return tuple(
-        MultiwordToken(row.start, row.end, row.cells[1], feats, rest)
-        for row, feats, rest in zip(rows, features, misc, strict=True)
+    return unvalidated(
+        MultiwordToken,
+        len(rows),
+        start=[row.start for row in rows],
+        end=[row.end for row in rows],
+        form=[row.cells[1] for row in rows],
+        feats=_column([row.cells[5] for row in rows]),
+        misc=misc,
     )

@@ -9,6 +9,7 @@ from corefio.formats.conllu import comments
 from corefio.formats.losses.account import Aspect
 from corefio.formats.toolkit.source import Piece, Report
 from corefio.model import Sentence
+from corefio.model.record import unvalidated
 
 TRACE_TAG = "-NONE-"
 """The XPOS that tells a trace from another empty node."""
@@ -49,7 +50,7 @@ class Table:
         self.header: dict[re.Pattern[str], str] = {}
         self._read()
         kept = self._comments if piece.wants(Aspect.COMMENTS) or report.unread is not None else repeat(())
-        self.sentences = tuple(map(Sentence, self._ends, self._ends[1:], kept))
+        self.sentences = unvalidated(Sentence, len(self._comments), start=self._ends, end=self._ends[1:], comments=kept)
         self.columns = self._columns()
 
     def _read(self) -> None:

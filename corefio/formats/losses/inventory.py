@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import pairwise
+from operator import attrgetter
 
 from corefio.formats.losses.account import Aspect
 from corefio.model import APPOSITION_ONLY, ARGUMENTS, NAMED_ENTITIES, Document, Link, LinkKind, Markable, Zero
@@ -49,8 +50,8 @@ def _markables(test: Callable[[Markable], object]) -> Callable[[Document], Itera
 
 
 def _attributes(document: Document) -> Iterator[str]:
-    for markable in document.markables:
-        yield from (f"{name}={value}" for name, value in markable.attributes.items() if name != APPOSITION_ONLY)
+    filled = filter(None, map(attrgetter("attributes"), document.markables))
+    return (f"{name}={value}" for own in filled for name, value in own.items() if name != APPOSITION_ONLY)
 
 
 def _links(kind: LinkKind, document: Document) -> Iterator[str]:
@@ -59,6 +60,8 @@ def _links(kind: LinkKind, document: Document) -> Iterator[str]:
 
 def _dependencies(document: Document) -> Iterator[str]:
     tokens = document.tokens
+    if not (tokens.head or tokens.deprel):
+        return
     blank = (None,) * len(tokens)
     for form, head, relation in zip(tokens.form, tokens.head or blank, tokens.deprel or blank, strict=True):
         if head is not None or relation:

@@ -1,12 +1,12 @@
 """What column formats share: rows turned into columns, ids into offsets, and labels into chains."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import repeat
 from typing import Any
 
-from pydantic import ConfigDict, TypeAdapter
-
-from corefio.model import ROOT, Chain, Markable, Sentence, Tokens
+from corefio.model import ROOT, Chain, Sentence, Span, Tokens
+from corefio.model.record import unvalidated
 from corefio.model.validation import words_without_root
 
 __all__ = [
@@ -18,15 +18,14 @@ __all__ = [
     "lemmas_less_marks",
     "lemmas_with_marks",
     "markable_ids",
-    "markables_of",
+    "spans_from",
+    "tokens_of",
 ]
 
 Fault = Callable[[int, str], object]
 """A function that is told the offset of a word and what is wrong with it."""
 
 _HEAD_NUMBERS = {str(number): number for number in range(1000)}
-_MARKABLES = TypeAdapter(tuple[Markable, ...], config=ConfigDict(defer_build=True))
-_CHAINS = TypeAdapter(tuple[Chain, ...], config=ConfigDict(defer_build=True))
 
 
 class Cells(dict[str, str]):
@@ -93,9 +92,16 @@ def markable_ids(count: int) -> list[str]:
     return [f"m{number}" for number in range(1, count + 1)]
 
 
-def markables_of(rows: Iterable[Mapping[str, Any]]) -> tuple[Markable, ...]:
-    """A markable for each mapping of fields. Pydantic makes many in one call faster than one by one."""
-    return _MARKABLES.validate_python(rows)
+def spans_from(starts: Iterable[int], ends: Iterable[int]) -> list[Span]:
+    """A span for each start and end, without a call of Span's constructor, which is in Python."""
+    return list(map(tuple.__new__, repeat(Span), zip(starts, ends, strict=True)))
+
+
+def tokens_of(**columns: Iterable[object] | None) -> Tokens:
+    """The words with these columns, whose cells the reader vouches for: the constructor would check each one's type."""
+    (tokens,) = unvalidated(Tokens, 1, **{name: [tuple(cells)] for name, cells in columns.items() if cells is not None})
+    tokens.__post_init__()
+    return tokens
 
 
 def chains_of(labels: Iterable[str], ids: Iterable[str]) -> tuple[Chain, ...]:
@@ -103,4 +109,4 @@ def chains_of(labels: Iterable[str], ids: Iterable[str]) -> tuple[Chain, ...]:
     members = defaultdict(list)
     for label, id in zip(labels, ids, strict=True):
         members[label].append(id)
-    return _CHAINS.validate_python([{"id": label, "members": own} for label, own in members.items()])
+    return unvalidated(Chain, len(members), id=members, members=map(tuple, members.values()))

@@ -91,6 +91,8 @@ class _SharedPlacement(Placement):
         return self._line.of_stretch(self._offsets.starts[word], self._offsets.ends[word])
 
     def of_markable(self, markable: Markable) -> Spans:
+        if len(markable.spans) == 1 and not (markable.zeros or self._offsets.in_characters):
+            return self._line.of_stretch(*markable.spans[0])
         text = self._line.of_stretches(self._offsets.of_markable(markable))
         if not markable.zeros:
             return text
@@ -130,9 +132,11 @@ class _Line:
     def of_stretch(self, start: int, end: int) -> Spans:
         """The positions of the text between two offsets."""
         # A word of no characters takes the piece that follows it, so that no mention is empty.
-        found = self._of_piece[bisect_left(self._cuts, start) : bisect_left(self._cuts, max(end, start + 1))]
-        is_unbroken = found and found[-1] - found[0] == len(found) - 1
-        return ((found[0], found[-1] + 1),) if is_unbroken else spans_of(found)
+        first, last = bisect_left(self._cuts, start), bisect_left(self._cuts, end if end > start else start + 1) - 1
+        of_piece = self._of_piece
+        if first <= last and of_piece[last] - of_piece[first] == last - first:
+            return ((of_piece[first], of_piece[last] + 1),)
+        return spans_of(of_piece[first : last + 1])
 
     def of_stretches(self, stretches: Sequence[tuple[int, int]]) -> Spans:
         if len(stretches) == 1:

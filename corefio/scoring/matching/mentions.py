@@ -83,8 +83,7 @@ def _placed(side: Placement, appositions: bool) -> list[ScoredMention]:
 
 
 def _heading_zero(markable: Markable, side: Placement) -> int | None:
-    zeros = side.zeros_of(markable)
-    if not zeros or markable.head is not None:
+    if not markable.zeros or markable.head is not None or not (zeros := side.zeros_of(markable)):
         return None
     if markable.head_zero in zeros:
         return markable.head_zero

@@ -6,7 +6,7 @@ Spans = tuple[tuple[int, int], ...]
 
 
 def length(spans: Spans) -> int:
-    return sum(end - start for start, end in spans)
+    return spans[0][1] - spans[0][0] if len(spans) == 1 else sum(end - start for start, end in spans)
 
 
 def total_length(each: Iterable[Spans]) -> int:
