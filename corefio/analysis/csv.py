@@ -29,7 +29,7 @@ class _CsvWriter(ParallelWriter):
             for cells in mention_cells(document)
         ]
 
-    def complete(self, draft: list[dict[str, Any]]) -> str:
+    def complete(self, draft: list[dict[str, Any]], losses: Losses) -> str:
         self._rows += draft
         return ""
 

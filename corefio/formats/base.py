@@ -45,17 +45,17 @@ class ParallelWriter(Writer):
         """
         raise NotImplementedError
 
-    def complete(self, draft: Any) -> str | bytes | None:
+    def complete(self, draft: Any, losses: Losses) -> str | bytes | None:
         """The finished text. The main process calls this for each draft in order, so it must be quick.
 
-        None says that the draft rests on a wrong guess: this very writer then drafts the document again, and the
-        workers get a new copy of it. That is slow, so it must be rare.
+        None, with no loss added, says that the draft rests on a wrong guess: this very writer then drafts the document
+        again, and the workers get a new copy of it. That is slow, so it must be rare.
         """
         assert isinstance(draft, str | bytes), "a writer whose drafts are not text must complete them"
         return draft
 
     def render(self, document: Document, stem: str, losses: Losses) -> str | bytes:
-        text = self.complete(self.draft(document, stem, losses))
+        text = self.complete(self.draft(document, stem, losses), losses)
         assert text is not None, "a writer must accept a draft that it has just made"
         return text
 
@@ -73,6 +73,21 @@ class FolderWriter:
     def finish(self) -> Mapping[str, str | bytes]:
         """The files that all documents share."""
         return {}
+
+
+class ParallelFolderWriter(FolderWriter):
+    """A folder's writer that does its work in the workers, in the two steps of a ParallelWriter."""
+
+    def draft(self, document: Document, stem: str, losses: Losses) -> Any:
+        """What the document's files hold. A worker calls this on its own copy of the writer."""
+        raise NotImplementedError
+
+    def complete(self, draft: Any, losses: Losses) -> Mapping[str, str | bytes]:
+        """The document's files. The main process calls this for each draft in order, to note what they share."""
+        raise NotImplementedError
+
+    def render(self, document: Document, stem: str, losses: Losses) -> Mapping[str, str | bytes]:
+        return self.complete(self.draft(document, stem, losses), losses)
 
 
 def _one_piece(source: Source) -> Iterator[Piece]:

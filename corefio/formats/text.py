@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 
-from corefio.formats.base import Format, Writer
+from corefio.formats.base import Format, ParallelWriter
 from corefio.formats.losses.account import Aspect, Losses
 from corefio.formats.toolkit.layout import plain_page
 from corefio.formats.toolkit.readback import read_back, report_changes
@@ -25,15 +25,13 @@ def parse(piece: Piece, report: Report) -> Document:
     return document.replace(name_is_stem=True)
 
 
-class TextWriter(Writer):
+class TextWriter(ParallelWriter):
     """Documents that share a file are parted by a blank line."""
 
     def __init__(self) -> None:
         self._parting: str | None = None
 
-    def render(self, document: Document, stem: str, losses: Losses) -> str:
-        if self._parting is not None:
-            losses.add(Aspect.DOCUMENTS, document.full_name)
+    def draft(self, document: Document, stem: str, losses: Losses) -> tuple[str, str]:
         if document.part or not (document.name_is_stem or document.name == stem):
             losses.add(Aspect.NAME, document.full_name)
         document = _as_on_the_page(document, losses)
@@ -42,6 +40,12 @@ class TextWriter(Writer):
             losses.add(Aspect.TEXT, "line ends with a carriage return")
         checked = (Aspect.TOKENIZATION, Aspect.SENTENCES, Aspect.SPACING)
         report_changes(document, read_back(document, text, parse), checked, losses)
+        return document.full_name, text
+
+    def complete(self, draft: tuple[str, str], losses: Losses) -> str:
+        name, text = draft
+        if self._parting is not None:
+            losses.add(Aspect.DOCUMENTS, name)
         parting, self._parting = self._parting or "", "\n" if text.endswith("\n") else "\n\n"
         return parting + text
 
@@ -76,5 +80,6 @@ FORMAT = Format(
     last_resort=True,
     parse=parse,
     writer=TextWriter,
+    uses=frozenset(),
     options=tokenizer.OPTIONS,
 )

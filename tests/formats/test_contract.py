@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 
 import corefio
+from corefio import sdk
 from corefio.formats import Aspect, Format, ParallelWriter, Writer, table
 from tests.support.outcomes import with_warnings
 from tests.support.reading import read_quietly, saved, story
@@ -26,7 +27,7 @@ class Numbered(ParallelWriter):
         losses.add(Aspect.WORDS, document.name, is_upper)
         return is_upper, stem, [form.upper() if is_upper else form for form in document.tokens.form]
 
-    def complete(self, draft):
+    def complete(self, draft, losses):
         is_upper, stem, words = draft
         if self.is_upper not in (None, is_upper):
             return None
@@ -104,6 +105,29 @@ def test_after_a_wrong_guess_the_workers_get_the_writer_as_it_is_now(tmp_path, m
     corefio.write(corefio.Corpus(tmp_path / "in.json", workers=corefio.Workers(2)), tmp_path / "x.num")
     lines = (tmp_path / "x.num").read_text().splitlines()
     assert (len(lines), lines[-1], len(drafted_here)) == (61, "x 179BO 180RAN 181OFF", 1)
+
+
+class NoChains(sdk.Resolver):
+    def resolve(self, document, mentions):
+        return []
+
+
+@pytest.mark.parametrize(("names", "rendered_here"), [("aaa", 0), ("aba", 1)])
+def test_a_resolver_s_workers_render_and_only_a_wrong_guess_is_done_again(tmp_path, monkeypatch, names, rendered_here):
+    drafted_here, draft = [], Numbered.draft
+    monkeypatch.setattr(Numbered, "draft", lambda *given: drafted_here.append(1) or draft(*given))
+    documents = [each.replace(name=name) for each, name in zip(STORIES, names, strict=True)]
+    corefio.write(corefio.resolve(documents, NoChains(), workers=corefio.Workers(2)), tmp_path / "x.num")
+    assert (tmp_path / "x.num").read_text() == "x 0IDA 1LEFT\nx 2BO 3RAN 4OFF\nx 5IT 6SANK\n"
+    assert len(drafted_here) == rendered_here
+
+
+def test_responses_that_were_taken_are_not_written(tmp_path):
+    responses = corefio.resolve(STORIES, NoChains())
+    assert next(responses).tokens.form == ("Ida", "left")
+    corefio.write(responses, tmp_path / "x.num")
+    assert (tmp_path / "x.num").read_text() == "x 0Bo 1ran 2off\nx 3It 4sank\n"
+    assert list(responses) == []
 
 
 def test_write_options_come_from_the_suffix_or_the_caller(tmp_path):

@@ -72,5 +72,5 @@ def test_validate_reads_a_layer_that_the_target_does_not_use(tmp_path):
     path = saved(tmp_path, "a.conllu", rows("0\troot\t_\t_", "9\tdep\t_\t_"))
     (loss,) = corefio.write(path, tmp_path / "a.jsonlines")
     assert (loss.kind, loss.count) == ("dependencies", 2)
-    (problem,) = corefio.validate(path).errors
+    (problem,) = corefio.validate(path).problems
     assert "a.conllu:4: the head '9'" in str(problem)

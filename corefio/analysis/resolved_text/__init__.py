@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from corefio.analysis.resolved_text.options import Options
-from corefio.formats import Aspect, Format, Losses, Writer, unknown_name
+from corefio.formats import Aspect, Format, Losses, ParallelWriter, unknown_name
 from corefio.model import Document
 
 __all__ = ["FORMAT"]
@@ -14,7 +14,7 @@ _PRESETS: dict[str, dict[str, bool]] = {
 }
 
 
-class _ResolvedTextWriter(Writer):
+class _ResolvedTextWriter(ParallelWriter):
     """A blank line stands between documents."""
 
     def __init__(self, options: Mapping[str, str] | None = None) -> None:
@@ -26,14 +26,17 @@ class _ResolvedTextWriter(Writer):
         self._options = Options.of({**_PRESETS[preset], **implied, **given})
         self._separator = ""
 
-    def render(self, document: Document, stem: str, losses: Losses) -> str:
+    def draft(self, document: Document, stem: str, losses: Losses) -> tuple[str, str]:
         # Imported here, since the table of formats imports this module, and German needs numpy.
         from corefio.analysis.resolved_text.editor import resolved_text
 
+        return document.full_name, resolved_text(document, self._options)
+
+    def complete(self, draft: tuple[str, str], losses: Losses) -> str:
+        name, text = draft
         separator, self._separator = self._separator, "\n"
         if separator:
-            losses.add(Aspect.DOCUMENTS, document.full_name)
-        text = resolved_text(document, self._options)
+            losses.add(Aspect.DOCUMENTS, name)
         return separator + text + "\n" * (not text.endswith("\n"))
 
     def finish(self) -> str:

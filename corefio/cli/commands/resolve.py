@@ -59,6 +59,7 @@ def resolve(
     """
     import corefio
     from corefio.formats import Aspect
+    from corefio.formats.io.produced import Produced
 
     target = target_format(destination, to)
     _spare_annotation(reading, sources, destination, target)
@@ -79,8 +80,9 @@ def resolve(
             checkpoint=checkpoint,
             on_invalid=skipped if skip_invalid else None,
         )
+    assert isinstance(resolved, Produced), "so that the workers can render too"
     write_documents(
-        each_with_prints_to_stderr(resolved),
+        Produced(lambda function: each_with_prints_to_stderr(resolved.map(function))),
         destination,
         target.name,
         strict=strict,

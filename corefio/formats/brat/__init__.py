@@ -36,6 +36,7 @@ FORMAT = Format(
     split=split,
     parse=parse,
     writer=BratWriter,
+    uses=frozenset(),
     companions=(".txt", ".conf"),
     options={IDENTITY_OPTION: "the relation types that make chains, parted by commas", **tokenizer.OPTIONS},
 )

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from corefio.errors import CorefioError
-from corefio.formats.base import FolderWriter
+from corefio.formats.base import ParallelFolderWriter
 from corefio.formats.brat.configuration import FILE_NAME, Configuration
 from corefio.formats.brat.events import FILL_TYPE, write_events
 from corefio.formats.brat.names import as_name
@@ -25,7 +25,7 @@ _CHECKED = (Aspect.TOKENIZATION, Aspect.SENTENCES, Aspect.SPACING, Aspect.ATTRIB
 _ARGUMENT_ID = re.compile(r":([TE]\d+)\b")
 
 
-class BratWriter(FolderWriter):
+class BratWriter(ParallelFolderWriter):
     """Writes a document that has not changed since it was read as its own lines, which keeps their ids and order."""
 
     def __init__(self) -> None:
@@ -35,7 +35,8 @@ class BratWriter(FolderWriter):
     def start(self, destination: Path) -> None:
         self._is_configured = (destination / FILE_NAME).exists()
 
-    def render(self, document: Document, stem: str, losses: Losses) -> Mapping[str, str]:
+    def draft(self, document: Document, stem: str, losses: Losses) -> tuple[str, str, str]:
+        """The stem, the text, and the lines of annotation."""
         if (stem, 0) != (document.name, document.part):
             losses.add(Aspect.NAME, document.full_name)
         blank = [markable for markable in document.markables if not document.text_of(markable).strip()]
@@ -50,8 +51,12 @@ class BratWriter(FolderWriter):
             lines = _made_lines(document, page, losses)
             after = read_back(document, lines, parse, page.text)
         report_changes(document, after, _CHECKED, losses)
+        return stem, page.text, lines
+
+    def complete(self, draft: tuple[str, str, str], losses: Losses) -> Mapping[str, str]:
+        stem, text, lines = draft
         self._configuration.add(lines)
-        return {f"{stem}.txt": page.text, f"{stem}.ann": lines}
+        return {f"{stem}.txt": text, f"{stem}.ann": lines}
 
     def finish(self) -> Mapping[str, str]:
         return {} if self._is_configured else {FILE_NAME: self._configuration.text()}

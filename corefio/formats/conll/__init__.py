@@ -57,4 +57,5 @@ FORMAT = Format(
     parse=parse,
     options={COLUMNS_OPTION: "the roles of columns, counted from 1, such as word:1,coreference:5"},
     writer=ConllWriter,
+    uses=frozenset(),
 )

@@ -31,7 +31,7 @@ def to_token_lists(documents: Documents) -> conllu.SentenceList:
         warn(f"CoNLL-U cannot hold {loss}", "keep the documents themselves, or write them as json")
     # The library's defaults drop a comment that has no `=`, and cut a value in MISC at its second `=`.
     return conllu.parse(
-        "".join(map(str, texts)),
+        "".join(text if isinstance(text, str) else text.decode() for text in texts),
         field_parsers={"misc": _misc},
         metadata_parsers={"__fallback__": lambda key, value: (key, value)},
     )

@@ -29,7 +29,10 @@ class _Draft(NamedTuple):
 
     newdoc: str
     header: Header
-    rest: str
+    rest: bytes
+    """A template with `%b` for each entity id. Workers encode it, so that the main process need not."""
+    slots: list[int]
+    """The index of the chain that each `%b` stands for."""
     needs: HeaderNeeds
     chain_ids: list[str]
     id_ranges: dict[str, tuple[int, int]]
@@ -57,20 +60,21 @@ class ConlluWriter(ParallelWriter):
         items = entity_items(pieces, entities, field_texts(document, pieces, nodes, header, needs, losses))
         newdoc, *comments = document_header(document, losses)
         rows = _Rows(document, nodes, items, link_items(document, pieces, entities, losses), losses)
-        rest = "\n".join([*comments, *rows.lines(), ""])
-        return _Draft(newdoc, header, rest, needs, [chain.id for chain in document.chains], _id_ranges(document))
+        parts = "\n".join([*comments, *rows.lines(), ""]).encode().replace(b"%", b"%%").split(_ID_MARK.encode())
+        rest, slots = b"%b".join(parts[::2]), list(map(int, parts[1::2]))
+        return _Draft(newdoc, header, rest, slots, needs, [chain.id for chain in document.chains], _id_ranges(document))
 
-    def complete(self, draft: _Draft | None) -> str | None:
+    def complete(self, draft: _Draft | None, losses: Losses) -> bytes | None:
         if draft is None:
-            return ""
+            return b""
         if draft.chain_ids:
             if draft.needs.header(self._header) != draft.header:
                 return None
             self._header = draft.header
         header = self._header or draft.header
-        parts = draft.rest.split(_ID_MARK)
-        parts[1::2] = map(self._entity_ids(draft).__getitem__, map(int, parts[1::2]))
-        return "".join([draft.newdoc, f"\n# global.Entity = {'-'.join(header)}" if header else "", "\n", *parts])
+        ids = list(map(str.encode, self._entity_ids(draft)))
+        start = f"{draft.newdoc}\n# global.Entity = {'-'.join(header)}\n" if header else f"{draft.newdoc}\n"
+        return start.encode() + draft.rest % tuple(map(ids.__getitem__, draft.slots))
 
     def _entity_ids(self, draft: _Draft) -> list[str]:
         """The chains' own ids, if they are corpus-wide and rise above all before them; else the next free numbers."""

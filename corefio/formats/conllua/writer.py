@@ -73,7 +73,7 @@ class ConlluaWriter(ParallelWriter):
             lines += [*_comments(document, sentence, losses), *rows[first:done], ""]
         return "\n".join(lines) + "\n"
 
-    def complete(self, draft: str) -> str:
+    def complete(self, draft: str, losses: Losses) -> str:
         is_first, self._is_first = self._is_first, False
         return self._header * is_first + draft
 

@@ -6,6 +6,7 @@ from os import PathLike
 from corefio.errors import UsageError
 from corefio.files import StrPath
 from corefio.formats.io.corpus import Corpus
+from corefio.formats.io.produced import Produced
 from corefio.model import Document
 from corefio.parallel import Workers
 
@@ -15,7 +16,7 @@ Documents = Document | StrPath | Iterable[Document | StrPath]
 
 def as_documents(given: Documents, workers: Workers | None = None) -> Iterable[Document]:
     """The documents that were given or named. Paths give a Corpus with these `workers`, and a Corpus stays itself."""
-    if isinstance(given, Corpus):
+    if isinstance(given, Corpus | Produced):
         return given
     if isinstance(given, Document):
         return [given]

@@ -8,7 +8,7 @@ from typing import IO, Any
 
 from corefio.errors import CorefioError, UsageError, unknown_name, warn
 from corefio.files import STANDARD_STREAM, StrPath, is_stream, whole_file, whole_files, whole_stream
-from corefio.formats.base import FolderWriter, Format, ParallelWriter, Writer
+from corefio.formats.base import FolderWriter, Format, Writer
 from corefio.formats.io.discovery import suffix_of
 from corefio.formats.io.drafts import Draft, Drafter
 from corefio.formats.io.inputs import Documents, as_documents
@@ -108,7 +108,7 @@ class Output:
 
     def _rendered(self, drafter: Drafter, draft: Draft, stem: str) -> Any:
         content = drafter.completed(draft, stem, self._losses)
-        return content if isinstance(self._writer, ParallelWriter) else self._writer.render(content, stem, self._losses)
+        return content if drafter.renders else self._writer.render(content, stem, self._losses)
 
     def _companions(self, writer: Writer, folder: Path) -> Iterator[tuple[str, bytes]]:
         """The writer's companions that the folder lacks. One that it has may be what other files there depend on."""

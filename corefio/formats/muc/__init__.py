@@ -51,4 +51,5 @@ FORMAT = Format(
     split=split,
     parse=parse,
     writer=MucWriter,
+    uses=frozenset(),
 )

@@ -43,4 +43,5 @@ FORMAT = Format(
     split=split,
     parse=parse,
     writer=OntoNotesWriter,
+    uses=frozenset(),
 )

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
 
-from corefio.formats.base import Writer
+from corefio.formats.base import ParallelWriter
 from corefio.formats.losses.account import Aspect, Losses
 from corefio.formats.losses.inventory import describe
 from corefio.formats.losses.reduction import crossing, drop
@@ -22,11 +22,12 @@ _CHECKED = (Aspect.SENTENCES, Aspect.ATTRIBUTES, Aspect.APPOSITION)
 _END = "</DOC>\n"
 
 
-class OntoNotesWriter(Writer):
+class OntoNotesWriter(ParallelWriter):
     def __init__(self) -> None:
         self._open_tag = ""
 
-    def render(self, document: Document, stem: str, losses: Losses) -> str:
+    def draft(self, document: Document, stem: str, losses: Losses) -> tuple[str, str]:
+        """The tag that opens the document, which its parts share, and the text of this part."""
         doc_tag = start_tag("DOC", {"DOCNO": docno.docno_of(document)})
         page = _Leaves(document)
         crossed = crossing(map(page.range_of, document.markables))
@@ -41,6 +42,10 @@ class OntoNotesWriter(Writer):
             kept = Zero(zero.position, zero.sentence, "trace", zero.ordinal, zero.form, xpos=zero.xpos)
             if zero != kept or zero.xpos not in ("", leaves.TRACE_TAG):
                 losses.add(Aspect.TRACES, f"the fields of {zero.form or 'a trace'} in sentence {zero.sentence + 1}")
+        return doc_tag, text
+
+    def complete(self, draft: tuple[str, str], losses: Losses) -> str:
+        doc_tag, text = draft
         opening = "" if doc_tag == self._open_tag else f"{self.finish()}{doc_tag}\n"
         self._open_tag = doc_tag
         return opening + text

@@ -59,7 +59,7 @@ class ParquetWriter(ParallelWriter):
     def draft(self, document: Document, stem: str, losses: Losses) -> pa.RecordBatch:
         return _row(document, losses)
 
-    def complete(self, draft: pa.RecordBatch) -> bytes:
+    def complete(self, draft: pa.RecordBatch, losses: Losses) -> bytes:
         self._rows.append(draft)
         self._size += draft.get_total_buffer_size()
         if self._size > _ROW_GROUP_BYTES:

@@ -34,4 +34,5 @@ FORMAT = Format(
     split=split,
     parse=parse,
     writer=TreebankWriter,
+    uses=frozenset(),
 )

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import accumulate, repeat
+from typing import NamedTuple
 
-from corefio.formats.base import Writer
+from corefio.formats.base import ParallelWriter
 from corefio.formats.losses.account import Aspect, Losses
 from corefio.formats.ptb.marks import ABSENT, BANNER, FLAT, MARK_START, NO_TAG, SPELLINGS, TRACE_TAG, Key, Mark
 from corefio.formats.toolkit.limits import MAX_NESTING
@@ -21,7 +22,15 @@ _NOT_IN_A_LABEL = re.compile(rf"\0|{MARK_START.pattern}")
 _LONE_LEAF = ("( *)", "( 0)")
 
 
-class TreebankWriter(Writer):
+class _Draft(NamedTuple):
+    """A document's text where it follows another in its file, where it is the first of several, and where alone."""
+
+    later: str
+    first: str
+    alone: str
+
+
+class TreebankWriter(ParallelWriter):
     """Marks each document's name on its first tree, except where that would be all that changes in a plain file."""
 
     def __init__(self) -> None:
@@ -29,19 +38,26 @@ class TreebankWriter(Writer):
         self._held: tuple[str, str] = ("", "")
         """A first document as it is written if it stays alone in its file, and as it is if others follow."""
 
-    def render(self, document: Document, stem: str, losses: Losses) -> str:
-        page = _Page(document, losses)
+    def draft(self, document: Document, stem: str, losses: Losses) -> _Draft:
+        page, banner = _Page(document, losses), _banner(document)
+        named = page.text(named=True)
+        first = alone = banner + named
+        if document.sentences and not document.part:
+            if document.name == stem:
+                first = alone = banner + page.text(named=False)
+            elif document.name_is_stem and not page.has_marks:
+                alone = banner + page.text(named=False)
+        return _Draft(named, first, alone)
+
+    def complete(self, draft: _Draft, losses: Losses) -> str:
         is_first, self._is_first = self._is_first, False
         if not is_first:
             first, self._held = self._held[1], ("", "")
-            return first + page.text(named=True)
-        banner = _banner(document)
-        if document.part or not document.sentences:
-            return banner + page.text(named=True)
-        if document.name_is_stem and document.name != stem and not page.has_marks:
-            self._held = banner + page.text(named=False), banner + page.text(named=True)
-            return ""
-        return banner + page.text(named=document.name != stem)
+            return first + draft.later
+        if draft.alone == draft.first:
+            return draft.first
+        self._held = draft.alone, draft.first
+        return ""
 
     def finish(self) -> str:
         alone, self._held, self._is_first = self._held[0], ("", ""), True

@@ -55,7 +55,7 @@ class Text2TextWriter(ParallelWriter):
         losses.add(Aspect.DOCUMENTS, "a document with no words", not tokens)
         return _as_text(tokens, _that_read_back(tokens, chains, losses)) if tokens else ""
 
-    def complete(self, draft: str) -> str:
+    def complete(self, draft: str, losses: Losses) -> str:
         is_first, self._is_first = self._is_first, False
         return ("[\n" if is_first else ",\n") + draft if self._is_json else draft
 

@@ -36,7 +36,7 @@ class XmiWriter(ParallelWriter):
         about = {"language": language, "documentTitle": title, "documentId": name, "collectionId": OUR_COLLECTION}
         return _File(cas, about).text(), types_in(cas)
 
-    def complete(self, draft: tuple[str, Types]) -> str:
+    def complete(self, draft: tuple[str, Types], losses: Losses) -> str:
         for name, (supertype, features) in draft[1].items():
             self._types.setdefault(name, (supertype, {}))[1].update(features)
         return draft[0]

@@ -4,11 +4,13 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, NamedTuple
 
 from corefio.errors import CorefioError, UsageError, warn
 from corefio.files import StrPath
+from corefio.formats.io.produced import Produced
 from corefio.model import Document
 from corefio.parallel import Workers
 from corefio.sdk.mentions.specialists import with_named_entities
@@ -19,7 +21,7 @@ from corefio.sdk.runtime.inputs import Documents, batches, over, source_and_work
 from corefio.sdk.runtime.loader import ResolverLike, load_resolver
 from corefio.sdk.runtime.preparation import Annotator, MentionSource, Preparation
 from corefio.sdk.runtime.responses import response
-from corefio.sdk.runtime.tally import Tally
+from corefio.sdk.runtime.tally import Counts, Tally
 
 _ONE_BATCH_AT_A_TIME = threading.RLock()
 
@@ -51,16 +53,13 @@ def resolve(
     ready = ready_resolver(resolver, model, settings, mentions)
     preparation = Preparation(mentions, attributes, annotate)
     task = _Task(ready, preparation, named_entities, heads, goes_on=on_invalid is not None)
+    finished = None
     if checkpoint is not None:
         layers = [annotate is not None, str(getattr(annotate, "model", "")), named_entities]
         run = {"command": "resolve", "model": model_digest(ready), "choice of layers": layers}
         folder = checkpoint_folder(checkpoint, ready, preparation, {**run, "choice of heads": heads})
-        outcomes = _with_checkpoint(task, source, workers, FinishedDocuments(folder))
-    elif isinstance(ready, BatchResolver):
-        outcomes = _in_batches(task, source, workers)
-    else:
-        outcomes = over(task.outcome, source, workers)
-    return _responses(outcomes, Tally(ready), on_invalid)
+        finished = FinishedDocuments(folder)
+    return Produced(partial(_responses, task, source, workers, finished, on_invalid))
 
 
 def ready_resolver(
@@ -78,8 +77,10 @@ def ready_resolver(
 
 
 class _Resolved(NamedTuple):
-    response: Document
-    mended: Mapping[str, int]
+    """`value` is the response, or what the task's `then` made of it."""
+
+    value: Any
+    counts: Counts
 
 
 _Outcome = _Resolved | CorefioError
@@ -94,6 +95,8 @@ class _Task:
     named_entities: bool
     heads: bool
     goes_on: bool
+    then: Callable[[Document], object] | None = None
+    """What else the worker does with each response, such as rendering it."""
 
     def outcome(self, document: Document) -> _Outcome:
         [outcome] = self.outcomes([document])
@@ -105,19 +108,28 @@ class _Task:
             return list(self.outcomes(documents))
 
     def outcomes(self, documents: Sequence[Document]) -> Iterator[_Outcome]:
+        for outcome in self._responses(documents):
+            if self.then and isinstance(outcome, _Resolved):
+                yield _Resolved(self.then(outcome.value), outcome.counts)
+            else:
+                yield outcome
+
+    def _responses(self, documents: Sequence[Document]) -> Iterator[_Outcome]:
         done = 0
         try:
             annotated = list(map(self._annotated, documents))
             examples = [self.preparation.blind_example(self.resolver, each) for each in annotated]
             for document, answer in zip(annotated, answers(self.resolver, examples), strict=True):
-                yield _Resolved(response(document, answer, heads=self.heads), answer.prediction.mended)
+                resolved = response(document, answer, heads=self.heads)
+                yield _Resolved(resolved, Counts.of(resolved, answer.prediction.mended))
                 done += 1
         except UsageError:
             raise
         except CorefioError as error:
             if self.goes_on and len(documents) - done > 1:
                 # Any of the rest may be at fault, so each is tried alone.
-                yield from map(self.outcome, documents[done:])
+                for document in documents[done:]:
+                    yield from self._responses([document])
             else:
                 yield error
 
@@ -146,9 +158,9 @@ def _with_checkpoint(
 
     for outcomes in map(iter, _map_batches(task, unfinished_batches(), workers)):
         for document, stored in waiting.popleft():
-            outcome = next(outcomes) if stored is None else _Resolved(stored, {})
+            outcome = next(outcomes) if stored is None else _Resolved(stored, Counts.of(stored, {}))
             if stored is None and isinstance(outcome, _Resolved):
-                finished.keep(document, outcome.response)
+                finished.keep(document, outcome.value)
             yield outcome
 
 
@@ -160,12 +172,25 @@ def _map_batches(task: _Task, each_batch: Iterable[list[Document]], workers: Wor
 
 
 def _responses(
-    outcomes: Iterable[_Outcome], tally: Tally, on_invalid: Callable[[CorefioError], object] | None
-) -> Iterator[Document]:
+    task: _Task,
+    documents: Iterable[Document],
+    workers: Workers,
+    finished: FinishedDocuments | None,
+    on_invalid: Callable[[CorefioError], object] | None,
+    function: Callable[[Document], object],
+) -> Iterator[object]:
+    """`function` of each response. The workers apply it, unless a checkpoint needs the responses themselves."""
+    if finished is not None:
+        outcomes = _with_checkpoint(task, documents, workers, finished)
+    elif isinstance(task.resolver, BatchResolver):
+        outcomes = _in_batches(replace(task, then=function), documents, workers)
+    else:
+        outcomes = over(replace(task, then=function).outcome, documents, workers)
+    tally = Tally(task.resolver)
     for outcome in outcomes:
         if isinstance(outcome, _Resolved):
-            tally.add(*outcome)
-            yield outcome.response
+            tally.add(outcome.counts)
+            yield outcome.value if finished is None else function(outcome.value)
         elif on_invalid is None:
             raise outcome
         else:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from typing import NamedTuple, Self
 
 from corefio.errors import warn
 from corefio.model import Document, Zero
@@ -10,6 +11,19 @@ from corefio.sdk.resolver import Resolver
 from corefio.sdk.runtime.blind_copy import zero_parent
 
 _ARGUMENTS = ("nsubj", "obj", "iobj", "nmod:poss")
+
+
+class Counts(NamedTuple):
+    """What one response adds to the tally. A worker counts it, since the response itself may never leave there."""
+
+    mended: Mapping[str, int]
+    dropped_pronouns: int
+    uses_zeros: bool
+
+    @classmethod
+    def of(cls, response: Document, mended: Mapping[str, int]) -> Self:
+        dropped_pronouns = sum(_is_dropped_pronoun(response, zero) for zero in response.zeros)
+        return cls(mended, dropped_pronouns, any(not markable.spans for markable in response.markables))
 
 
 class Tally:
@@ -21,11 +35,10 @@ class Tally:
         self._dropped_pronouns = 0
         self._uses_zeros = resolver.links_zeros
 
-    def add(self, response: Document, mended: Mapping[str, int]) -> None:
-        self._mended.update(mended)
-        if response.zeros and not self._uses_zeros:
-            self._dropped_pronouns += sum(_is_dropped_pronoun(response, zero) for zero in response.zeros)
-            self._uses_zeros = any(not markable.spans for markable in response.markables)
+    def add(self, counts: Counts) -> None:
+        self._mended.update(counts.mended)
+        self._dropped_pronouns += counts.dropped_pronouns
+        self._uses_zeros |= counts.uses_zeros
 
     def warn(self) -> None:
         if counts := ", ".join(f"{what}: {count:,}" for what, count in self._mended.items() if count):

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import quote
 
-from corefio.formats.base import FolderWriter
+from corefio.formats.base import ParallelFolderWriter
 from corefio.formats.losses.account import Aspect, Losses
 from corefio.formats.losses.reduction import without_wordless_sentences
 from corefio.formats.mmax.files import settings
@@ -21,32 +22,60 @@ from corefio.model import Document
 _IN_A_FILE_NAME = str.maketrans({"\ufffe": "$E", "\uffff": "$F"})
 
 
-class ProjectWriter(FolderWriter):
+class _Part(NamedTuple):
+    """The text of a file of words or markables, and the names of the attributes in it."""
+
+    text: str
+    attributes: list[str]
+
+
+class _Draft(NamedTuple):
+    stem: str
+    project: str
+    words: _Part
+    levels: dict[str, _Part]
+    vocabulary: Vocabulary
+    settings: Mapping[str, str]
+
+
+class ProjectWriter(ParallelFolderWriter):
     def start(self, destination: Path) -> None:
         self._shared = SharedFiles(destination)
 
-    def render(self, document: Document, stem: str, losses: Losses) -> Mapping[str, str]:
+    def __getstate__(self) -> None:
+        """A worker's copy only drafts, so it gets none of the shared files, whose XML cannot be pickled."""
+
+    def draft(self, document: Document, stem: str, losses: Losses) -> _Draft:
         document = without_wordless_sentences(document, losses)
-        vocabulary, shared = vocabulary_for(document), self._shared
+        vocabulary = vocabulary_for(document)
         rows = Rows(document, vocabulary)
-        words, levels = rows.words(), rows.levels()
-        for level, markables in levels.items():
-            _declare(shared, level, _names(attributes for _, _, attributes in markables), vocabulary)
-        for lost in shared.add_settings(settings.settings_of(document)):
-            losses.add(Aspect.METADATA, lost)
-        words_file = f"{stem.translate(_IN_A_FILE_NAME)}_words.xml"
-        shared.add_document(stem, words_file, _names(words))
-        files = {
-            f"{stem}.mmax": _project_file(words_file, _header(document, stem, vocabulary)),
-            shared.path("basedata", words_file): _words_file(rows.word_ids, words, document.tokens.form),
+        words = rows.words()
+        levels = {
+            level: _Part(_level_file(level, markables), _names(attributes for _, _, attributes in markables))
+            for level, markables in rows.levels().items()
         }
+        project = _project_file(_words_name(stem), _header(document, stem, vocabulary))
+        words_part = _Part(_words_file(rows.word_ids, words, document.tokens.form), _names(words))
+        return _Draft(stem, project, words_part, levels, vocabulary, settings.settings_of(document))
+
+    def complete(self, draft: _Draft, losses: Losses) -> Mapping[str, str]:
+        stem, shared = draft.stem, self._shared
+        for level, part in draft.levels.items():
+            _declare(shared, level, part.attributes, draft.vocabulary)
+        for lost in shared.add_settings(draft.settings):
+            losses.add(Aspect.METADATA, lost)
+        shared.add_document(stem, _words_name(stem), draft.words.attributes)
+        files = {f"{stem}.mmax": draft.project, shared.path("basedata", _words_name(stem)): draft.words.text}
         # What a namesake left on other levels points into words that are gone.
-        for level in (*shared.levels_on_disk(stem), *levels):
-            files[shared.level_path(level, stem)] = _level_file(level, levels.get(level, ()))
-        return files
+        files |= {shared.level_path(level, stem): _level_file(level, ()) for level in shared.levels_on_disk(stem)}
+        return files | {shared.level_path(level, stem): part.text for level, part in draft.levels.items()}
 
     def finish(self) -> Mapping[str, str]:
         return self._shared.files()
+
+
+def _words_name(stem: str) -> str:
+    return f"{stem.translate(_IN_A_FILE_NAME)}_words.xml"
 
 
 def _names(rows: Iterable[Mapping[str, str]]) -> list[str]:
