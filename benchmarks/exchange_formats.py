@@ -1,6 +1,6 @@
 """How fast the formats of annotation tools, trainers and other systems are read, beside our own CoNLL-U reader."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -13,18 +13,18 @@ _WRITTEN = {"webanno": "/", "xmi": "/", "conllua": ".conllua", "text2text": ".tx
 _AS_DISTRIBUTED = {"gum/tsv/dev": 50, "gerdracor/xmi": 7, "booknlp/long": 20, "text2text/json": 60, "gap/train": 1}
 
 
-def results() -> Iterator[Result]:
+def results(sources: Iterable[str] = ("gum/conllu/train", "senticoref/train"), rounds: int = 3) -> Iterator[Result]:
     """A file's size depends on its layers, so each format is timed on a corpus with syntax and on one without."""
     corpora = shared() / "corpora"
-    for name in ("gum/conllu/train", "senticoref/train"):
+    for name in sources:
         with TemporaryDirectory() as scratch:
-            commands = {}
+            documents, commands = list(corefio.read(corpora / name)), {}
             for format, ending in _WRITTEN.items():
-                corefio.write(corefio.read(corpora / name), destination := f"{scratch}/{format}{ending}", format)
+                corefio.write(documents, destination := f"{scratch}/{format}{ending}", format)
                 commands[f"{name} as {format}"] = _reading(Path(destination))
             if name.startswith("gum"):
                 commands |= {sample: _reading(*[corpora / sample] * times) for sample, times in _AS_DISTRIBUTED.items()}
-            conllu, *runs = race(_reading(corpora / name), *commands.values())
+            conllu, *runs = race(_reading(corpora / name), *commands.values(), rounds=rounds)
         for work, run in zip(commands, runs, strict=True):
             yield Result(
                 f"read {work}", _shown(run), f"CoNLL-U {_shown(conllu)}", _rate(run) / _rate(conllu), floor=0.5
