@@ -112,6 +112,7 @@ class NoChains(sdk.Resolver):
         return []
 
 
+@pytest.mark.filterwarnings("ignore:.*no parse")
 @pytest.mark.parametrize(("names", "rendered_here"), [("aaa", 0), ("aba", 1)])
 def test_a_resolver_s_workers_render_and_only_a_wrong_guess_is_done_again(tmp_path, monkeypatch, names, rendered_here):
     drafted_here, draft = [], Numbered.draft
@@ -122,6 +123,7 @@ def test_a_resolver_s_workers_render_and_only_a_wrong_guess_is_done_again(tmp_pa
     assert len(drafted_here) == rendered_here
 
 
+@pytest.mark.filterwarnings("ignore:.*no parse")
 def test_responses_that_were_taken_are_not_written(tmp_path):
     responses = corefio.resolve(STORIES, NoChains())
     assert next(responses).tokens.form == ("Ida", "left")
