@@ -111,6 +111,7 @@ def test_withheld_words_are_not_taken_from_the_tags(tmp_path):
     [
         ("Ida (1) -\nsaw - (2)\nher (1) (2)", "coreference:3", [["saw", "her"]]),
         ("Ida Anna (1)\nsaw vit -\nher la (1)", "word:2", [["Anna", "la"]]),
+        ("d 0 0 NNP Ida (1)\nd 0 1 NNP Roon -\nd 0 2 VBD saw -\nd 0 3 PRP her (1)", "word:5", [["Ida", "her"]]),
     ],
 )
 def test_two_readings_are_refused_until_the_option_settles_them(tmp_path, rows, role, second):
@@ -118,6 +119,27 @@ def test_two_readings_are_refused_until_the_option_settles_them(tmp_path, rows, 
     with pytest.raises(corefio.CorefioError, match=f"--read-option columns=.* or columns={role}"):
         list(corefio.read(path))
     assert chain_texts(read_quietly(path, options={"columns": role})[0]) == second
+
+
+@pytest.mark.parametrize("row", ["{chain} {word}", "{number} {chain} {word}", "d 0 {number} {chain} {word}"])
+def test_the_word_may_come_last(tmp_path, row):
+    cells = enumerate([("Ida", "(1)"), ("saw", "-"), ("her", "(2|(1)"), ("boat", "2)")])
+    rows = "\n".join(row.format(number=number, word=word, chain=chain) for number, (word, chain) in cells)
+    (document,) = read_quietly(file_of(tmp_path, rows))
+    assert (sorted(chain_texts(document)), document.tokens.misc) == ([["Ida", "her"], ["her boat"]], None)
+
+
+def test_words_in_capitals_are_not_taken_for_tags(tmp_path):
+    (document,) = read_quietly(file_of(tmp_path, "1 IDA ida noun (1)\n2 SAW see verb -\n3 HER her noun (1)"))
+    assert chain_texts(document) == [["IDA", "HER"]]
+
+
+@pytest.mark.parametrize(("label", "blank"), [("[1]", "-"), ("(E1)", "_"), ("B-1", "O"), ("1", "-")])
+def test_chains_in_an_unknown_notation_are_warned_of(tmp_path, label, blank):
+    path = file_of(tmp_path, f"1 Then {blank} _\n2 Ida {label} _\n3 saw {blank} _\n4 her {label} _")
+    with pytest.warns(corefio.CorefioWarning, match=r"d\.conll:3: .* in column 3 looks like coreference"):
+        list(corefio.read(path))
+    assert read_quietly(path, options={"columns": "coreference:last"})[0].markables == ()
 
 
 def test_the_option_names_further_roles_and_is_checked(tmp_path):

@@ -18,6 +18,7 @@ _LABELLED_BRACKETS = r"\|?(?:\({0}\)?|{0}\))"
 _NUMBERED = re.compile(rf"(?:\d+\|)*(?:{_LABELLED_BRACKETS.format(r'[a-z]?[0-9]++[a-z]*+')}|\|\d+)++")
 _LABELLED = re.compile(rf"(?:{_LABELLED_BRACKETS.format(r'[^()|*]++')})++")
 _NAME_AND_NUMBER = re.compile(r"[a-z]{2}[-_]\d")
+_NUMBERED_LABELS = re.compile(r"(?:[(\[|,;]*+[A-Za-z_-]*+\d++[)\]]*+)++")
 _MOST_SHAPES = 3
 """Of the ids in one column, such as `4`, `4-5` and `4.1`."""
 
@@ -102,6 +103,14 @@ class Column:
             if _NUMBERED.fullmatch(cell) or (_NAME_AND_NUMBER.search(cell) and _LABELLED.fullmatch(cell))
         ]
         return 2 * len(chains) > len([cell for cell in self._filled if not cell.replace("|", "").isdecimal()])
+
+    @property
+    def first_numbered_label(self) -> int | None:
+        """The first filled row, if some rows are blank and the others have labels such as `[4`, `B-4` or `4`."""
+        labels = self._filled - {"O", "*"}
+        if labels == self.values or not all(map(_NUMBERED_LABELS.fullmatch, labels)):
+            return None
+        return next((row for row, cell in enumerate(self.cells) if cell in labels), None)
 
     @property
     def has_brackets(self) -> bool:

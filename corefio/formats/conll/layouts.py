@@ -94,12 +94,17 @@ class _Inference:
         coreference = self.given["coreference"] if "coreference" in self.given else self._coreference(word)
         coreference = LAST if coreference == self.last else coreference
         name, distances = self._known_order(word, coreference)
+        if not distances and "word" not in self.given:
+            self._refuse_tags_as_words(word)
         roles = {
             role: tuple(word + distance for distance in own if word + distance not in self.given.values())
             for role, own in distances.items()
         }
         roles.update({role: (index,) for role, index in self.given.items() if role not in ("word", "coreference")})
-        return Layout(word, coreference, roles, name)
+        layout = Layout(word, coreference, roles, name)
+        if coreference == LAST and self.table.last_column.is_blank and "coreference" not in self.given:
+            self._warn_of_other_notation(layout)
+        return layout
 
     def _known_order(self, word: int, coreference: int | None) -> tuple[str, _Roles]:
         """A well-known order that the columns fit, since their cells alone do not tell a lemma from a speaker."""
@@ -125,6 +130,8 @@ class _Inference:
     def _word(self) -> int:
         """The first column of text, unless it holds tags and follows the place where the word belongs."""
         columns = self.columns[: self.last]
+        if self._ends_in_words():
+            return self.last
         if len(columns) <= 1:
             return 0
         name = max(self.table.named_columns, 1)
@@ -143,6 +150,37 @@ class _Inference:
             return self._first_of(texts)
         is_withheld = columns[after_number].is_placeholder and columns[texts[0]].is_tag
         return after_number if is_withheld or (len(self.table.lines) < 3 and columns[texts[0]].is_tag) else texts[0]
+
+    def _ends_in_words(self) -> bool:
+        """Whether the only text is in the last column, after the coreference."""
+        *before, last = self.columns
+        return (
+            not last.has_chain_brackets
+            and last.is_text
+            and not any(map(_may_be_words, before))
+            and any(column.has_chain_brackets for column in before)
+        )
+
+    def _refuse_tags_as_words(self, word: int) -> None:
+        """Tags look like words in capitals. They are suspected if a later column, which is no lemma, varies more."""
+        chosen = self.columns[word]
+        for index in range(word + 1, self.last + 1) if chosen.is_tag and chosen.is_text else ():
+            other = self.columns[index]
+            is_rival = len(other.values) > len(chosen.values) and _may_be_words(other)
+            if is_rival and not (other.is_tag or other.repeats(chosen) or index in self.given.values()):
+                raise self._two_readings("word", word, index)
+
+    def _warn_of_other_notation(self, layout: Layout) -> None:
+        """For a document without mentions: warn of a column with no role that numbers some of the words."""
+        known = {layout.word, *(index for own in layout.roles.values() for index in own)}
+        for index, column in enumerate(self.columns[: self.last]):
+            if index not in known and (row := column.first_numbered_label) is not None:
+                found = f"{column.cells[row]!r} in column {index + 1}"
+                cause = f"no mentions are read, though {found} looks like coreference"
+                option = f"--read-option {COLUMNS_OPTION}=coreference:last"
+                remedy = f"write it as (4, 4) or (4); if it is something else, {option} ends this warning"
+                self.report.warn(self.table.lines[row], cause, remedy)
+                return
 
     def _starts_as_standard(self, word: int) -> bool:
         """Whether the fourth column is the word, as in CoNLL-2012, even if it is withheld or all numbers."""
