@@ -13,6 +13,7 @@ from corefio.model import Document, Span
 from corefio.scoring.settings import Options
 from corefio.sdk.arrays import Integers
 from corefio.sdk.mentions.mention import Mention, Mentions
+from corefio.sdk.storage.model_files import check_state_size
 
 if TYPE_CHECKING:
     from corefio.scoring import Score
@@ -94,6 +95,10 @@ class TrainingContext:
     def log(self, line: str) -> None:
         """Show a line that stays, such as the score on dev after an epoch."""
         self.on_log(line)
+
+    def check_size(self, size: int) -> None:
+        """Stop now if a model file could not hold a state of so many bytes. This is for a size that the data decide."""
+        check_state_size(size)
 
 
 @dataclass(frozen=True)

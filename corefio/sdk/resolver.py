@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from functools import cached_property
 from importlib.resources.abc import Traversable
 from typing import Any, ClassVar, Literal
@@ -149,8 +150,15 @@ class TrainableResolver(Resolver):
         """Take up what `state` gave. It comes from a file: raise ValueError if it cannot be right."""
 
     def expected_bytes(self) -> int:
-        """The size of the state by the settings, so that a model too large to store is refused before training."""
-        return 0
+        """The size of the state by the settings, so that a model too large to store is refused before training.
+
+        By default it is that of the arrays which `state` gives before `fit`, if it can give any.
+        """
+        try:
+            # A copy, so that nothing which `state` caches outlasts training.
+            return sum(array.nbytes for array in packed(copy(self).state()).arrays.values())
+        except Exception:  # Most resolvers have no state yet, and each fails in its own way.
+            return 0
 
     def versions(self) -> Mapping[str, int]:
         """The version of all that the state depends on. A model that recorded others is refused."""

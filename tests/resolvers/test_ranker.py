@@ -42,6 +42,12 @@ def test_it_learns_a_plain_rule(toy, mentions):
     assert linked(chains(toy, mentions=mentions)) == MILLS
 
 
+def test_networks_too_large_to_store_are_refused_before_they_are_trained(monkeypatch):
+    monkeypatch.setattr("corefio.sdk.storage.model_files.MOST_BYTES", 1 << 20)
+    with pytest.raises(corefio.UsageError, match="the model would take"):
+        corefio.train("ranker", CORPUS, settings={"networks": 32, "width": 1024}, mentions="gold")
+
+
 def test_singletons_are_found_where_the_corpus_had_them_unless_refused(toy):
     assert chains(toy, mentions="predicted") == [*MILLS, ["The wall"]]
     assert chains(toy, mentions="predicted", singletons=False) == MILLS

@@ -5,6 +5,7 @@ import os
 from functools import cache
 from typing import ClassVar
 
+import numpy as np
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
@@ -254,6 +255,17 @@ def test_a_model_names_its_encoder_and_not_the_device_and_may_be_chosen_by_name(
 def test_a_model_that_would_be_too_large_is_refused_before_anything_is_read():
     with pytest.raises(UsageError, match=r"would take 2\.0 GB"):
         corefio.train(Learner, "absent.conllu", settings={"rows": 2048})
+
+
+def test_a_state_that_is_too_large_from_the_start_is_refused_with_no_word_from_its_author():
+    class Wide(Learner):
+        expected_bytes = sdk.TrainableResolver.expected_bytes
+
+        def state(self):
+            return {"weights": np.broadcast_to(np.float32(0), (1 << 15, 1 << 14))}
+
+    with pytest.raises(UsageError, match=r"would take 2\.0 GB"):
+        corefio.train(Wide, "absent.conllu")
 
 
 def test_each_source_of_the_command_is_a_corpus(command, save):

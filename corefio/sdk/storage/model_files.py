@@ -15,7 +15,7 @@ from numpy.lib import format as npy
 from numpy.typing import NDArray
 from pydantic import ValidationError
 
-from corefio.errors import CorefioError
+from corefio.errors import CorefioError, UsageError
 from corefio.files import StrPath, whole_file
 from corefio.sdk.storage.manifest import FORMAT_VERSION, Header, Manifest
 from corefio.sdk.storage.state import NUMERIC_KINDS, unpacked
@@ -34,6 +34,13 @@ class ModelFile:
     label: str
     manifest: Manifest
     state: Mapping[str, Any]
+
+
+def check_state_size(size: int) -> None:
+    """Refuse to train a state of so many bytes, if a model file could not hold it."""
+    if size > MOST_BYTES:
+        cause = f"with these settings the model would take {size / MOST_BYTES:.1f} GB, and a model file holds 1 GB"
+        raise UsageError(cause, "choose settings that give a smaller one")
 
 
 def write_model(manifest: Manifest, arrays: Mapping[str, NDArray[Any]], path: StrPath) -> None:

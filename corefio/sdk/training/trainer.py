@@ -18,7 +18,7 @@ from corefio.sdk.runtime.checkpoints import checkpoint_folder, documents_digest
 from corefio.sdk.runtime.inputs import Documents, over
 from corefio.sdk.runtime.loader import ResolverLike, class_of, instance
 from corefio.sdk.runtime.preparation import Annotator, MentionSource, Preparation, language_seen_by, with_own_candidates
-from corefio.sdk.storage.model_files import MOST_BYTES
+from corefio.sdk.storage.model_files import check_state_size
 from corefio.sdk.training.evaluation import evaluate, scoring_options, scoring_settings
 
 Corpora = Documents | Mapping[str, Documents]
@@ -97,9 +97,7 @@ def check_expected_size(resolver: Resolver) -> None:
     """Refuse settings that would give a model too large for a model file."""
     with reporting_errors(type(resolver), "working out the model's size"):
         size = resolver.expected_bytes() if isinstance(resolver, TrainableResolver) else 0
-    if size > MOST_BYTES:
-        cause = f"with these settings the model would take {size / MOST_BYTES:.1f} GB, and a model file holds 1 GB"
-        raise UsageError(cause, "choose settings that give a smaller one")
+    check_state_size(size)
 
 
 def untrained(resolver: ResolverLike, settings: Mapping[str, object] | None) -> Resolver:

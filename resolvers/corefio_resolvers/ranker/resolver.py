@@ -45,7 +45,7 @@ class Ranker(TrainableResolver):
         return ()
 
     def fit(self, data: TrainingData) -> TrainingReport:
-        model = Trainer(data, self.settings).model(finds_mentions=not data.given)
+        model = Trainer(data, self.settings).model(finds_mentions=not data.given, check_size=data.context.check_size)
         alone = np.mean([len(chain) == 1 for example in data for chain in example.key])
         self.load_state({**state_of(model), "finds_singletons": bool(alone > _SINGLETON_SHARE)})
         return TrainingReport()

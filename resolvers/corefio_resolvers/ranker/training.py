@@ -88,7 +88,7 @@ class Trainer:
         self._settings = settings
         self._random = np.random.default_rng(settings.seed)
 
-    def model(self, *, finds_mentions: bool) -> Model:
+    def model(self, *, finds_mentions: bool, check_size: Callable[[int], object]) -> Model:
         cases = [(version, MentionColumns(version.dialogue, version.key, None)) for version in self._versions]
         finder = None
         if finds_mentions:
@@ -96,8 +96,14 @@ class Trainer:
             cases += zip(self._versions, found, strict=True)
         owners, links = [version for version, _ in cases], [Links.of(columns) for _, columns in cases]
         vocabulary = self._vocabulary(owners, [each.hashes for each in links])
+        check_size((1 + finds_mentions) * self._second_pass_bytes(vocabulary, links[0]))
         first, links = self._first_pass(vocabulary, owners, links)
         return Model(finder, first, self._second_passes(vocabulary, owners, links))
+
+    def _second_pass_bytes(self, vocabulary: Vocabulary, sample: Links) -> int:
+        """The least that a second pass takes, at a byte a weight. The settings can make no other stage large."""
+        shapes = PairNetwork.shapes(len(vocabulary), len(sample.pair_inputs.steps), self._settings.width)
+        return self._settings.networks * sum(map(math.prod, shapes.values()))
 
     def _finder(self) -> tuple[MentionDetector, list[MentionColumns]]:
         versions = self._versions
