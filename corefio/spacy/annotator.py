@@ -9,6 +9,7 @@ from itertools import pairwise
 from spacy.language import Language
 
 from corefio.errors import warn
+from corefio.formats.conllu.header import with_standard_fields
 from corefio.model import NAMED_ENTITIES, Document, Sentence, Tokens
 from corefio.sdk.languages import language_named
 from corefio.spacy.analysis import Analysis
@@ -41,7 +42,7 @@ class Annotator:
 
     def __call__(self, document: Document) -> Document:
         nlp = self._pipeline()
-        document = self._with_language(document, nlp)
+        document = with_standard_fields(self._with_language(document, nlp))
         if _is_plain_text(document):
             document, starts = _tokenised(document, nlp)
             analysis = analyse(nlp, document.tokens.form, _spaces(document.tokens), starts)

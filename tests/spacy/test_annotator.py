@@ -12,6 +12,7 @@ import corefio
 import corefio.spacy
 from corefio.cli.app import application
 from corefio.model import NAMED_ENTITIES, ROOT
+from tests.formats.test_conll_peers import complaints
 from tests.support.bracketed import bracketed
 from tests.support.reading import chain_texts, saved, story
 
@@ -34,6 +35,27 @@ def sentences(document):
 
 def roots(document):
     return [document.tokens.head[each.start : each.end].count(ROOT) for each in document.sentences]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.sgml", '<DOC><TXT><COREF ID="1" MIN="boat">The boat</COREF> sank.</TXT></DOC>'),
+        (
+            "a.conllu",
+            "# newdoc id = a\n# global.Entity = GRP-etype-infstat\n"
+            "1\tThe\t_\t_\t_\t_\t_\t_\t_\tEntity=(1-object-new\n"
+            "2\tboat\t_\t_\t_\t_\t_\t_\t_\tEntity=1)\n"
+            "3\tsank\t_\t_\t_\t_\t_\t_\t_\t_\n\n",
+        ),
+    ],
+)
+def test_the_validator_of_ud_accepts_what_is_annotated(annotate, tmp_path, name, text):
+    (document,) = corefio.read(saved(tmp_path, name, text))
+    corefio.write(annotate(document), tmp_path / "out.conllu")
+    assert complaints(tmp_path / "out.conllu") == ""
+    (before,), (after,) = document.markables, next(corefio.read(tmp_path / "out.conllu")).markables
+    assert (after.spans, after.head, after.attributes) == (before.spans, before.head, before.attributes)
 
 
 def test_plain_text_gets_words_sentences_and_universal_dependencies(annotate, plain):

@@ -90,6 +90,15 @@ class HeaderNeeds:
         return (*fields, MINSPAN) if self.has_minimal and MINSPAN not in fields else fields
 
 
+def with_standard_fields(document: Document) -> Document:
+    """The document, to be written with the standard fields ahead of its source's own, such as GUM's."""
+    if not (names := document.conventions.get(FIELDS_CONVENTION)):
+        return document
+    ids = [name for name in names.split("-") if name in ID_FIELDS]
+    fields = "-".join(dict.fromkeys([*ids, *STANDARD_FIELDS[1:], *names.split("-")]))
+    return document.replace(conventions={**document.conventions, FIELDS_CONVENTION: fields})
+
+
 def _named(header: Header) -> set[str]:
     """The attributes that have a field of their own."""
     return set(header[1:]) - {HEAD, OTHER}
