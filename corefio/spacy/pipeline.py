@@ -13,11 +13,11 @@ from spacy.tokens import Doc
 
 from corefio.errors import CorefioError
 from corefio.spacy.analysis import Analysis
+from corefio.text.treebank_escapes import BRACKETS
 
 _WINDOW_WORDS = 2_000
 """The parser needs memory in line with its input, some 10 kB a word, and is no faster on more."""
 _PASSAGE = re.compile(r"\S.{0,20000}(?<=\S)(?!\S)|\S{1,20000}", re.DOTALL)
-_TREEBANK_SPELLINGS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _STRAIGHT_QUOTES = str.maketrans("‘’“”„", '\'\'"""')
 
 
@@ -77,7 +77,7 @@ def analyse(nlp: Language, forms: Sequence[str], spaces: Sequence[bool], starts:
 
 
 def _unparsed(nlp: Language, forms: Sequence[str], spaces: Sequence[bool], starts: Sequence[bool | None]) -> Doc:
-    words = [_TREEBANK_SPELLINGS.get(form, form.strip().translate(_STRAIGHT_QUOTES) or "_") for form in forms]
+    words = [BRACKETS.get(form, form.strip().translate(_STRAIGHT_QUOTES) or "_") for form in forms]
     doc = Doc(nlp.vocab, words, list(spaces), sent_starts=[True, *starts[1:]])
     # The models read each word's normal form, and only the tokenizer knows that "n't" is "not" and "wo" is "will".
     norms = {(token.idx, token.orth): token.norm_ for token in nlp.make_doc(doc.text)}

@@ -2,16 +2,8 @@
 
 import re
 
-ESCAPES = {
-    "-LRB-": "(",
-    "-RRB-": ")",
-    "-LSB-": "[",
-    "-RSB-": "]",
-    "-LCB-": "{",
-    "-RCB-": "}",
-    "\\/": "/",
-    "\\*": "*",
-}
+BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
+ESCAPES = {**BRACKETS, "\\/": "/", "\\*": "*"}
 _ESCAPE = re.compile("|".join(map(re.escape, ESCAPES)))
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from corefio.formats.toolkit.sgml import TAG, decode
-from corefio.text.treebank_escapes import unescape
+from corefio.text.treebank_escapes import BRACKETS, unescape
 
 TRACE_TAG = "-NONE-"
 NULL = "0"
@@ -20,7 +20,7 @@ NO_BREAK_SPACE = "\xa0"
 LEAF = re.compile(r"[^ \t\n]+")
 TRACE = re.compile(r"\*(?:(?:PRO|pro|T|OP|U|\?|EXP|ICH|RNR|PPA|NOT|0)\*)?(?:[-=]\d+)*+", re.ASCII)
 
-_BRACKETS = {"(": "-LRB-", ")": "-RRB-", "[": "-LSB-", "]": "-RSB-", "{": "-LCB-", "}": "-RCB-"}
+_BRACKETS = {bracket: escape for escape, bracket in BRACKETS.items()}
 _ESCAPES = {**_BRACKETS, "<": "-LAB-", ">": "-RAB-", "&": "-AMP-", "*": "\\*"}
 _ESCAPING = str.maketrans(_ESCAPES)
 _OWN_MEANINGS = {_ESCAPES[character]: character for character in "<>&"}

@@ -9,7 +9,7 @@ from typing import Any
 from corefio.formats.mmax.reader.inference import vocabulary_of
 from corefio.formats.mmax.reader.mentions import Mentions
 from corefio.formats.mmax.reader.project import Level, load
-from corefio.formats.mmax.reader.words import SpanError, Words
+from corefio.formats.mmax.reader.words import Basedata, SpanError
 from corefio.formats.mmax.sentences import sentence_bounds
 from corefio.formats.mmax.vocabulary import (
     GOVERNOR,
@@ -77,7 +77,7 @@ def parse(piece: Piece, report: Report) -> Document:
     )
 
 
-def _annotations(level: Level, label: str, words: Words, report: Report) -> tuple[Annotation, ...]:
+def _annotations(level: Level, label: str, words: Basedata, report: Report) -> tuple[Annotation, ...]:
     """A faulty markable beside the coreference does not cost the whole document."""
 
     def leave_out(place: int, error: SpanError) -> None:
@@ -89,7 +89,7 @@ def _annotations(level: Level, label: str, words: Words, report: Report) -> tupl
     return tuple(Annotation(*fields) for fields in zip(spans, labels, level.ids, rows, strict=True) if fields[0])
 
 
-def _sentences_on_words(words: Words) -> list[tuple[Span]]:
+def _sentences_on_words(words: Basedata) -> list[tuple[Span]]:
     """The sentences that the words' attributes give: the Polish corpus flags each last word, and COREA numbers them."""
     flagged = [end for end, flag in enumerate(words.column("lastinsent"), 1) if flag == "true"]
     ids = next((words.column(name) for name in sorted(words.names) if _SENTENCE_ID.fullmatch(name)), ())
@@ -103,7 +103,7 @@ def _say_more_than(units: Sequence[Annotation], bounds: list[tuple[int, int]]) -
     ]
 
 
-def _columns(words: Words, vocabulary: Vocabulary) -> dict[str, Any]:
+def _columns(words: Basedata, vocabulary: Vocabulary) -> dict[str, Any]:
     """The token columns among the words' attributes."""
     columns: dict[str, Any] = {
         field: cells for field in TEXT_COLUMNS if (cells := words.column(vocabulary.name(field)))
@@ -126,14 +126,14 @@ def _columns_on_levels(layers: Mapping[str, Sequence[Annotation]], word_count: i
     return {column: tuple(cells) for column, cells in columns.items()}
 
 
-def _word_annotations(words: Words, vocabulary: Vocabulary) -> tuple[Annotation, ...]:
+def _word_annotations(words: Basedata, vocabulary: Vocabulary) -> tuple[Annotation, ...]:
     """What the words carry beyond the token columns."""
     names = words.names - set(map(vocabulary.name, WORD_FIELDS))
     rows = enumerate(words.attributes(names)) if names else ()
     return tuple(Annotation((Span(word, word + 1),), attributes=attributes) for word, attributes in rows if attributes)
 
 
-def _conventions(words: Words, sentences: Sequence[Annotation], vocabulary: Vocabulary) -> dict[str, str]:
+def _conventions(words: Basedata, sentences: Sequence[Annotation], vocabulary: Vocabulary) -> dict[str, str]:
     conventions = {VOCABULARY: vocabulary.model_dump_json(exclude_defaults=True)}
     if words.ids != [f"word_{number}" for number in range(1, len(words) + 1)]:
         conventions[WORD_IDS] = " ".join(words.ids)

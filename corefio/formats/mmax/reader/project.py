@@ -24,7 +24,7 @@ from corefio.formats.mmax.files.escapes import has_escape, legal, restored
 from corefio.formats.mmax.files.paths import existing, files_named_after, find_file
 from corefio.formats.mmax.files.schemes import Declared, read_scheme
 from corefio.formats.mmax.files.settings import read_settings
-from corefio.formats.mmax.reader.words import Words
+from corefio.formats.mmax.reader.words import Basedata
 from corefio.formats.mmax.vocabulary import HEADER, LEVEL, Header
 from corefio.formats.toolkit.source import Report, printable
 from corefio.formats.toolkit.xml import Element, local_name, parse_xml, read_bytes, text_of
@@ -77,7 +77,7 @@ class Project:
     """`levels` are those whose files exist. `header` is there if we wrote the project."""
 
     stem: str
-    words: Words
+    words: Basedata
     levels: dict[str, Level]
     header: Header | None
     settings: Mapping[str, str]
@@ -131,7 +131,7 @@ class _Loader:
         if not self._levels:
             self._report.warn(1, "no file of markables was found", f"check the paths and levels in {COMMON_PATHS}")
         self._mend_names()
-        words = Words(words_root, words_path, self._report, has_escapes=self._has_escapes)
+        words = Basedata(words_root, words_path, self._report, has_escapes=self._has_escapes)
         settings = read_settings(self._path, replace(self._common, levels=listings))
         return Project(printable(self._path.stem), words, self._levels, self._header, settings)
 

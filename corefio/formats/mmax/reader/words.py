@@ -21,7 +21,7 @@ class SpanError(ValueError):
     """Says what is wrong with a span."""
 
 
-class Words:
+class Basedata:
     """`names` are those of the words' attributes, less the id. With `has_escapes`, ours are undone in all text."""
 
     def __init__(self, root: Element, path: Path, report: Report, *, has_escapes: bool) -> None:
