@@ -31,6 +31,11 @@ def is_stream(destination: StrPath) -> bool:
         return path.exists() and not (path.is_file() or path.is_dir())
 
 
+def real_path(path: StrPath) -> Path:
+    """The path with its links followed. `Path.resolve` raises RuntimeError for a loop of links before Python 3.13."""
+    return Path(os.path.realpath(path))
+
+
 @contextmanager
 def whole_stream(file: IO[Any]) -> Iterator[IO[bytes]]:
     """A stream whose bytes reach an open file, of text or of bytes, only if the block ends well."""
@@ -117,7 +122,7 @@ def _real(path: Path) -> Path:
     """The path with its links followed. A loop of links is an OSError."""
     with suppress(FileNotFoundError):
         path.stat()
-    return Path(os.path.realpath(path))
+    return real_path(path)
 
 
 def _real_folder(destination: StrPath) -> Path:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from corefio.errors import UsageError
+from corefio.files import real_path
 
 if TYPE_CHECKING:
     from corefio import Document
@@ -51,10 +52,10 @@ def inputs_among(paths: Iterable[Path], sources: Sequence[str]) -> list[Path]:
     from corefio.formats.table import all_formats
 
     def is_input(path: Path) -> bool:
-        if path.resolve() in places:
+        if real_path(path) in places:
             return True
-        is_inside = not places.isdisjoint(path.resolve().parents)
+        is_inside = not places.isdisjoint(real_path(path).parents)
         return is_inside and any(suffix_of(path) in format.suffixes for format in all_formats())
 
-    places = {Path(source).resolve() for source in sources if source != "-"}
+    places = {real_path(source) for source in sources if source != "-"}
     return [path for path in paths if path.is_file() and is_input(path)]

@@ -2,10 +2,12 @@
 
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
+from corefio.cli.destinations import inputs_among
 from corefio.cli.options import assignments
-from corefio.errors import one_line
+from corefio.errors import CorefioError, one_line
 
 if TYPE_CHECKING:
     from corefio import Document, Loss
@@ -81,9 +83,13 @@ def write_documents(
     strict: bool = False,
     write_option: Iterable[str] | None = None,
     doing: str,
+    sources: Sequence[str] = (),
     check_count: Callable[[int], object] | None = None,
 ) -> None:
-    """Write with progress, then report the losses and what was written. `check_count` may refuse at the end."""
+    """Write with progress, then report the losses and what was written. `check_count` may refuse at the end.
+
+    None of the `sources` is replaced unless there is a document to write.
+    """
     from corefio.formats.io.output import LossError, Output
 
     output = Output(destination, format, assignments(write_option, "--write-option"))
@@ -96,6 +102,8 @@ def write_documents(
             yield item
         if check_count:
             check_count(count)
+        if not count and inputs_among([Path(destination)], sources):
+            raise CorefioError("no document was read, so this input is left as it is", "check its format", destination)
 
     try:
         print_losses(output.write(documents, strict=strict, watch=counting), name)

@@ -144,3 +144,18 @@ def test_what_the_system_refuses_is_one_line(error, cause):
     code = f"from corefio.cli.running import run\ndef fail(): raise {error}\nrun(fail)"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=False)
     assert (done.returncode, done.stderr.count("\n"), cause in done.stderr) == (1, 1, True)
+
+
+def test_an_input_in_which_no_document_is_found_is_not_emptied(cli, tmp_path):
+    path = saved(tmp_path, "notes.conll", "# My notes\n")
+    assert "left as it is" in cli("convert", "notes.conll", "-o", "notes.conll", code=1).stderr
+    assert path.read_text() == "# My notes\n"
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs symbolic links")
+@pytest.mark.parametrize(
+    "command", ["adjudicate story.json story.json story.json --to conll -o loop", "view loop -o view.html"]
+)
+def test_a_loop_of_links_is_a_plain_error(cli, tmp_path, command):
+    (tmp_path / "loop").symlink_to("loop")
+    assert cli(*command.split(), code=1).stderr.startswith("loop: ")

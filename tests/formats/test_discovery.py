@@ -205,3 +205,12 @@ def test_words_files_stand_in_for_missing_project_files_only(fixtures, tmp_path)
     shutil.copytree(fixtures / "cases/mmax/no-project-file", tmp_path / "bare")
     corefio.write(STORY, tmp_path / "whole", "mmax")
     assert [(each.name, len(each.sentences)) for each in read_quietly(tmp_path)] == [("boot", 2), ("story", 2)]
+
+
+def test_validate_takes_documents_too_and_read_says_that_it_wants_paths(tmp_path):
+    corefio.write(STORY, tmp_path / "story.conll")
+    assert (corefio.validate(STORY).sound, corefio.validate(corefio.Corpus(tmp_path)).sound) == (1, 1)
+    (problem,) = corefio.validate([STORY, tmp_path]).problems
+    assert "the document at position 1 is also named story" in str(problem)
+    with pytest.raises(corefio.UsageError, match="expected a file or folder, and got Document"):
+        corefio.read(STORY)

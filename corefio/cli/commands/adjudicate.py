@@ -33,6 +33,7 @@ def adjudicate(
     from pathlib import Path
 
     from corefio.analysis import adjudication
+    from corefio.files import real_path
     from corefio.scoring.breakdowns.documents import short_names
 
     check_one_output(table, as_json)
@@ -40,9 +41,7 @@ def adjudicate(
     if destination == "-" and (table or as_json):
         raise UsageError("the documents and the ties cannot share standard output", "give -o a file")
     path = Path(destination)
-    if inputs_among([path], annotations) or path.resolve() in [
-        Path(each).resolve() for each in annotations if each != "-"
-    ]:
+    if inputs_among([path], annotations) or real_path(path) in [real_path(each) for each in annotations if each != "-"]:
         raise UsageError("the result would replace an annotator's work", "write it elsewhere", destination)
     results = adjudication.adjudicate(*map(reading.corpus, annotations), workers=reading.workers)
     ties: list[Disagreement] = []

@@ -31,4 +31,12 @@ def annotate(
 
     target = target_format(destination, to)
     annotated = reading.corpus(sources).transformed(Annotator(spacy, replace=replace, whole_mentions=True))
-    write_documents(annotated, destination, target.name, strict=strict, write_option=write_option, doing="Annotating")
+    write_documents(
+        annotated,
+        destination,
+        target.name,
+        strict=strict,
+        write_option=write_option,
+        doing="Annotating",
+        sources=sources,
+    )

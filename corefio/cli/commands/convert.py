@@ -48,6 +48,7 @@ def convert(
         strict=strict,
         write_option=write_option,
         doing="Converting",
+        sources=sources,
         check_count=skipped.check_count,
     )
     if no_chains:

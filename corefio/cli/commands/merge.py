@@ -31,4 +31,4 @@ def merge(
     merged = corefio.merge(*map(reading.corpus, sources), labels=sources, strict=strict)
     if step := head_step(heads, destination, to):
         merged = map(step, merged)
-    write_documents(merged, destination, to, strict=strict, write_option=write_option, doing="Merging")
+    write_documents(merged, destination, to, strict=strict, write_option=write_option, doing="Merging", sources=sources)

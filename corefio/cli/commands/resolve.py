@@ -88,6 +88,7 @@ def resolve(
         strict=strict,
         write_option=write_option,
         doing="Resolving",
+        sources=sources,
         check_count=skipped.check_count,
     )
     if skip_invalid:

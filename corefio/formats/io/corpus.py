@@ -11,7 +11,7 @@ from functools import partial
 from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Generic, Self, TypeVar
+from typing import Generic, Self, TypeVar, cast
 
 from corefio.errors import CorefioError, CorefioWarning, UsageError, unknown_name, warn
 from corefio.files import STANDARD_STREAM, StrPath
@@ -50,7 +50,7 @@ class Corpus:
         on_invalid: Callable[[CorefioError], object] | None = None,
         workers: Workers | None = None,
     ) -> None:
-        self._paths = [sources] if isinstance(sources, str | PathLike) else list(sources)
+        self._paths = _checked_paths(sources)
         self._format = format
         self._encoding = _checked_encoding(encoding)
         self._options = _checked_options(options or {})
@@ -242,6 +242,16 @@ def _process(
     parser: Parser, function: Callable[[Document], _Value], item: _Item
 ) -> Parsed[_Value] | CorefioError | None:
     return item if isinstance(item, CorefioError) else parser.parse(*item, function)
+
+
+def _checked_paths(sources: StrPath | Iterable[StrPath]) -> list[StrPath]:
+    is_one = isinstance(sources, str | PathLike | bytes | Document) or not isinstance(sources, Iterable)
+    paths: list[StrPath] = []
+    for each in cast("Iterable[object]", [sources] if is_one else sources):
+        if not isinstance(each, str | PathLike):
+            raise UsageError(f"expected a file or folder, and got {type(each).__name__}", "give a path, or many")
+        paths.append(each)
+    return paths
 
 
 def _checked_encoding(encoding: str | None) -> str:

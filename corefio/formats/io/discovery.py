@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from corefio.errors import CorefioError, UsageError, warn
+from corefio.files import real_path
 from corefio.formats.base import Format
 from corefio.formats.io import foreign
 from corefio.formats.table import all_formats, format_named
@@ -55,11 +56,11 @@ def taken_in(files: Iterable[tuple[Source, Format]]) -> set[Path]:
     for source, format in files:
         claims[source.path] = set()
         with suppress(CorefioError):  # The reader raises it again, in its turn.
-            claims[source.path] = {path.resolve() for path in format.takes_in(source)}
+            claims[source.path] = set(map(real_path, format.takes_in(source)))
     claimed: set[Path] = set()
     needless = set()
     for path in sorted(claims, key=lambda path: -len(claims[path])):
-        if claimed and path.resolve() in claimed:
+        if claimed and real_path(path) in claimed:
             needless.add(path)
         else:
             claimed |= claims[path]
@@ -142,7 +143,7 @@ def _chosen(matches: dict[Path, _Match], wanted: Format | None) -> dict[Path, Fo
 
 
 def _fuller_files(path: Path, format: Format) -> Iterator[Path]:
-    for ending, fuller in {"_skel": "_conll", **format.yields_to}.items():
+    for ending, fuller in format.yields_to.items():
         if path.name.endswith(ending):
             yield path.with_name(path.name.removesuffix(ending) + fuller)
 

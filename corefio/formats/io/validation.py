@@ -4,11 +4,13 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from itertools import groupby
+from os import PathLike
+from typing import Any, cast
 
 from corefio.errors import CorefioError, CorefioWarning, Problem, one_line
-from corefio.files import StrPath
 from corefio.formats.io.corpus import Corpus, results
+from corefio.formats.io.inputs import Documents
 from corefio.formats.losses.inventory import describe
 from corefio.model import END_CUT, START_CUT, Document, Markable
 
@@ -40,24 +42,37 @@ class Validation:
     files: tuple[FileFormat, ...] = ()
 
 
-def validate(sources: StrPath | Iterable[StrPath], format: str | None = None, **reading: Any) -> Validation:
-    """The errors and warnings of reading, and what reads but troubles a scorer. `reading` is as for Corpus."""
+def validate(sources: Documents, format: str | None = None, **reading: Any) -> Validation:
+    """The errors and warnings of reading, and what reads but troubles a scorer. `reading` is as for Corpus.
+
+    Documents that have been read already are checked for the latter alone.
+    """
     problems: list[Problem] = []
     invalid: list[CorefioError] = []
     first_places: dict[str, str] = {}
     layouts: dict[tuple[str, str], dict[str, None]] = {}
     sound = 0
+
+    def checked() -> Iterator[tuple[str | None, int | None, tuple[str, list[_Doubt]]]]:
+        is_one = isinstance(sources, str | PathLike | bytes | Document) or not isinstance(sources, Iterable)
+        given = cast("Iterable[Any]", [sources] if is_one else sources)
+        for are_documents, items in groupby(given, lambda each: isinstance(each, Document)):
+            if are_documents:
+                yield from ((None, None, _doubts(document)) for document in items)
+                continue
+            corpus = Corpus(items, format, on_invalid=invalid.append, **reading)
+            for result in results(corpus, _doubts, on_file=lambda *file: layouts.setdefault(file, {})):
+                layouts[result.piece.source.label, result.format][result.layout] = None
+                yield result.piece.source.label, result.piece.line, result.value
+
     with warnings.catch_warnings():
         warnings.simplefilter("always", CorefioWarning)
         warnings.showwarning = lambda message, *_, **__: _keep(message, problems)
-        corpus = Corpus(sources, format, on_invalid=invalid.append, **reading)
-        for result in results(corpus, _doubts, on_file=lambda *file: layouts.setdefault(file, {})):
-            file, line, (name, doubts) = result.piece.source.label, result.piece.line, result.value
-            layouts[file, result.format][result.layout] = None
+        for file, line, (name, doubts) in checked():
             sound += 1
             if name in first_places:
                 doubts.append((f"the document at {first_places[name]} is also named {name}", "rename one"))
-            first_places.setdefault(name, f"{file}:{line}")
+            first_places.setdefault(name, f"{file}:{line}" if file else f"position {sound}")
             problems += (Problem(*doubt, file, line, "warning") for doubt in doubts)
     problems += (problem for error in invalid for problem in error.problems)
     problems.sort(key=lambda problem: (problem.file or "", problem.line or 0))

@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 from lxml import etree
 
 from corefio.errors import CorefioError
+from corefio.files import real_path
 from corefio.formats.mmax.files import settings
 from corefio.formats.mmax.files.common_paths import COMMON_PATHS, OUR_STYLESHEET, CommonPaths, Listing, common_paths_in
 from corefio.formats.mmax.files.escapes import as_name, legal, restored
@@ -189,11 +190,11 @@ def _new_common_paths(folder: Path) -> Element:
 
 def _can_be_joined(common: CommonPaths, folder: Path, projects: Collection[str]) -> bool:
     """Whether the project lists its levels for all documents, and keeps their files inside the folder."""
-    inside = folder.resolve()
+    inside = real_path(folder)
     return (
         # Beside an empty list, documents list their own levels, which an entry would hide.
         bool(common.levels or (common.levels is not None and not projects))
-        and all((inside / path).resolve().is_relative_to(inside) for path in common.folders.values())
+        and all(real_path(inside / path).is_relative_to(inside) for path in common.folders.values())
         and all(each.name is not None and each.scheme and "$" in each.file for each in common.levels or ())
         and not any("/" in each.file + each.scheme for each in common.levels or ())
     )
