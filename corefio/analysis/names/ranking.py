@@ -35,7 +35,8 @@ def best_name(names: Sequence[Name], columns: Columns) -> Name | None:
         if name.is_proper:
             support = max((uses[word] for word in key), default=0)
             is_titled = columns.lower[name.words[0]] in columns.lexicon.titles
-            return 0, is_shouted, -support, len(key) < 2, is_titled and len(key) < 2, -forms[key], -len(key), place
+            is_short, is_aside = len(key) < 2, columns.at(name.words[0] - 1) == "("
+            return 0, is_shouted, -support, is_short, is_titled and is_short, -forms[key], is_aside, -len(key), place
         return 1, is_quantified(name, columns), _only_describes(name, columns), is_shouted, place
 
     return names[min(range(len(names)), key=rank)] if names else None

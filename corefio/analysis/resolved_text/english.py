@@ -149,7 +149,8 @@ class English(Grammar):
             return False
         if not self._is_possessive_her(word):
             return columns.at(word + 1) in ("back", "will", "past", "might")
-        return bool(_TWO_OBJECTS.fullmatch(columns.at(word - 1))) or columns.at(word + 1) == "home"
+        may_be_adverb = columns.at(word + 1) in ("first", "last", "next", "best") and self._ends_phrase(word + 2)
+        return bool(_TWO_OBJECTS.fullmatch(columns.at(word - 1))) or may_be_adverb or columns.at(word + 1) == "home"
 
     def _ends_phrase(self, word: int) -> bool:
         return self.columns.is_punctuation(word) or self.columns.at(word) in self.columns.lexicon.function_words

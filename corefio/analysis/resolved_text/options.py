@@ -19,7 +19,7 @@ class Options(BaseModel):
     same_clause: bool = Field(default=False, description="replace a pronoun whose name stands in its clause too")
     doubtful: bool = Field(default=False, description="replace whatever the confidence, and where words disagree")
     definite_phrases: bool = Field(default=False, description='replace phrases such as "the company" by a proper name')
-    min_confidence: float = Field(default=0.8, ge=0, le=1, description="the least confidence that counts as sure")
+    min_confidence: float = Field(default=0.85, ge=0, le=1, description="the least confidence that counts as sure")
 
     @classmethod
     def of(cls, given: Mapping[str, object]) -> Self:

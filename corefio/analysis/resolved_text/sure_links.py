@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from corefio.analysis.names.candidates import Name
 from corefio.analysis.names.columns import Columns
 from corefio.analysis.names.ranking import name_key
+from corefio.analysis.names.referents import pronoun_word
 from corefio.model import Markable
 
 _CONFIDENCE = "confidence"
@@ -23,7 +24,7 @@ def sure_groups(
         key = name_key(names[mention.id], columns) if mention.id in names else ()
         if known := next((group_by_word[word] for word in key if word in group_by_word), None):
             group = known
-        elif not place or _is_in_doubt(mention, least):
+        elif not place or _is_in_doubt(mention, least) or (least and _skips_a_sentence(mentions, place, columns)):
             groups.append(group := [])
         group.append(mention)
         for word in key:
@@ -37,6 +38,15 @@ def confidence(mention: Markable) -> float | None:
         return float(mention.attributes[_CONFIDENCE])
     except (KeyError, ValueError):
         return None
+
+
+def _skips_a_sentence(mentions: Sequence[Markable], place: int, columns: Columns) -> bool:
+    """Whether a resolver linked this pronoun past a whole sentence, which may well have a better antecedent."""
+    before, mention = mentions[place - 1 : place + 1]
+    if confidence(mention) is None or pronoun_word(mention, columns) is None:
+        return False
+    sentence = columns.document.sentence_index
+    return sentence(mention.spans[0].start) - sentence(before.spans[-1].end - 1) > 1
 
 
 def _is_in_doubt(mention: Markable, least: float) -> bool:

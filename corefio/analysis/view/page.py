@@ -20,8 +20,8 @@ from corefio.parallel import Workers
 from corefio.scoring import ErrorKind, Options
 from corefio.scoring.breakdowns.documents import short_names
 from corefio.scoring.inputs import Documents, as_response, each_document
-from corefio.scoring.metrics import LABELS
 from corefio.scoring.matching import ROLES
+from corefio.scoring.metrics import LABELS
 from corefio.scoring.scorer import corpus_score, map_matchings
 from corefio.scoring.settings import Settings
 
