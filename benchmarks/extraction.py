@@ -18,7 +18,7 @@ from corefio.extract.preparation import Preparation
 _SPACY = "en_core_web_sm"
 _ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 _UMASS = {"preset": "umass"}
-_TEXTS_FOR_VECTORS = {"muc4": 300, "phee": 600}
+_FEW_TEXTS = {"muc4": 300, "phee": 600}
 
 
 class _Parsed(NamedTuple):
@@ -88,7 +88,9 @@ def _resolvers() -> Iterator[Result]:
 
 
 def _case() -> Iterator[Result]:
-    yield _f1("MUC-4, case not restored", _trial("muc4", restore_case=False), _trial("muc4"))
+    texts = _FEW_TEXTS["muc4"]
+    unrestored = _trial("muc4", texts, restore_case=False)
+    yield _f1(f"MUC-4, {texts} texts, case not restored", unrestored, _trial("muc4", texts))
 
 
 def _copies() -> Iterator[Result]:
@@ -96,7 +98,7 @@ def _copies() -> Iterator[Result]:
 
 
 def _vectors() -> Iterator[Result]:
-    for corpus, texts in _TEXTS_FOR_VECTORS.items():
+    for corpus, texts in _FEW_TEXTS.items():
         work = f"{corpus}, {texts} texts, with vectors"
         yield _f1(work, _trial(corpus, texts, encoder=_ENCODER), _trial(corpus, texts))
 

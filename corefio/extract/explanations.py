@@ -15,6 +15,7 @@ from corefio.extract.wrap_up.defaults import value_label
 from corefio.extract.wrap_up.events import DEFAULT, INFER, LINK, SPLIT, Link, Split
 from corefio.extract.wrap_up.filtering import FILTER
 from corefio.extract.wrap_up.topics import TEXT_WORDS, Passage
+from corefio.extract.wrap_up.wording import ENTITY_WORDS, WORDS_AROUND
 from corefio.files import StrPath
 from corefio.model import Document
 from corefio.parallel import Workers
@@ -103,5 +104,7 @@ def _reasons(stages: Stages, link: Link) -> Iterator[str]:
     yield from stages.reason(TRIM, entity.frames[0])
     for pair in entity.merges:
         yield from (f"{line} (with '{pair.other.string}')" for line in stages.reason(MERGE, pair))
+    yield from stages.reason(ENTITY_WORDS, entity)
     yield from stages.reason(FILTER, entity)
+    yield from stages.reason(WORDS_AROUND, entity, link.event.type)
     yield from stages.reason(LINK, link)

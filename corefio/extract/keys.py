@@ -51,7 +51,8 @@ class Key:
         occurrences = cache(lambda string: list(_occurrences(text, string)))
         for original, template in zip(self.originals, self.templates, strict=True):
             for role, string in ((role, string) for role, filler in original.fills() for string in filler.strings):
-                self.absent += [(role, string)] * (not occurrences(string))
+                if not occurrences(string):
+                    self.absent.append((role, string))
                 for span in occurrences(string):
                     self.fills.setdefault(text.head_of(span), {}).setdefault(role, set()).add(span)
                     self.types_by_sentence.setdefault(text.sentence[span.start], set()).update(template.types)

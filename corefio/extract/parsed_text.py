@@ -36,9 +36,9 @@ class ParsedText:
         self.xpos = tokens.xpos or self.upos
         self.head = [ROOT if head is None else head for head in tokens.head or [None] * len(tokens)]
         self.children: list[list[int]] = [[] for _ in blank]
-        for word, head in enumerate(self.head):
-            if head != ROOT:
-                self.children[head].append(word)
+        for word, governor in enumerate(self.head):
+            if governor != ROOT:
+                self.children[governor].append(word)
         self.sentences = [Span(each.start, each.end) for each in document.sentences]
         self.sentence = [number for number, span in enumerate(self.sentences) for _ in range(*span)]
         self.named_entity = {

@@ -85,8 +85,9 @@ def _classed_by_chain(text: ParsedText) -> Iterator[tuple[Span, str]]:
     votes: dict[int, Counter[str]] = {chain: Counter() for chain in text.chain.values()}
     for head, chain in text.chain.items():
         votes[chain].update(sorted({PERSON, ORGANIZATION, LOCATION}.intersection(classes(text, head))))
-        if (pronoun := text.language.pronouns.get(text.lower[head])) and not text.language.grammatical_gender:
-            votes[chain].update([PERSON] * (pronoun.gender in (Gender.MASCULINE, Gender.FEMININE)))
+        pronoun = None if text.language.grammatical_gender else text.language.pronouns.get(text.lower[head])
+        if pronoun and pronoun.gender in (Gender.MASCULINE, Gender.FEMININE):
+            votes[chain][PERSON] += 1
     for head, chain in text.chain.items():
         if text.upos[head] == "PROPN" and head not in text.named_entity and votes[chain]:
             parts = text.children_by(head, *_OF_A_NAME, "compound")
@@ -140,7 +141,8 @@ def _describing_nouns(text: ParsedText, head: int) -> Iterator[int]:
         relations = {text.deprel[child] for child in text.children[governor]}
         is_denied = any(text.lemma[child] in ("not", "n't", "no", "never") for child in text.children[governor])
         is_predicate = text.deprel[head] == "nsubj" and "cop" in relations and "case" not in relations and not is_denied
-        words += [governor] * (is_predicate or text.deprel[head] == "appos")
+        if is_predicate or text.deprel[head] == "appos":
+            words.append(governor)
     return (word for word in words if text.upos[word] == "NOUN" or text.lower[word] in text.language.words("titles"))
 
 

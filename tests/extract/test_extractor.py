@@ -46,7 +46,7 @@ def test_an_entity_that_is_named_twice_is_listed_once(extractor):
 
 def test_the_templates_and_chains_of_the_input_have_no_effect(extractor):
     misled = [
-        each.replace(templates=[template("loan", Owner=["the"])]).with_chains([[(0, 1), (7, 8)]]) for each in TEST
+        each.replace(templates=[template("loan", Owner=["the"])]).with_chains([[(0, 1), (4, 5)]]) for each in TEST
     ]
     assert filled(misled, extractor) == filled(TEST, extractor)
 
@@ -79,7 +79,8 @@ def test_each_fill_is_explained_by_a_definition_and_the_later_decisions(extracto
     (loan,) = explanation.templates
     owner = next(fill for fill in loan.fills if fill.role == "Owner")
     assert (loan.type, owner.string) == ("loan", "Ida")
-    assert [reason.split()[0] for reason in owner.reasons] == ["definitions", "trim", "filter", "link"]
+    stages = [reason.partition(":")[0].rpartition(" ")[0] for reason in owner.reasons]
+    assert stages == ["definitions", "trim", "filter", "words around the entity", "link"]
     definitions = next(each.rules for each in extract.rules(extractors["umass"]) if each.label == "Owner")
     assert owner.reasons[0].partition(": ")[2] in definitions
 

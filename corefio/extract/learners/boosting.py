@@ -36,12 +36,12 @@ class Boosting(Classifier):
         chosen = telling_columns(matrix, answers, _MOST_COLUMNS)
         rows = matrix[:, chosen].toarray()
         learner = HistGradientBoostingClassifier(
-            max_iter=70,
-            learning_rate=0.09,
+            max_iter=130,
+            learning_rate=0.045,
             max_leaf_nodes=int(np.clip(np.sqrt(len(rows)) / 10, 4, 16)),
             min_samples_leaf=max(2, int(np.sqrt(len(rows)) / 3)),
             l2_regularization=min(5.0, len(rows) / 200),
-            max_features=0.4,
+            max_features=0.25,
             max_bins=48,
             early_stopping=False,
             random_state=0,

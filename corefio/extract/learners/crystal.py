@@ -85,7 +85,7 @@ class _Induction:
 
     def __init__(self, matrix: Matrix, answers: Booleans, tolerance: float) -> None:
         positives = matrix[answers]
-        self._tolerance, self._count = tolerance, positives.shape[0]
+        self._tolerance, self._count = tolerance, int(positives.shape[0])
         self._constraints = [frozenset(row.tolist()) for row in np.split(positives.indices, positives.indptr[1:-1])]
         by_column = matrix[np.argsort(~answers, kind="stable")].tocsc()
         self._instances = np.split(by_column.indices, by_column.indptr[1:-1])

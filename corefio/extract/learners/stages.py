@@ -153,7 +153,7 @@ class Training(Stages):
             for is_held_out, held_out in parts:
                 rest = is_example & ~is_held_out
                 columns[-1][is_held_out] = self._fit(learner, matrix[rest], truths[rest]).probabilities(held_out)
-        self.learned[name] = Stage(features=names, classifiers=classifiers)
+        self.learned[name] = Stage.model_validate({"features": names, "classifiers": classifiers})
         return _by_label(labels, columns, len(questions))
 
     def _fit(self, learner: type[Classifier], matrix: Matrix, answers: Booleans) -> Classifier:

@@ -9,11 +9,13 @@ from pydantic import NonNegativeInt, model_validator
 
 from corefio.extract.learners.classifier import Classifier, Matrix
 from corefio.extract.settings import ExtractorSettings
-from corefio.sdk.arrays import Booleans, Floats
+from corefio.sdk.arrays import Booleans, Floats, Integers
 from corefio.sdk.pairs.decision_tree import DecisionTree, Rule
 
 _MOST_COLUMNS = 80
 _SHRINKAGE = 0.01
+_BITS_A_SPLIT = (3, 8)
+"""What a split must tell about the answers, with few examples and with many, among which chance finds more."""
 
 
 class Tree(Classifier):
@@ -28,7 +30,8 @@ class Tree(Classifier):
     def fit(cls, matrix: Matrix, answers: Booleans, settings: ExtractorSettings) -> Self:
         chosen = telling_columns(matrix, answers, _MOST_COLUMNS)
         least_leaf = max(1, int(np.sqrt(len(answers)) / 4))
-        tree = DecisionTree.fit(matrix[:, chosen].toarray(), answers, min_leaf=least_leaf, pruning=3 / len(answers))
+        pruning = np.clip(len(answers) / 100, *_BITS_A_SPLIT) / len(answers)
+        tree = DecisionTree.fit(matrix[:, chosen].toarray(), answers, min_leaf=least_leaf, pruning=pruning)
         return cls(chosen=chosen, nodes={name: array.tolist() for name, array in tree.state().items()})
 
     @model_validator(mode="after")
@@ -40,7 +43,7 @@ class Tree(Classifier):
         return self
 
     def probabilities(self, matrix: Matrix) -> Floats:
-        return self._shares[self._leaves(matrix)]
+        return self._shares.take(self._leaves(matrix))
 
     def reason(self, row: Matrix, features: Sequence[str]) -> str:
         (leaf,) = self._leaves(row)
@@ -58,7 +61,7 @@ class Tree(Classifier):
         conditions = " and ".join(condition.describe(names) for condition in rule.conditions) or "always"
         return f"{conditions} ({rule.positives:,} of {rule.positives + rule.negatives:,})"
 
-    def _leaves(self, matrix: Matrix) -> np.ndarray:
+    def _leaves(self, matrix: Matrix) -> Integers:
         return self._tree.leaves(matrix[:, self.chosen].toarray().astype(np.float32))
 
     @cached_property

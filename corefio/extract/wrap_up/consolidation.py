@@ -19,11 +19,17 @@ _MOST_RIVALS = 10
 
 @dataclass(eq=False)
 class Entity:
-    """Case frames of one role, the best first. It is written as that one's string."""
+    """Case frames of one role, the best first. It is written as that one's string.
+
+    `by_words` is the probability that it fills its role as its words alone suggest, and `probability` as the filter
+    finds it. `types` has the probability of each type of template, if it is in any.
+    """
 
     frames: list[CaseFrame]
     merges: list["Pair"] = field(default_factory=list)
+    by_words: float = 0.0
     probability: float = 0.0
+    types: dict[str, float] = field(default_factory=dict)
 
     @property
     def text(self) -> ParsedText:
@@ -110,7 +116,7 @@ def _features(pair: Pair) -> dict[str, float]:
     text, one, other = pair.text, pair.one, pair.other
     short, long = sorted((one.string.split(), other.string.split()), key=len)
     head, other_head = (each.frames[0].instance.referent for each in (one, other))
-    relations = {text.deprel[word] for word, above in _attached(one, other) if above}
+    relations = {text.deprel[word] for word in _attached(one, other)}
     return {
         f"role is {one.role}": 1,
         "same chain": not one.chains.isdisjoint(other.chains),
@@ -128,10 +134,10 @@ def _features(pair: Pair) -> dict[str, float]:
     }
 
 
-def _attached(one: Entity, other: Entity) -> Iterator[tuple[int, bool]]:
-    """Each head word of either entity, and whether it depends on one of the other."""
+def _attached(one: Entity, other: Entity) -> Iterator[int]:
+    """The head words of either entity that depend on one of the other."""
     for first, second in ((one, other), (other, one)):
-        yield from ((word, one.text.head[word] in second.heads) for word in first.heads)
+        yield from (word for word in first.heads if one.text.head[word] in second.heads)
 
 
 def are_initials(short: str, words: Sequence[str]) -> bool:

@@ -99,6 +99,8 @@ def _event_features(event: Event, entities: Sequence[Entity], topics: Topics) ->
         "sentences": len(sentences),
         "all entities": sum(entity.probability for entity in entities),
         "entities in its sentences": sum(entity.probability * _share(entity, type, topics) for entity in entities),
+        "entities that suggest the type": sum(entity.probability * entity.types[type] for entity in entities),
+        "best entity for the type": max((entity.probability * entity.types[type] for entity in entities), default=0),
     }
     return features | {f"best {entity.role}": entity.probability for entity in reversed(entities)}
 
@@ -119,6 +121,8 @@ def _link_features(link: Link, entities: Mapping[ParsedText, Sequence[Entity]], 
         f"type is {type}": 1,
         "entity": entity.probability,
         "entity, in sentences of the type": entity.probability * share,
+        "words around the entity": entity.types[type],
+        "entity, by the words around it": entity.probability * entity.types[type],
         "event": link.event.probability,
         "share of the type in its sentences": share,
         "its best sentence for the type": max(topics[Passage(text, number)][type] for number in entity.sentences),

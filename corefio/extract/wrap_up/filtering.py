@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
-from corefio.extract.keys import Key
 from corefio.extract.learners.stages import ANY, Stages
 from corefio.extract.parsed_text import ParsedText
 from corefio.extract.wrap_up.consolidation import Entity
 from corefio.extract.wrap_up.topics import Passage, Topics
+from corefio.extract.wrap_up.wording import is_fill, suggest_types, weigh_words
 
 FILTER = "filter"
 
@@ -16,11 +16,13 @@ _MOST_RIVALS = 40
 
 def filtered(stages: Stages, entities: Sequence[Entity], topics: Topics) -> dict[ParsedText, list[Entity]]:
     """The entities of each text that may fill a role, the best first, each with its probability."""
+    weigh_words(stages, entities)
     rivals = _by_text(entities)
-    answers = stages.decide(FILTER, stages.judge, entities, lambda each: _features(each, rivals, topics), _answers)
+    answers = stages.decide(FILTER, stages.judge, entities, lambda each: _features(each, rivals, topics), is_fill)
     for entity, answer in zip(entities, answers, strict=True):
         entity.probability = answer[ANY]
     kept = [entity for entity in entities if entity.probability >= _LEAST_PROBABILITY]
+    suggest_types(stages, kept)
     return _by_text(sorted(kept, key=lambda each: -each.probability))
 
 
@@ -29,10 +31,6 @@ def _by_text(entities: Sequence[Entity]) -> dict[ParsedText, list[Entity]]:
     for entity in entities:
         by_text.setdefault(entity.text, []).append(entity)
     return by_text
-
-
-def _answers(entity: Entity, key: Key) -> dict[str, bool]:
-    return {ANY: key.has(entity.role, entity.string)} if key.templates else {}
 
 
 def _features(entity: Entity, rivals: Mapping[ParsedText, Sequence[Entity]], topics: Topics) -> dict[str, float]:
@@ -45,6 +43,7 @@ def _features(entity: Entity, rivals: Mapping[ParsedText, Sequence[Entity]], top
     return {
         f"role is {entity.role}": 1,
         "best frame": frame.probability,
+        "words of the entity": entity.by_words,
         "all frames": sum(each.probability for each in entity.frames),
         "frames": len(entity.frames),
         "strings": 1 + len(entity.merges),
