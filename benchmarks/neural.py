@@ -68,7 +68,9 @@ def english(cache: str | None) -> Iterator[Result]:
     yield _conll("english: LitBank, with singletons", key, responses, singletons=True, floor=75)
     key = _key("gum/conllu/dev")
     responses = _responses(key, "english", cache=cache, scheme="gum")
-    yield _conll("english: GUM, head match", key, responses, match="head", floor=72)
+    # GUM records no heads, so those of both sides come from the key's parse.
+    yield _conll("english: GUM, head match", key, responses, match="head", heads="syntax", floor=72)
+    yield _conll("english: GUM, exact match", key, responses)
     key = _key("gap/dev")
     ours, peer = (corefio.score_gap(key, each) for each in _responses(key, "english", cache=cache))
     halves = f"F1; masculine {100 * ours.masculine:.1f}, feminine {100 * ours.feminine:.1f}"

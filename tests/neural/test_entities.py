@@ -4,6 +4,7 @@ import pytest
 from corefio import Markable, Span
 from corefio_resolvers.neural.inference.entities import Candidate, link, remembered
 from corefio_resolvers.neural.inference.first_person import self_references
+from corefio_resolvers.neural.words import sentence_starts
 from tests.support.bracketed import bracketed
 
 
@@ -23,6 +24,29 @@ def test_a_mention_joins_the_entity_whose_mentions_have_most_between_them():
     link(her, [ida, tom, she], [0.2, 0.35, 0.3], 0.15)
     assert her.entity is ida.entity
     assert (her.antecedent, her.confidence, her.rival[0]) == (she, pytest.approx(0.5), tom)
+
+
+def test_an_entity_of_another_type_counts_for_less():
+    firm, person, mention = candidate(0), candidate(1), candidate(2)
+    firm.types, person.types, mention.types = np.eye(2)[[0, 1, 0]]
+    link(firm, [], [], 1.0)
+    link(person, [], [], 1.0)
+    link(mention, [firm, person], [0.3, 0.6], 0.1)
+    assert mention.entity is firm.entity
+
+
+@pytest.mark.parametrize(
+    ("text", "starts"),
+    [
+        ("YORK - Ida won .", [0, 2]),
+        ("NEW YORK ( AP ) -- Ida won .", [0, 6]),
+        ("NASA said - Ida won .", [0]),
+        ("COVID - 19 spread .", [0]),
+        ("US - China talks end .", [0]),
+    ],
+)
+def test_a_dateline_is_a_sentence_of_its_own(text, starts):
+    assert sentence_starts(bracketed(text)) == starts
 
 
 def test_two_speakers_never_share_an_i_even_through_a_name():

@@ -332,3 +332,9 @@ def test_training_holds_blas_to_one_thread():
 
     with threadpool_limits(2, "blas"):
         assert corefio.train(Counting, STORY).threads == {1}
+
+
+@pytest.mark.filterwarnings("error::corefio.CorefioWarning")
+def test_one_document_with_no_chains_is_not_taken_for_an_empty_response():
+    missed = bracketed("[a Ida ] sang and [a she ] left .").replace(name="missed")
+    assert sdk.evaluate(SameName, [STORY, missed]).metrics["muc"].recall == 1 / 2

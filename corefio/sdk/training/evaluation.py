@@ -8,7 +8,9 @@ from typing import cast
 
 from corefio.errors import UsageError
 from corefio.model import Document, Markable, Span
-from corefio.scoring import Options, Score, score
+from corefio.scoring import Options, Score
+from corefio.scoring.matching.matcher import match_documents
+from corefio.scoring.scorer import corpus_score, document_score
 from corefio.scoring.settings import Heads, Match, Preset, Settings
 from corefio.sdk.examples import Example
 from corefio.sdk.mentions.mention import Mention
@@ -91,5 +93,6 @@ def _bounds(member: CheckedMember) -> Mention | Span:
 
 
 def _score(answer: Answer, settings: Settings) -> Score:
+    """Not by `score`, which would take one document with no chains for a whole response that has none."""
     key = answer.example.gold
-    return score(key, response(key, answer), match=settings.match, singletons=settings.singletons, heads=settings.heads)
+    return corpus_score([document_score(match_documents(key, response(key, answer), settings))], settings)

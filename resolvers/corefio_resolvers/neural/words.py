@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -17,6 +18,8 @@ TRIGRAMS = 8
 
 _FULL_STOPS = frozenset(".!?…。")
 _LONGEST_SENTENCE = 250
+_DASHES = frozenset({"-", "--", "–", "—"})
+_LONGEST_DATELINE = 8
 _CLOSING_MARKS = {'"': '"”', "“": '”“"', "„": '“”"', "«": "»", "»": "«", "``": "''\"", "‘": "’'", "`": "'", "「": "」"}
 
 Integers = NDArray[np.int64]
@@ -92,16 +95,30 @@ def describe_words(document: Document, vocabulary: Mapping[str, int]) -> Words:
 
 
 def sentence_starts(document: Document) -> list[int]:
-    """The first word of each sentence. Where a file marks none, or one runs on and on, full stops decide."""
+    """The first word of each sentence. A dateline counts as one.
+
+    Where a file marks no sentences, or one runs on and on, full stops decide.
+    """
     forms = document.tokens.form
     starts = set()
     for sentence in document.sentences:
         if sentence.start < sentence.end:
-            starts.add(sentence.start)
+            starts.update([sentence.start, sentence.start + _dateline_length(forms[sentence.start : sentence.end])])
         if len(document.sentences) == 1 or sentence.end - sentence.start > _LONGEST_SENTENCE:
             inside = range(sentence.start + 1, sentence.end)
             starts.update(word for word in inside if forms[word - 1] in _FULL_STOPS and forms[word][:1].isalnum())
     return sorted(starts)
+
+
+def _dateline_length(sentence: Sequence[str]) -> int:
+    """The words of "LEEDS -" or "LEEDS (Reuters) -". The corpora have none, so a head takes one for part of a name."""
+    if len(sentence[0]) > 2 and sentence[0].isupper():
+        for length, (form, following) in enumerate(pairwise(sentence[:_LONGEST_DATELINE]), 1):
+            if form in _DASHES:
+                return length if following.istitle() else 0
+            if form.islower():
+                break
+    return 0
 
 
 def normalised(form: str) -> str:

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-import numpy as np
-
 from corefio import Document, Markable
 from corefio.sdk import CONFIDENCE, ENTITY_TYPE, Prediction, Reason
 from corefio_resolvers.neural.inference.entities import Candidate
@@ -17,7 +15,7 @@ def prediction(
         mentions = entity.mentions
         if len(mentions) == 1 and not (singletons and mentions[0].probability > 0.5):
             continue
-        kind = {ENTITY_TYPE: types[np.sum([each.types for each in mentions], 0).argmax()]} if types else {}
+        kind = {ENTITY_TYPE: types[entity.types.argmax()]} if types else {}
         groups.append([_with(each.markable, {**kind, CONFIDENCE: f"{each.confidence:.2f}"}) for each in mentions])
     return Prediction(groups, reasons=list(_reasons(document, candidates)) if reasons else None)
 

@@ -11,11 +11,14 @@ from corefio import Markable
 
 _RECENT = 600
 _OLDER_ENTITIES = 300
+_LEAST_AGREEMENT = 0.05
 
 
 @dataclass(eq=False, slots=True)
 class Entity:
     mentions: list["Candidate"] = field(default_factory=list)
+    types: NDArray[np.float32] = field(default_factory=lambda: np.zeros((), np.float32))
+    """The sum of its mentions' probabilities for each entity type."""
     speaker: str = ""
     """The one speaker who has called it "I", if any."""
     latest_named: "Candidate | None" = None
@@ -50,6 +53,8 @@ def link(mention: Candidate, antecedents: Sequence[Candidate], probabilities: Se
         if probability > 0 and not (mention.speaker and entity.speaker and mention.speaker != entity.speaker):
             totals[entity] += probability
             best.setdefault(entity, antecedent)
+    for entity in totals:
+        totals[entity] *= _agreement(mention, entity)
     whole = new + sum(totals.values()) or 1.0
     first, second, *_ = [*sorted(totals, key=lambda entity: -totals[entity]), None, None]
     mention.new, mention.confidence = new / whole, mention.probability
@@ -57,9 +62,18 @@ def link(mention: Candidate, antecedents: Sequence[Candidate], probabilities: Se
         mention.entity, mention.antecedent, mention.confidence = first, best[first], totals[first] / whole
         mention.rival = None if second is None else (best[second], totals[second] / whole)
     mention.entity.mentions.append(mention)
+    mention.entity.types = mention.entity.types + mention.types
     mention.entity.speaker = mention.entity.speaker or mention.speaker
     if not mention.is_common:
         mention.entity.latest_named = mention
+
+
+def _agreement(mention: Candidate, entity: Entity) -> float:
+    """From about 0 to 1, how alike their entity types are."""
+    if not mention.types.any() or not entity.types.any():  # A zero has none, nor has a model that learned none.
+        return 1.0
+    overlap = np.sqrt(mention.types * entity.types / entity.types.sum()).sum()
+    return (_LEAST_AGREEMENT + float(overlap)) / (_LEAST_AGREEMENT + 1)
 
 
 def remembered(candidates: Sequence[Candidate]) -> list[int]:
