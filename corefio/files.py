@@ -147,17 +147,35 @@ def _refuse_read_only(path: Path) -> None:
         raise CorefioError("this file is read-only", "make it writable, or write elsewhere", path)
 
 
+def _nameless_file(folder: Path) -> IO[bytes]:
+    """On Linux, one that can be given a name later, which a TemporaryFile cannot."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            return os.fdopen(os.open(folder, os.O_TMPFILE | os.O_RDWR, 0o666), "w+b")
+    return TemporaryFile(dir=folder)
+
+
+def _give_name(file: IO[bytes], path: Path) -> None:
+    """Link the file if the system allows it, since a copy takes time, and as much space again."""
+    file.flush()
+    try:
+        # With a descriptor, which an absolute path leaves unused, Python makes the call that follows a symbolic link.
+        os.link(f"/proc/self/fd/{file.fileno()}", path, src_dir_fd=file.fileno())
+    except (OSError, NotImplementedError):
+        file.seek(0)
+        with path.open("wb") as stream:
+            shutil.copyfileobj(file, stream)
+
+
 @contextmanager
 def _replacing(path: Path) -> Iterator[IO[bytes]]:
     """The bytes wait in a file with no name, so that even a killed process leaves nothing behind."""
     _refuse_read_only(path)
-    with TemporaryFile(dir=_nearest_folder(path)) as spool:
+    with _nameless_file(_nearest_folder(path)) as spool:
         yield spool
-        spool.seek(0)
         with _scratch_near(path) as scratch:
             staged = Path(scratch, "new")
-            with staged.open("wb") as stream:
-                shutil.copyfileobj(spool, stream)
+            _give_name(spool, staged)
             if path.exists():
                 shutil.copymode(path, staged)
             path.parent.mkdir(parents=True, exist_ok=True)

@@ -12,7 +12,6 @@ from collections.abc import Generator, Iterator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolExecutor
 from multiprocessing import get_context
 
-from joblib import Parallel, delayed, effective_n_jobs
 from threadpoolctl import threadpool_limits
 
 from corefio.errors import CorefioError
@@ -31,9 +30,17 @@ def in_processes(task: bytes, batches: Iterator[bytes], jobs: int) -> Generator[
     """The outcomes of each batch, in order."""
     start = _in_forks if _can_fork() else _in_new_interpreters
     try:
-        yield from start(task, batches, effective_n_jobs(jobs))
+        yield from start(task, batches, jobs if jobs > 0 else _cores())
     except BrokenExecutor as error:
         raise CorefioError("a worker process died, perhaps for lack of memory", "try fewer --jobs") from error
+
+
+def _cores() -> int:
+    # joblib is imported only where it is used, since it brings numpy, for which forked workers need not wait.
+    from joblib import cpu_count
+
+    count: int = cpu_count()
+    return count
 
 
 def _can_fork() -> bool:
@@ -62,6 +69,8 @@ def _in_forks(task: bytes, batches: Iterator[bytes], workers: int) -> Iterator[b
 
 def _in_new_interpreters(task: bytes, batches: Iterator[bytes], workers: int) -> Iterator[bytes]:
     """The outcomes from joblib's workers. Each batch is a call of its own, since one call reads ahead without bound."""
+    from joblib import Parallel, delayed
+
     digest = hashlib.sha256(task).digest()
 
     def send(task: bytes | None, batch: bytes) -> bytes:

@@ -68,6 +68,15 @@ def test_an_error_in_the_coreference_is_found_whatever_is_left_out(tmp_path, mis
         corefio.write(path, tmp_path / "a.jsonlines")
 
 
+@pytest.mark.parametrize(
+    ("endings", "columns"), [(["0\troot\t_", "1\tdep\t_\t_\t_"], 9), (["0\troot\t_\t_\tmore", "1\tdep\t_\t_"], 11)]
+)
+def test_scoring_refuses_a_row_of_another_width(tmp_path, endings, columns):
+    path = saved(tmp_path, "a.conllu", rows(*endings))
+    with pytest.raises(corefio.CorefioError, match=rf"a\.conllu:3: the row has {columns} "):
+        corefio.score(path, path)
+
+
 def test_validate_reads_a_layer_that_the_target_does_not_use(tmp_path):
     path = saved(tmp_path, "a.conllu", rows("0\troot\t_\t_", "9\tdep\t_\t_"))
     (loss,) = corefio.write(path, tmp_path / "a.jsonlines")

@@ -104,7 +104,7 @@ def _regular_table(text: str, first_line: int) -> Table | None:
     table = Table()
     table.header, table.width = _header(header, found), width
     table.sentences += unvalidated(Sentence, len(lengths), start=edges, end=edges[1:])
-    table.columns = [Column(tuple(cells[index :: width + 1]), table.sentences) for index in range(width)]
+    table.columns = [Column(cells[index :: width + 1], table.sentences) for index in range(width)]
     for blank_lines, (start, stop) in enumerate(pairwise(edges)):
         table.lines += range(first_line + 1 + blank_lines + start, first_line + 1 + blank_lines + stop)
     has_only_words = all("$" <= cell < "\ufeff" and not _RANGE.fullmatch(cell) for cell in table.columns[0].values)

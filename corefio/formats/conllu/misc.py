@@ -29,10 +29,10 @@ def take_items(cells: Iterable[str], *keys: str) -> tuple[list[str], dict[str, I
     text = "".join(["\n" if cell == "_" else f"\n|{cell.strip(' ')}" for cell in cells])
     items: dict[str, Items] = {}
     for key in keys:
-        parts = _item_pattern(key).split(text)
+        parts = _item_pattern(key).split(text) if key in text else [text]
         rest = parts[::2]
-        rows = accumulate(map(str.count, rest, repeat("\n")), initial=-1)
-        items[key] = list(zip(islice(rows, 1, len(rest)), parts[1::2], strict=True))
+        rows = accumulate(map(str.count, rest[:-1], repeat("\n")), initial=-1)
+        items[key] = list(zip(islice(rows, 1, None), parts[1::2], strict=True))
         text = "".join(rest)
     return text.replace("\n|", "\n").split("\n")[1:], items
 

@@ -109,4 +109,4 @@ def chains_of(labels: Iterable[str], ids: Iterable[str]) -> tuple[Chain, ...]:
     members = defaultdict(list)
     for label, id in zip(labels, ids, strict=True):
         members[label].append(id)
-    return unvalidated(Chain, len(members), id=members, members=map(tuple, members.values()))
+    return unvalidated(Chain, len(members), id=map(str, members), members=map(tuple, members.values()))
