@@ -52,6 +52,6 @@ def test_english(extra):
 
 
 def test_multilingual(extra):
-    chains = chain_texts(corefio.predict("Marie a vendu l'usine. Elle la regrette.").document)
-    assert ["Marie", "Elle"] in chains
-    assert any(chain[0].endswith("usine") for chain in chains)
+    chains = chain_texts(corefio.predict("Marie a quitté l'école. Elle est partie avec son frère.").document)
+    assert ["Marie", "Elle", "son"] in chains
+    assert any(chain[0].endswith("école") for chain in chains)
