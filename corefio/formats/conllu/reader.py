@@ -74,7 +74,7 @@ def parse(piece: Piece, report: Report) -> Document:
     table = Table(piece, report)
     header = table.header.get(comments.ENTITY_FIELDS) or piece.context
     keys = _coreference_keys(table, piece, report)
-    misc, items = take_items(table.misc, *keys, NO_SPACE)
+    misc, items = take_items(table.columns[9], *keys, NO_SPACE)
     zero_misc, zero_items = take_items((zero.cells[9] for zero in table.zeros), *keys)
     zeros = _zeros(table.zeros, zero_misc)
     nodes = Nodes(len(misc), zeros)
@@ -114,7 +114,7 @@ def _coreference_keys(table: Table, piece: Piece, report: Report) -> tuple[str, 
     chosen = piece.source.options.get(NOTATION_OPTION)
     if chosen not in (None, "entity", "stanza"):
         raise unknown_name("notation", chosen or "", ("entity", "stanza"))
-    cells = [*table.misc, *(zero.cells[9] for zero in table.zeros)]
+    cells = [*table.columns[9], *(zero.cells[9] for zero in table.zeros)]
     if chosen or not has_items(cells, STANZA_CHAINS):
         return (STANZA_CHAINS,) if chosen == "stanza" else COREFERENCE_KEYS
     if not has_items(cells, ENTITY):
@@ -141,24 +141,23 @@ def _brackets(
 
 def _token_columns(table: Table, misc: list[str], piece: Piece, report: Report) -> dict[str, Any]:
     """The columns that the job uses. The others are only counted, if anything is written."""
-    forms, unread = table.forms, report.unread
+    forms, unread = table.columns[1], report.unread
     columns: dict[str, Any] = {"form": tuple(forms)}
     for name, (index, aspect) in _TEXT_COLUMNS.items():
+        cells = table.columns[index]
         # A word `_` may be its own lemma, which only the built column tells.
         if piece.wants(aspect) or (name == "lemma" and unread is not None and "_" in forms):
-            columns[name] = _column(table.columns[index])
+            columns[name] = _column(cells)
         elif unread is not None:
-            _count(table.columns[index], aspect, unread)
+            _count(cells, aspect, unread)
     if "lemma" in columns:
         columns["lemma"] = lemmas_with_marks(columns["lemma"], forms, "_")
     if piece.wants(Aspect.MISC):
         columns["misc"] = tuple(misc)
     elif unread is not None:
         unread.add(Aspect.MISC, next(filter(None, misc), ""), len(misc) - misc.count(""))
-    if unread is None and not piece.wants(Aspect.DEPENDENCIES):
-        return columns
     relations = table.columns[7]
-    if piece.wants(Aspect.DEPENDENCIES) or "_" in relations or "" in relations:
+    if piece.wants(Aspect.DEPENDENCIES) or (unread is not None and ("_" in relations or "" in relations)):
         columns.update(head=_heads(table.columns[6], table, report), deprel=_column(relations))
     elif unread is not None and forms:
         unread.add(Aspect.DEPENDENCIES, f"{forms[0]} ({relations[0]})", len(forms))
@@ -197,7 +196,7 @@ def _zeros(rows: Sequence[ZeroRow], misc: Sequence[str]) -> tuple[Zero, ...]:
 
 def _multiword_tokens(table: Table, space_after: list[bool], report: Report) -> tuple[MultiwordToken, ...]:
     """The multiword tokens. Their spacing goes to their words: none between those that spell it together."""
-    rows, forms = table.ranges, table.forms
+    rows, forms = table.ranges, table.columns[1]
     misc, items = take_items((row.cells[9] for row in rows), *COREFERENCE_KEYS, NO_SPACE)
     for index, _ in (item for key in COREFERENCE_KEYS for item in items[key]):
         report.error(rows[index].line, "a multiword token's row has coreference", "move it to the token's words")

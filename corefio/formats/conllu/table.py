@@ -16,15 +16,6 @@ TRACE_TAG = "-NONE-"
 
 _COLUMNS = 10
 _OTHER_LINES = re.compile(r"\n(?![0-9]++\t)(#.*+(?:\n#.*+)*+|.*+)")
-_ID_FORM_AND_MISC = re.compile(r"\n([^\t]*+)\t([^\t]*+)\t" + r"[^\t]*+\t" * (_COLUMNS - 3) + r"([^\t\n]*+)")
-_IN_OTHER_COLUMNS = (
-    Aspect.LEMMAS,
-    Aspect.UPOS,
-    Aspect.XPOS,
-    Aspect.FEATURES,
-    Aspect.DEPENDENCIES,
-    Aspect.ENHANCED_DEPENDENCIES,
-)
 _OTHER_ID = re.compile(r"(\d{1,9})([-.])(\d{1,9})")
 _WORD_IDS = [str(number) for number in range(1, 1000)]
 
@@ -60,8 +51,7 @@ class Table:
         self._read()
         kept = self._comments if piece.wants(Aspect.COMMENTS) or report.unread is not None else repeat(())
         self.sentences = unvalidated(Sentence, len(self._comments), start=self._ends, end=self._ends[1:], comments=kept)
-        needs_columns = report.unread is not None or any(map(piece.wants, _IN_OTHER_COLUMNS))
-        self.forms, self.misc = (not needs_columns and self._forms_and_misc()) or (self.columns[1], self.columns[9])
+        self.columns = self._columns()
 
     def _read(self) -> None:
         """Go through the lines that are not plain rows of words. Those between them are set aside in one string."""
@@ -89,22 +79,12 @@ class Table:
                 above = []
         self._check_nothing_left(above)
 
-    def _due_ids(self) -> list[str]:
+    def _columns(self) -> list[list[str]]:
+        rows = "".join(self._word_rows)
+        cells = rows.replace("\n", "\t").split("\t")
         ids: list[str] = []
         for sentence in self.sentences:
             ids += _WORD_IDS[: sentence.end - sentence.start]
-        return ids
-
-    def _forms_and_misc(self) -> tuple[list[str], list[str]] | None:
-        """These two columns, with no string made of the cells between them; None if any row is faulty."""
-        parts = _ID_FORM_AND_MISC.split("".join(self._word_rows))
-        is_sound = len(parts) == 1 + 4 * self._word_count and not any(parts[::4]) and parts[1::4] == self._due_ids()
-        return (parts[2::4], parts[3::4]) if is_sound else None
-
-    @cached_property
-    def columns(self) -> list[list[str]]:
-        rows, ids = "".join(self._word_rows), self._due_ids()
-        cells = rows.replace("\n", "\t").split("\t")
         if len(cells) == 1 + _COLUMNS * self._word_count and cells[1::_COLUMNS] == ids:
             return [ids, *(cells[column::_COLUMNS] for column in range(2, _COLUMNS + 1))]
         cells = []
