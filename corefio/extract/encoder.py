@@ -1,7 +1,8 @@
 """Contextual word vectors from a pretrained encoder, which the extra `neural` can run."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from functools import cache, cached_property
 from importlib.util import find_spec
 
@@ -33,6 +34,17 @@ def load_encoder(name: str) -> "Encoder":
         ) from error
 
 
+@contextmanager
+def _no_progress_bars() -> Iterator[None]:
+    from transformers import logging
+
+    with ExitStack() as stack:
+        if logging.is_progress_bar_enabled():
+            logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+            stack.callback(logging.enable_progress_bar)
+        yield
+
+
 class Encoder:
     """A frozen network of BERT's kind. Its weights are read as safetensors, and no code that comes with it is run."""
 
@@ -40,7 +52,10 @@ class Encoder:
         from transformers import AutoModel, AutoTokenizer
 
         self._tokenizer = AutoTokenizer.from_pretrained(name, add_prefix_space=True, trust_remote_code=False)
-        self._model = AutoModel.from_pretrained(name, use_safetensors=True, trust_remote_code=False, dtype="float32")
+        with _no_progress_bars():
+            self._model = AutoModel.from_pretrained(
+                name, use_safetensors=True, trust_remote_code=False, dtype="float32"
+            )
         self._model.eval().requires_grad_(False)
 
     @cached_property

@@ -56,6 +56,12 @@ def test_a_words_vector_depends_on_its_sentence_alone(encoders):
     assert together[230] != pytest.approx(together[231], abs=0.01)
 
 
+def test_loading_an_encoder_prints_nothing(encoders, capsys):
+    load_encoder.cache_clear()
+    load_encoder(encoders[0])
+    assert capsys.readouterr().err == ""
+
+
 def test_an_extractor_uses_its_encoder_and_no_other(encoders):
     extractor = extract.train(reports(60), settings={"encoder": encoders[0], "folds": 2})
     (loan,) = reports(3, seed=1)[2:]
