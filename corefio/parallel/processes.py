@@ -9,7 +9,7 @@ import sys
 import threading
 import time
 from collections.abc import Generator, Iterator
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from multiprocessing import get_context
 
 from threadpoolctl import threadpool_limits
@@ -19,6 +19,7 @@ from corefio.parallel.tasks import in_order, run_batch
 
 _WATCH_SECONDS = 0.1
 _MOST_TASKS_KEPT = 3
+_STOPS = {signal.SIGINT, signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)}
 
 # What a worker process keeps between batches.
 _tasks: dict[bytes, bytes] = {}
@@ -59,12 +60,22 @@ def _in_forks(task: bytes, batches: Iterator[bytes], workers: int) -> Iterator[b
     """The outcomes from forked workers, which start at once since they need import nothing."""
     is_over = mmap.mmap(-1, 1)  # one byte that the workers share
     executor = ProcessPoolExecutor(workers, get_context("fork"), _start_fork, (os.getpid(), task, is_over))
+
+    def submit(batch: bytes) -> Future[bytes]:
+        # Submitting may fork. A worker would lose a signal that came before it is ready, and the pool would hang.
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, _STOPS)
+        try:
+            return executor.submit(_run_in_fork, batch)
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
     try:
-        for future in in_order(lambda batch: executor.submit(_run_in_fork, batch), batches, workers):
+        for future in in_order(submit, batches, workers):
             yield future.result()
     finally:
         is_over[0] = 1
-        executor.shutdown(wait=False)
+        # Waited for, or the pool closes its pipe while Python's exit writes to it, which prints a traceback.
+        executor.shutdown()
 
 
 def _in_new_interpreters(task: bytes, batches: Iterator[bytes], workers: int) -> Iterator[bytes]:
@@ -92,8 +103,7 @@ def _in_new_interpreters(task: bytes, batches: Iterator[bytes], workers: int) ->
 
 
 def _start_worker(parent: int) -> None:
-    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
-        stop = getattr(signal, name, signal.SIGTERM)
+    for stop in _STOPS:
         if signal.getsignal(stop) != signal.SIG_IGN:  # as under nohup
             signal.signal(stop, signal.SIG_DFL)  # Die at once and quietly: the main process clears up.
     # Whatever a worker prints goes to stderr, through a stream whose lock no thread held at the fork.
@@ -110,6 +120,7 @@ def _start_fork(parent: int, task: bytes, is_over: mmap.mmap) -> None:
     _tasks[b""], _run_is_over = task, is_over
     gc.freeze()  # What was inherited is the main process's to finalise.
     _start_worker(parent)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOPS)
 
 
 def _watch(parent: int) -> None:
