@@ -77,8 +77,9 @@ def test_no_format_changes_the_chains_of_a_corpus_in_silence(corpora, corpus, tm
         for format in READ_AND_WRITTEN:
             (back,), losses = round_trip(document, format, tmp_path / str(number))
             where = f"{document.full_name} as {format}"
-            in_characters = characters(back) == characters(document)
-            assert in_characters or Aspect.WORDS in losses, where
+            same_characters = characters(back) == characters(document)
+            assert same_characters or Aspect.WORDS in losses, where
+            in_characters = same_characters or len(back.tokens) != len(document.tokens)
             before, after = (Facts(each, in_characters=in_characters).chains() for each in (document, back))
             assert (before == after) == MENTION_LOSSES.isdisjoint(losses), where
             assert format != "json" or back == document, where

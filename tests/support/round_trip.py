@@ -29,4 +29,5 @@ def round_trip(documents, format, folder):
     losses = corefio.write(documents, path, format)
     with warnings.catch_warnings():
         warnings.simplefilter("error", corefio.CorefioWarning)
+        warnings.filterwarnings("ignore", ".*is a placeholder")  # That is said of the source too.
         return list(corefio.read(path, format)), {loss.kind: loss for loss in losses}

@@ -5,7 +5,8 @@ import typer
 from corefio.cli.commands.extract import curve, entities, explain, fill, score, train
 
 extract = typer.Typer(
-    help="Learn to fill templates from texts: who did what to whom. Start with: corefio extract train --help",
+    help="Learn to fill templates from texts: who did what to whom.\n\n"
+    "Example: corefio extract train reports-train.jsonl -o reports.model --spacy en_core_web_sm",
     no_args_is_help=True,
     rich_markup_mode=None,
 )

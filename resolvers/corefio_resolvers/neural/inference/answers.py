@@ -15,7 +15,7 @@ def prediction(
         mentions = entity.mentions
         if len(mentions) == 1 and not (singletons and mentions[0].probability > 0.5):
             continue
-        kind = {ENTITY_TYPE: types[entity.types.argmax()]} if types else {}
+        kind = {ENTITY_TYPE: types[int(entity.types.argmax())]} if types else {}
         groups.append([_with(each.markable, {**kind, CONFIDENCE: f"{each.confidence:.2f}"}) for each in mentions])
     return Prediction(groups, reasons=list(_reasons(document, candidates)) if reasons else None)
 
