@@ -80,6 +80,12 @@ def test_windows_line_ends_change_nothing(folder):
     assert read_quietly(folder) == expected
 
 
+def test_no_break_spaces_in_a_key_are_spaces(folder):
+    expected = read_quietly(folder)
+    saved(folder, "key", KEY.replace("   ", " \u00a0 "))
+    assert read_quietly(folder) == expected
+
+
 def test_the_published_slots_have_their_published_names(folder):
     (template,) = read_quietly(folder, options={"slots": "published"})[0].templates
     assert (template.type, list(template.roles)) == (

@@ -7,7 +7,10 @@ from corefio.formats.toolkit.source import Piece, Report
 from corefio.model import Template
 
 MESSAGE_ID = r"(?:DEV|TST\d)-MUC\d-\d+"
-TEMPLATE_START = re.compile(rf"^[ \t]*0\.[ \t]+MESSAGE:?[ \t]+ID[ \t]+({MESSAGE_ID})", re.MULTILINE | re.IGNORECASE)
+_SPACE = r"[^\S\n]"
+TEMPLATE_START = re.compile(
+    rf"^{_SPACE}*0\.{_SPACE}+MESSAGE:?{_SPACE}+ID{_SPACE}+({MESSAGE_ID})", re.MULTILINE | re.IGNORECASE
+)
 
 _SLOT = re.compile(r"[ \t]{0,3}(\d{1,2})\.\s+(\S+(?: \S+)*)(?:\s+(.*))?")
 _NUMBER_SLOT = 1
@@ -42,7 +45,7 @@ def _slots(piece: Piece, report: Report) -> dict[int, tuple[str, list[str]]]:
     """The name and the fills of each slot, by its number."""
     slots: dict[int, tuple[str, list[str]]] = {}
     fills: list[str] = []
-    for number, line in enumerate(piece.text.split("\n"), piece.line):
+    for number, line in enumerate(piece.text.replace("\N{NO-BREAK SPACE}", " ").split("\n"), piece.line):
         if not line.strip() or line.lstrip().startswith(";"):
             continue
         if found := _SLOT.fullmatch(line.rstrip()):
