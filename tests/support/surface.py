@@ -17,8 +17,8 @@ from pydantic.dataclasses import rebuild_dataclass
 
 from corefio.cli.app import COMMANDS, application
 
-PACKAGES = ["corefio", *(f"corefio.{name}" for name in ("model", "formats", "scoring", "sdk", "spacy"))]
-PACKAGES += [f"corefio_resolvers.{name}" for name in ("copa", "cotraining", "ranker", "relaxation", "sieve")]
+PACKAGES = ["corefio", *(f"corefio.{name}" for name in ("model", "formats", "scoring", "sdk", "spacy", "extract"))]
+PACKAGES += [f"corefio_resolvers.{name}" for name in ("copa", "cotraining", "neural", "ranker", "relaxation", "sieve")]
 
 # They run in this order, in a folder made by `corefio demo`.
 JSON_COMMANDS = [
@@ -30,6 +30,10 @@ JSON_COMMANDS = [
     "train pairwise sample.conllu -o tree.model --dev sample.conllu",
     "explain tree.model sample.conllu",
     "tune pairwise sample.conllu --dev sample.conllu --grid threshold=0.4,0.6",
+    "score sample.conllu response.conllu --by form",
+    "compare sample.conllu response.conllu sample.conllu sample.sgml",
+    "stats sample.conllu --detail",
+    "extract score reports-test.jsonl reports-test.jsonl",
     "pronominalization sample.conllu",
     "formats",
     "resolvers",
