@@ -17,6 +17,7 @@ import corefio
 from corefio import Workers
 from corefio.errors import warn
 from corefio.parallel import cluster as cluster_module
+from tests.support import guarded
 from tests.support.generated import generated
 from tests.support.reading import saved
 
@@ -106,13 +107,7 @@ def test_no_worker_outlives_the_main_process(stop, has_thread):
     assert not printed and "Traceback" not in errors
 
 
-def test_a_lock_that_another_thread_holds_is_not_held_in_the_workers(tmp_path, monkeypatch):
-    (tmp_path / "guarded.py").write_text(
-        "import threading\nlock = threading.Lock()\ndef is_held(_): return lock.locked()"
-    )
-    monkeypatch.syspath_prepend(tmp_path)
-    import guarded
-
+def test_a_lock_that_another_thread_holds_is_not_held_in_the_workers():
     with guarded.lock:
         holder = threading.Thread(target=lambda: (guarded.lock.acquire(), guarded.lock.release()))
         holder.start()
