@@ -94,8 +94,9 @@ def test_commands_write_the_same_bytes_wherever_they_work(cli, cluster, tmp_path
 @pytest.mark.parametrize(("stop", "has_thread"), [("SIGKILL", False), ("SIGKILL", True), ("SIGHUP", False)])
 def test_no_worker_outlives_the_main_process(stop, has_thread):
     main = script(f"""
-        import threading, time
+        import signal, threading, time
         from corefio.cli.running import run
+        signal.signal(signal.SIGHUP, signal.SIG_DFL)  # Under nohup it would be ignored.
         if {has_thread}:
             threading.Thread(target=time.sleep, args=(300,), daemon=True).start()
         run(lambda: list(Workers(2).map(lambda _: (print("working"), time.sleep(300)), range(8))))
