@@ -30,6 +30,13 @@ def test_each_mention_has_a_head_and_a_confidence(trained):
     assert all(each.head in each.words and 0.5 < float(each.attributes["confidence"]) <= 1 for each in markables)
 
 
+def test_a_cache_may_be_named_from_the_home_folder(trained, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    assert chain_texts(resolved(trained, cache="~/encoded")) == CHAINS
+    assert list(tmp_path.glob("home/encoded/*/*.npy")) and not (tmp_path / "~").exists()
+
+
 def test_gold_mentions_are_all_kept_and_linked(trained):
     response = resolved(trained, mentions="gold", scheme="all")
     assert chain_texts(response) == [*CHAINS, ["the lamp"]]

@@ -40,7 +40,7 @@ class Predictor:
         self._word_ids = model.word_ids
         self._cache = None
         if settings.cache is not None:
-            self._cache = Cache(Path(settings.cache), self._encoder, encoder.digest, model.selection)
+            self._cache = Cache(Path(settings.cache).expanduser(), self._encoder, encoder.digest, model.selection)
 
     def predict(self, batch: Batch) -> Iterator[Prediction]:
         windows = [list(self._encoder.windows(each.tokens.form, sentence_starts(each))) for each in batch]
