@@ -71,7 +71,8 @@ def curve(
 
     Each is tested on the documents that were not drawn, or on `dev`. `workers` share the trainings too.
     """
-    if not percents or not all(0 < each < 100 + (dev is not None) for each in percents):
+    most = 99 if dev is None else 100
+    if not percents or not all(0 < each <= most for each in percents):
         raise UsageError("a share must leave texts to train and to test on", "give 1 to 99, or up to 100 with --dev")
     if splits < 1:
         raise UsageError(f"{splits} is not a number of splits", "give 1 or more")

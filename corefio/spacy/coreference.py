@@ -1,7 +1,7 @@
 """The `corefio` pipeline component: it puts chains in `doc.spans`, and the resolved text in `doc._.resolved_text`."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -48,7 +48,7 @@ class Coreference:
         self._options = Options.of(options)
         self._language = None if nlp.lang == _ANY_LANGUAGE else nlp.lang
         # A saved pipeline is built before its own copy of the model is read, and the file that it names may be gone.
-        with suppress(*([CorefioError] if model else [])):
+        with suppress(CorefioError) if model else nullcontext():
             self.resolver  # noqa: B018 - it loads now, so that a wrong name is refused at once
 
     @cached_property

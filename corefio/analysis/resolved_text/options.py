@@ -25,8 +25,8 @@ class Options(BaseModel):
     def of(cls, given: Mapping[str, object]) -> Self:
         """The options from keyword arguments or from `--write-option`, whose values are strings such as "yes"."""
         values = {name.replace("-", "_"): value for name, value in given.items()}
-        for name in values.keys() - cls.model_fields.keys():
-            raise unknown_name("option of resolved text", name, cls.model_fields)
+        if unknown := values.keys() - cls.model_fields.keys():
+            raise unknown_name("option of resolved text", min(unknown), cls.model_fields)
         try:
             return cls.model_validate(values)
         except ValidationError as error:

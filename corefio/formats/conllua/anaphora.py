@@ -122,7 +122,8 @@ def _markable(
 
 def _within(spans: Sequence[Span], first: int, after: int) -> list[tuple[int, int]]:
     """The words from `first` to `after` that are in these spans."""
-    return [(max(start, first), min(end, after)) for start, end in spans if first < end and start < after > first]
+    clipped = ((max(start, first), min(end, after)) for start, end in spans)
+    return [(start, end) for start, end in clipped if start < end]
 
 
 def _annotation(marked: _Marked, label: str, nodes: Nodes) -> Annotation:

@@ -116,7 +116,8 @@ def _heads(cells: Sequence[Any] | None, sentences: list[Sentence], piece: Piece,
         offsets = {0: ROOT, **dict(enumerate(range(each.start, each.end), 1))}
         heads += [offsets.get(cell) if type(cell) in (int, float) else None for cell in cells[each.start : each.end]]
     if heads.count(None) > cells.count(None):
-        fault(next(word for word, head in enumerate(heads) if head is None is not cells[word]), "the head is no word")
+        first = next(word for word, head in enumerate(heads) if head is None and cells[word] is not None)
+        fault(first, "the head is no word")
     break_cycles(heads, fault)
     return heads
 

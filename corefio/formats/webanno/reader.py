@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from itertools import compress, count, islice
-from operator import itemgetter
 
 from corefio.formats.toolkit import Piece, Report, Source
 from corefio.formats.uima.cas import DEPENDENCY, SENTENCE, TOKEN, WORD_FEATURES, Cas, Chains, Layer, Relations
@@ -95,11 +94,10 @@ class _Layers:
     def _values(self, column: Sequence[str], places: Sequence[_Place]) -> list[str]:
         """Each annotation's value in this column. Some scripts leave out those that have none, so ids come first."""
         cells = set(column)
-        if any(map(itemgetter(2), places)):
-            by_id = {id: value for value, id in _ITEM.findall("|".join(cells))}
-        elif not any(map(itemgetter(1), places)):
+        if not any(stacked or id for _, stacked, id in places):
             firsts = {cell: self.value(self._stacked(cell, 0)) for cell in cells}
             return [firsts[column[row]] for row, _, _ in places]
+        by_id = {id: value for value, id in _ITEM.findall("|".join(cells))}
         raw = [by_id.get(id, _BLANK) if id else self._stacked(column[row], place) for row, place, id in places]
         return list(map(self.value, raw))
 

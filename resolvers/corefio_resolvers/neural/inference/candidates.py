@@ -30,7 +30,7 @@ def supplied(document: Document, given: bool) -> list[Found]:
     for markable in markables:
         anchor = markable.spans[0].start if markable.spans else zero_anchor(document, markable.zeros[0])
         # A zero that nothing links to is a mention only if it was given as one.
-        found.append(Found(anchor, markable, float(given) or 0.5))
+        found.append(Found(anchor, markable, 1.0 if given else 0.5))
     return sorted(found, key=lambda each: each.anchor)
 
 
@@ -63,7 +63,8 @@ def anchored(
     back = head.head_word(vectors, words, torch.tensor(anchors, device=vectors.device)).argmax(1).tolist()
     found = [each for each in given if not each.markable.spans]
     for each, anchor, distance in zip(overt, anchors, back, strict=True):
-        word = origin + anchor - distance * (origin + anchor - distance in each.markable.words)
+        pointed_at = origin + anchor - distance
+        word = pointed_at if pointed_at in each.markable.words else origin + anchor
         found.append(Found(origin + anchor, each.markable.replace(head=word), 1.0))
     return found
 

@@ -83,10 +83,13 @@ class Trainer:
                 self._context.log(f"epoch {epoch} of {epochs}: loss {loss:.3f}{shown}")
                 return {"loss": loss, **scores}
 
+            checkpoint = self._resumed(loop, "head.pt")
+            if loop.done:
+                self._context.log(f"Going on from step {loop.done:,} of the checkpoint")
             loop.run(
                 lambda epoch, done, total: self._context.progress(f"Epoch {epoch} of {epochs}", done, total),
                 on_epoch,
-                self._resumed(loop, "head.pt"),
+                checkpoint,
             )
         return with_weights(model, loop.average), self._report(model, texts, loop.history)
 
@@ -176,8 +179,6 @@ class Trainer:
         path = self._context.checkpoint / name
         if path.exists():
             loop.restore(path)
-            if name == "head.pt":
-                self._context.log(f"Going on from step {loop.done:,} of the checkpoint")
         return path
 
     def _report(self, model: Model, texts: Sequence[Text], history: Sequence[dict[str, float]]) -> TrainingReport:
