@@ -1,8 +1,8 @@
 """Extractors trained on MUC-4's and PHEE's train, and scored on dev: the targets, and what each part is worth.
 
-    python -m benchmarks.extraction [targets] [dictionary] [resolvers] [case] [copies] [vectors]
+    python -m benchmarks.extraction [targets] [dictionary] [resolvers] [neural] [case] [copies] [vectors]
 
-It needs the pipeline en_core_web_sm, and for `vectors` the extra `neural`. Each corpus is parsed once for all parts.
+It needs the pipeline en_core_web_sm, and for `neural` and `vectors` the extra `neural`. Each corpus is parsed once.
 """
 
 from argparse import ArgumentParser
@@ -87,6 +87,12 @@ def _resolvers() -> Iterator[Result]:
         yield _f1(f"MUC-4, resolver={resolver}", _trial("muc4", resolver=resolver), _trial("muc4"))
 
 
+def _neural() -> Iterator[Result]:
+    texts = _FEW_TEXTS["muc4"]
+    neural = _trial("muc4", texts, resolver="neural", resolver_model="english")
+    yield _f1(f"MUC-4, {texts} texts, resolver=neural", neural, _trial("muc4", texts))
+
+
 def _case() -> Iterator[Result]:
     texts = _FEW_TEXTS["muc4"]
     unrestored = _trial("muc4", texts, restore_case=False)
@@ -107,6 +113,7 @@ _PARTS = {
     "targets": _targets,
     "dictionary": _dictionary,
     "resolvers": _resolvers,
+    "neural": _neural,
     "case": _case,
     "copies": _copies,
     "vectors": _vectors,
