@@ -88,9 +88,8 @@ def _resolvers() -> Iterator[Result]:
 
 
 def _neural() -> Iterator[Result]:
-    texts = _FEW_TEXTS["muc4"]
-    neural = _trial("muc4", texts, resolver="neural", resolver_model="english")
-    yield _f1(f"MUC-4, {texts} texts, resolver=neural", neural, _trial("muc4", texts))
+    neural = _trial("muc4", resolver="neural", resolver_model="english")
+    yield _f1("MUC-4, resolver=neural", neural, _trial("muc4"))
 
 
 def _case() -> Iterator[Result]:
