@@ -1,6 +1,7 @@
 """The exports of doccano, Prodigy and Label Studio."""
 
 import json
+from unicodedata import normalize
 
 import pytest
 
@@ -152,3 +153,55 @@ def test_a_users_own_tokens_beside_empty_spans_and_relations_are_no_export(tmp_p
     own_keys = {"tokens": tokens, "spans": [], "relations": []}
     (document,) = read_quietly(saved(tmp_path, "texts.jsonl", json.dumps({"text": TEXT} | own_keys)))
     assert (document.text, document.metadata) == (TEXT, own_keys)
+
+
+@pytest.mark.parametrize(
+    ("spans", "remedy"),
+    [
+        ({"label": [[0, 4, "PER"]]}, "doccano"),
+        ({"entities": [{"id": 1, "label": "PER", "start_offset": 0, "end_offset": 4}]}, "doccano"),
+        ({"kind": [{"start": 0, "end": 4, "text": "Sefa", "labels": ["PER"]}]}, "JSON-MIN"),
+        ({"spans": [{"start": 0, "end": 4, "token_start": 0, "token_end": 0, "label": "PER"}]}, "Prodigy"),
+    ],
+)
+def test_an_export_without_relations_gets_a_warning(tmp_path, spans, remedy):
+    with pytest.warns(corefio.CorefioWarning, match=f"no mentions are read.*{remedy}"):
+        (document,) = corefio.read(export(tmp_path, {"text": TEXT, **spans}))
+    assert (document.markables, document.metadata) == ((), spans)
+
+
+def test_label_studio_s_other_kinds_of_region_get_a_warning(tmp_path):
+    task = label_studio(relations=[])
+    task["annotations"][0]["result"][0]["type"] = "hypertextlabels"
+    with pytest.warns(corefio.CorefioWarning, match="hypertextlabels"):
+        list(corefio.read(export(tmp_path, task)))
+
+
+@pytest.mark.parametrize("is_doccano", [True, False])
+@pytest.mark.parametrize(("counted", "saved_as", "spans"), [("NFC", "NFD", (3, 12, 16)), ("NFD", "NFC", (4, 15, 19))])
+def test_offsets_survive_a_change_of_the_accents(tmp_path, is_doccano, counted, saved_as, spans):
+    text, (end, next_start, next_end) = normalize(saved_as, "Zoé a rêvé. Elle rit."), spans
+    record = {"text": text, "clusters": [[[0, end], [next_start, next_end]]]}
+    if is_doccano:
+        record = doccano(text, [(0, end, "PER"), (next_start, next_end, "PER")], [(1, 0, "coref")])
+    with pytest.warns(corefio.CorefioWarning, match=counted):
+        (document,) = corefio.read(export(tmp_path, record))
+    assert chain_texts(document) == [[normalize(counted, "Zoé"), "Elle"]]
+
+
+def test_a_span_that_ends_in_a_space_leaves_the_accents_alone(tmp_path):
+    (document,) = read_quietly(export(tmp_path, doccano("Zo\xe9 rit.", [(0, 4, "PER")], [])))
+    assert document.text == "Zo\xe9 rit."
+
+
+def test_an_export_keeps_its_doc_key(tmp_path):
+    record = doccano() | {"doc_key": "fruit"}
+    assert json.loads(written(read_quietly(export(tmp_path, record)), tmp_path, "out.jsonl")[0]) == record
+
+
+@pytest.mark.parametrize("tool", [doccano, prodigy, label_studio])
+def test_a_slice_of_an_export_has_no_offsets_of_the_whole_text(tmp_path, tool):
+    (document,) = read_quietly(export(tmp_path, tool()))
+    text, _ = written(document.slice(1, 2), tmp_path, "out.jsonl")
+    assert chain_texts(read_quietly(tmp_path / "out.jsonl")[0]) == [["She"], ["its bark"], ["its"]]
+    assert "quince" not in text

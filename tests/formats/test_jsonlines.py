@@ -356,3 +356,21 @@ def test_names_can_get_the_genre_that_trainers_look_up(tmp_path, dialect, key, n
     assert not corefio.write(documents, tmp_path / "out.jsonl", options={"dialect": dialect, "genre": "nw"})
     first, second = map(json.loads, (tmp_path / "out.jsonl").read_bytes().splitlines())
     assert (first[key], second[key][:4]) == (name, "bc/b")
+
+
+def test_a_segment_does_not_keep_spans_that_count_in_the_whole_document(tmp_path):
+    line = {"doc_key": "a_0", "sentences": [["Ida", "left"], ["We", "ran"]], "ner": [[0, 0, "PER"]], "topic": "x"}
+    segments = list(corefio.segment(saved(tmp_path, "in.jsonl", json.dumps(line)), max_words=2))
+    text, losses = written(segments, tmp_path, "out.jsonl")
+    assert [json.loads(part).keys() - {"doc_key", "sentences"} for part in text.splitlines()] == [{"topic"}] * 2
+    assert losses == {Aspect.METADATA: 2}
+    assert json.loads(written(corefio.join(segments), tmp_path, "joined.jsonl")[0]) == line
+
+
+@pytest.mark.parametrize(
+    "turns", [{"speakers": [[0, 7, "Ann"], [8, 14, "Bo"]]}, {"speaker": "Ann", "speakers": [[8, 14, "Bo"]]}]
+)
+def test_each_segment_of_a_text_keeps_its_own_speakers(tmp_path, turns):
+    path = saved(tmp_path, "in.jsonl", json.dumps({"id": "talk", "text": "I left. I ran.", **turns}))
+    assert written(corefio.segment(path, max_words=3), tmp_path, "out.jsonl")[1] == {}
+    assert [part.tokens.speaker for part in corefio.read(tmp_path / "out.jsonl")] == [("Ann",) * 3, ("Bo",) * 3]

@@ -4,7 +4,7 @@ These are users' own texts, and the output of fastcoref.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, groupby, islice
 from operator import itemgetter
 from typing import Any
@@ -16,6 +16,7 @@ from corefio.formats.jsonlines.names import doc_key, language_in, name_in
 from corefio.formats.jsonlines.offsets import (
     HOW_TO_COUNT,
     Mention,
+    as_annotated,
     check_bounds,
     detect_offsets,
     from_units,
@@ -40,6 +41,8 @@ def read_text(fields: dict[str, Any], piece: Piece, report: Report) -> dict[str,
     if chains.key == MAVERICK_KEY:
         mentions = [(start, last + 1) for start, last in mentions]
     quotes = _quotes(strings) if chains.key == "clusters" else None
+    if quotes is None:
+        text = as_annotated(text, mentions, piece, report)
     offsets = detect_offsets(text, mentions, quotes or ())
     if offsets == conventions.UTF_16:
         mentions = from_units(text, mentions)
@@ -49,7 +52,9 @@ def read_text(fields: dict[str, Any], piece: Piece, report: Report) -> dict[str,
     if quotes is not None and (len(quotes) != len(mentions) or misquoted(text, mentions, quotes)):
         raise report.fatal(piece.line, "the offsets in clusters do not give clusters_strings", HOW_TO_COUNT)
     check_bounds(text, mentions, piece, report)
-    if quotes is None:
+    if not mentions:
+        _warn_of_unread_spans(fields, piece, report)
+    elif quotes is None:
         _warn_of_other_counting(mentions, text, piece, report)
     content = tokenized(text, chain.from_iterable(mentions), piece.source.options, language_in(fields))
     words = WordOffsets(content["tokens"].start or (), content["tokens"].end or ())
@@ -66,6 +71,23 @@ def _quotes(strings: object) -> list[str] | None:
     return [str(string) for cluster in strings for string in cluster if string is not None]
 
 
+def _warn_of_unread_spans(fields: dict[str, Any], piece: Piece, report: Report) -> None:
+    """Warns about an annotation tool's export that has no relations. Its spans would all be read as singletons."""
+    for key, value in fields.items():
+        match key, value:
+            case ("label" | "labels", [[int(), int(), str()], *_]) | (_, [{"start_offset": int()}, *_]):
+                remedy = "if they are mentions, export the project from doccano as JSONL with relations"
+            case _, [{"start": int(), "labels": list()}, *_]:
+                remedy = "if they are mentions, export the project from Label Studio as JSON, and not as JSON-MIN"
+            case "spans", [{"token_start": int()}, *_]:
+                remedy = "if they are mentions, link them with Prodigy's coref.manual or rel.manual"
+            case _:
+                continue
+        cause = f"no mentions are read: the spans in {key} have no relations, and are only kept as metadata"
+        report.warn(piece.line, cause, remedy)
+        return
+
+
 def _warn_of_other_counting(mentions: list[Mention], text: str, piece: Piece, report: Report) -> None:
     """Warns if most mentions cut a word, and would not do so if their ends were inclusive or if they counted words."""
     cutting = [mention for mention in mentions if any(is_inside_a_word(text, edge) for edge in mention)]
@@ -77,7 +99,7 @@ def _warn_of_other_counting(mentions: list[Mention], text: str, piece: Piece, re
         report.warn(piece.line, cause, HOW_TO_COUNT)
 
 
-def _speakers(fields: dict[str, Any], words: WordOffsets) -> list[str] | None:
+def _speakers(fields: Mapping[str, Any], words: WordOffsets) -> list[str] | None:
     """Returns each word's speaker, from `speaker` and `speakers`. Values of another shape are the user's own data."""
     default = fields.get("speaker")
     speakers = [default if isinstance(default, str) else ""] * len(words.starts)
@@ -110,8 +132,9 @@ def text_line(document: Document, losses: Losses) -> dict[str, Any]:
     if not was_raw_text:
         clusters = _without_blank_mentions(clusters, text, losses)
         _count_lost_boundaries(document, text, words.starts, clusters, losses)
-    if document.tokens.speaker and not (was_raw_text and document.metadata.keys() & {"speaker", "speakers"}):
-        fields["speakers"] = list(_turns_of(document.tokens.speaker, words))
+    speakers = document.tokens.speaker
+    if speakers and not (was_raw_text and _speakers(document.metadata, words) == list(speakers)):
+        fields["speakers"] = list(_turns_of(speakers, words))
     return fields | {"text": text, "clusters": clusters}
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from pydantic import BaseModel, InstanceOf
 
-from corefio.formats import Aspect, Losses
+from corefio.formats import COLUMN_ASPECTS, Aspect, Losses
 from corefio.formats.jsonlines.clusters import numbered_chains
 from corefio.formats.jsonlines.dialects import sentences_of, speaker_column
 from corefio.formats.jsonlines.names import record_id
@@ -21,15 +21,12 @@ TEXT_COLUMNS = ("lemma", "upos", "xpos", "feats", "deprel", "deps", "misc")
 COLUMNS = ("id", "text", *TEXT_COLUMNS, "head", "start_char", "end_char")
 SENTENCE_KEYS = ("id", "speaker", "text", "tokens")
 
-_TEXT_COLUMN_ASPECTS = (
-    *(Aspect.LEMMAS, Aspect.UPOS, Aspect.XPOS, Aspect.FEATURES),
-    *(Aspect.DEPENDENCIES, Aspect.ENHANCED_DEPENDENCIES, Aspect.MISC),
-)
 HOLDS = frozenset(
     {
         *(Aspect.MENTIONS, Aspect.ZERO_MENTIONS, Aspect.CROSSING_MENTIONS, Aspect.DOCUMENTS, Aspect.NAME),
         *(Aspect.WORDS, Aspect.TOKENIZATION, Aspect.SENTENCES, Aspect.SPACING, Aspect.TEXT, Aspect.EMPTY_NODES),
-        *(*_TEXT_COLUMN_ASPECTS, Aspect.SPEAKERS, Aspect.METADATA),
+        *(Aspect.SPEAKERS, Aspect.METADATA),
+        *(COLUMN_ASPECTS[name] for name in TEXT_COLUMNS),
     }
 )
 
@@ -239,12 +236,12 @@ def _token_columns(document: Document, nodes: Nodes, losses: Losses) -> dict[str
         "id": nodes.interleaved(ids, zero_ids),
         "text": nodes.interleaved(tokens.form, (zero.form or "_" for zero in zeros)),
     }
-    for name, aspect in zip(TEXT_COLUMNS, _TEXT_COLUMN_ASPECTS, strict=True):
+    for name in TEXT_COLUMNS:
         cells = nodes.interleaved(getattr(tokens, name) or [""] * len(tokens), (getattr(zero, name) for zero in zeros))
         distinct = sorted(set(cells))
         for cell, read_back in zip(distinct, text_cells(name, distinct), strict=True):
             if cell != read_back:
-                losses.add(aspect, cell, cells.count(cell))
+                losses.add(COLUMN_ASPECTS[name], cell, cells.count(cell))
         columns[name] = [cell or None for cell in cells]
     heads: list[int | None] = [None] * len(tokens)
     for sentence in sentences:

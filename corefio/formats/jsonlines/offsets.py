@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from unicodedata import normalize
 
 from corefio.formats import Aspect
 from corefio.formats.jsonlines import conventions
@@ -13,8 +14,9 @@ Mention = tuple[int, ...]
 
 HOW_TO_COUNT = "count the characters of text from 0, with the end exclusive"
 
-# Only scripts that put spaces between words can show that an offset lies inside a word.
-_SPACED_LETTER = r"[^\W_\u0e00-\u109f\u1780-\u17ff\u2e80-\U0010ffff]"
+# Only scripts that put spaces between words can show that an offset lies inside a word. An accent may be a
+# character of its own.
+_SPACED_LETTER = r"(?:[^\W_\u0e00-\u109f\u1780-\u17ff\u2e80-\U0010ffff]|[\u0300-\u036f])"
 _INSIDE_A_WORD = re.compile(f"(?<={_SPACED_LETTER}){_SPACED_LETTER}")
 _SEPARATORS = ",;:，。、；：！？"
 
@@ -38,6 +40,27 @@ def from_units(text: str, mentions: Sequence[Mention]) -> list[Mention]:
     """Converts mentions from UTF-16 units to characters."""
     units = Utf16Offsets(text)
     return [tuple(units.to_characters(mention)) for mention in mentions]
+
+
+def as_annotated(text: str, mentions: Sequence[Mention], piece: Piece, report: Report) -> str:
+    """Returns the text with its accents as they were when it was annotated. Normalising them shifts all later offsets.
+
+    The text changes only if a mention cuts a word or leaves the text, and every mention fits the other form.
+    """
+    if text.isascii() or not all(_cuts_a_word(text, reading) for reading in (mentions, from_units(text, mentions))):
+        return text
+    for form, length in (("NFC", "one character"), ("NFD", "a letter and an accent")):
+        earlier = normalize(form, text)
+        if not (count_misfits(earlier, mentions) and count_misfits(earlier, from_units(earlier, mentions))):
+            cause = f"the offsets count an accented letter as {length}, unlike the text"
+            report.warn(piece.line, cause, f"the text is read that way, as Unicode's {form}")
+            report.passed_over(Aspect.TEXT, f"the spelling of accents, which is changed to {form}")
+            return earlier
+    return text
+
+
+def _cuts_a_word(text: str, mentions: Sequence[Mention]) -> bool:
+    return any(not 0 <= edge <= len(text) or is_inside_a_word(text, edge) for mention in mentions for edge in mention)
 
 
 def detect_offsets(

@@ -53,7 +53,8 @@ def parse_record(fields: dict[str, Any], piece: Piece, report: Report, *, record
     report.check()
     spelling = content.pop("conventions", {})
     if records_dialect:
-        spelling |= {conventions.DIALECT: dialect, conventions.KEYS: json.dumps(keys)}
+        length = len(content["text" if conventions.RAW_TEXT in spelling else "tokens"])
+        spelling |= {conventions.DIALECT: dialect, conventions.KEYS: json.dumps(keys), conventions.LENGTH: str(length)}
     name, part = _take_name(fields, dialect, spelling)
     return Document(
         name=name or piece.default_name,

@@ -1,4 +1,4 @@
-"""Gives a line the keys that its source had, when a document is written in the dialect that it was read from."""
+"""Gives a line the keys that its source had, as far as they are still true of the document."""
 
 import json
 from itertools import chain
@@ -7,7 +7,7 @@ from typing import Any
 from corefio.formats import Aspect, Losses
 from corefio.formats.jsonlines import conventions
 from corefio.formats.jsonlines.characters import as_source_counted
-from corefio.formats.jsonlines.clusters import CLUSTER_KEYS, PRECO_KEY, parse_clusters
+from corefio.formats.jsonlines.clusters import CLUSTER_KEYS, PRECO_KEY, parse_clusters, without_stored_chains
 from corefio.formats.jsonlines.names import doc_key, name_in
 from corefio.model import Document
 
@@ -16,6 +16,30 @@ def source_keys(document: Document) -> list[str]:
     """Returns the keys of the line that the document was read from, in their order."""
     keys: list[str] = json.loads(document.conventions.get(conventions.KEYS, "[]"))
     return keys
+
+
+def without_stale_spans(document: Document, losses: Losses) -> Document:
+    """Removes the source's lists of spans if they no longer fit, as in a segment or after a change of the words."""
+    length = str(len(document.text or "") if conventions.RAW_TEXT in document.conventions else len(document.tokens))
+    if document.conventions.get(conventions.LENGTH, length) == length:
+        return document
+    without_chains = without_stored_chains(document).metadata
+    stale = [
+        key
+        for key in source_keys(document)
+        if (value := document.metadata.get(key)) and (_is_span_list(value) or without_chains.get(key) != value)
+    ]
+    for key in stale:
+        if not (key == "speakers" and document.tokens.speaker):  # The writer makes the turns again from the words.
+            losses.add(Aspect.METADATA, f"{key}, whose offsets no longer fit")
+    return document.replace(metadata={key: value for key, value in document.metadata.items() if key not in stale})
+
+
+def _is_span_list(value: object) -> bool:
+    match value:
+        case [[int(), int(), *_] | {"start": int(), "end": int()} | {"start_offset": int()}, *_]:
+            return True
+    return False
 
 
 def respell_as_source(fields: dict[str, Any], document: Document, losses: Losses) -> None:

@@ -9,6 +9,7 @@ from corefio.formats.jsonlines import conventions
 from corefio.formats.jsonlines.clusters import PRECO_KEY
 from corefio.formats.jsonlines.dialects import NO_SPEAKER_MARKS, WordPieces
 from corefio.formats.jsonlines.names import doc_key
+from corefio.formats.jsonlines.source_keys import source_keys
 from corefio.formats.toolkit import count_as_lost
 from corefio.model import ROOT, Document, Tokens
 
@@ -48,7 +49,7 @@ def preco_line(document: Document, losses: Losses) -> dict[str, Any]:
 def fastcoref_line(document: Document, losses: Losses) -> dict[str, Any]:
     """fastcoref's loader wants the tokens as one flat list, but the speakers as a list for each sentence."""
     fields = _flat_line(document, "tokens", inclusive, losses)
-    if document.tokens.speaker or "speakers" in json.loads(document.conventions.get(conventions.KEYS, "[]")):
+    if document.tokens.speaker or "speakers" in source_keys(document):
         clusters = fields.pop("clusters")
         fields |= {"speakers": _by_sentence(document, _speakers(document, losses)), "clusters": clusters}
     return fields

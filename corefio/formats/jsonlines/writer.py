@@ -13,7 +13,7 @@ from corefio.formats.jsonlines.characters import text_line
 from corefio.formats.jsonlines.clusters import CLUSTER_KEYS, SPAN_LIST_KEYS, recount_spans
 from corefio.formats.jsonlines.dialects import dialect_of
 from corefio.formats.jsonlines.names import language_in
-from corefio.formats.jsonlines.source_keys import respell_as_source, source_keys
+from corefio.formats.jsonlines.source_keys import respell_as_source, source_keys, without_stale_spans
 from corefio.formats.jsonlines.tools import exports
 from corefio.formats.jsonlines.word_lines import Counting
 from corefio.model import Document
@@ -60,7 +60,7 @@ class JsonlinesWriter(ParallelWriter):
         """Returns the line, and whether its dialect wants the lines of a file to form a JSON array."""
         name = self._dialect_for(document)
         is_source_dialect = name == document.conventions.get(conventions.DIALECT)
-        document = self._with_genre(document)
+        document = without_stale_spans(self._with_genre(document), losses)
         fields = DIALECTS[name].line(document, losses)
         if is_source_dialect and not self._chosen_dialect:
             respell_as_source(fields, document, losses)

@@ -8,9 +8,10 @@ from typing import Any
 
 from corefio.formats import LINK_ASPECTS, Aspect, Losses, describe_link
 from corefio.formats.jsonlines import conventions
-from corefio.formats.jsonlines.names import language_in, name_in
+from corefio.formats.jsonlines.names import doc_key, language_in, name_in
 from corefio.formats.jsonlines.offsets import (
     HOW_TO_COUNT,
+    as_annotated,
     check_bounds,
     detect_offsets,
     from_units,
@@ -55,6 +56,8 @@ def read_export(tool: Tool, fields: dict[str, Any], piece: Piece, report: Report
     export = tool.read(fields, piece, report)
     text, quotes = export.text, [span.quote for span in export.spans]
     mentions: list[tuple[int, ...]] = [(span.start, span.end) for span in export.spans]
+    if not any(quotes):
+        text = export.text = as_annotated(text, mentions, piece, report)
     offsets = detect_offsets(text, mentions, quotes, tool.offsets)
     if offsets == conventions.UTF_16:
         mentions = from_units(text, mentions)
@@ -154,7 +157,7 @@ def export_line(tool: Tool, document: Document, losses: Losses) -> dict[str, Any
     ]
     fields = tool.write(Export(page.text, spans, relations), document, losses)
     if document.part or not (document.name_is_stem or name_in(document.metadata) == document.name):
-        fields["doc_key"] = f"{document.name}_{document.part}"
+        fields["doc_key"] = doc_key(document, losses)
     return fields
 
 

@@ -64,6 +64,9 @@ def _read(fields: dict[str, Any], piece: Piece, report: Report) -> Export:
                 relations.append(ToolRelation(source, target, "|".join(relation.labels or ()), item))
             else:
                 annotation["result"].append(item)
+        if unread := [item["type"] for item in annotation["result"] if str(item.get("type")).endswith("labels")]:
+            cause = f"the regions of the type {unread[0]} are only kept as metadata"
+            report.warn(piece.line, cause, "if they are mentions, mark them with the tag Labels on a Text")
     text_key = _text_key(fields["data"], spans, piece, report)
     spelling = {conventions.TEXT_KEY: text_key, conventions.ANNOTATION_INDEX: index}
     return Export(fields["data"].pop(text_key), spans, relations, conventions=spelling)
