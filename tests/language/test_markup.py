@@ -53,6 +53,14 @@ def test_the_words_are_the_prose(markup, source, expected, line_end):
     assert document.text == source
 
 
+@pytest.mark.parametrize("markup", ["markdown", "html", "mail", None])
+@pytest.mark.parametrize("source", ["From: Ida\nX-Id: 1\n\nHe left.", "> He left.\n> She came.", "He left."])
+def test_a_byte_order_mark_changes_no_word(source, markup):
+    marked, clean = (document_from_text(mark + source, markup=markup).tokens for mark in ("\ufeff", ""))
+    assert marked.form == clean.form
+    assert [start - 1 for start in marked.start] == list(clean.start)
+
+
 def test_offsets_count_in_the_source():
     source = "See [a](http://x/Ida) Ida, Ren&eacute;e."
     document = document_from_text(source, markup="markdown")

@@ -60,10 +60,14 @@ def test_quotations(text, expected):
         ('"Go," said Vinzz.\n\nThe man frowned. "I stay."', [""]),
         ('"Go," said Ann to Kesh.\n\nKesh frowned. "I stay," he said.', ["Kesh"]),
         ('Ida Brandt, the mayor, wrote in a letter: "I resign."', ["Ida Brandt"]),
+        ("FROM: Tom\nTO: Dana\n\nI ask.\n\nfrom: Dana <d@a.example>\n\nI answer.", ["Tom", "Dana"]),
+        ('Tom sat.\n\nA man came. "I row," he said. "The taxi am Captain Roe."', [""]),
+        ("> I ask.\n> Ida wrote:\n> > I began.", ["", "Ida"]),
     ],
 )
-def test_who_says_each_i(text, expected):
-    document = document_from_text(text)
+@pytest.mark.parametrize("byte_order_mark", ["", "\ufeff"])
+def test_who_says_each_i(text, expected, byte_order_mark):
+    document = document_from_text(byte_order_mark + text)
     speakers = speakers_in_text(document) or [""] * len(document.tokens)
     assert [speaker for speaker, form in zip(speakers, document.tokens.form, strict=True) if form == "I"] == expected
 

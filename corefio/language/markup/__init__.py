@@ -19,14 +19,13 @@ _FINDERS = {
     "text": "corefio.language.markup.mail:wrapped_prose",
     "none": "corefio.language.markup.prose:unchanged_prose",
 }
-_MARKUPS = tuple(_FINDERS)
 
 
 @lru_cache(maxsize=2)  # Paragraphs, speakers and edits all ask for the prose of the same document.
 def find_prose(source: str, markup: str) -> Prose:
     """Returns the prose of a text that has this markup."""
     if markup not in _FINDERS:
-        raise unknown_name("markup", markup, _MARKUPS)
+        raise unknown_name("markup", markup, _FINDERS)
     prose: Prose = resolve_name(_FINDERS[markup])(source)
     return prose
 

@@ -4,7 +4,7 @@ import re
 from html import unescape
 from html.parser import HTMLParser
 
-from corefio.language.markup.prose import Prose, ProseBuilder
+from corefio.language.markup.prose import Prose, ProseBuilder, text_start
 
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _BLOCK_NAMES = """address article aside blockquote body button caption center dd details dialog div dl dt fieldset
@@ -18,7 +18,7 @@ _REFERENCE = re.compile(r"&(?:#[0-9]{1,8}|#[xX][0-9a-fA-F]{1,8}|[A-Za-z][A-Za-z0
 def html_prose(source: str) -> Prose:
     """Returns the text that a browser shows, without scripts and blocks of code."""
     builder = ProseBuilder(source)
-    add_html(builder, 1 if source.startswith("\ufeff") else 0, len(source))
+    add_html(builder, text_start(source), len(source))
     return builder.build()
 
 

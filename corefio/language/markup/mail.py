@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from corefio.language.markup.prose import Prose, ProseBuilder, unchanged_prose
+from corefio.language.markup.prose import Prose, ProseBuilder, text_start, unchanged_prose
 
 _LINE = re.compile(r"(?P<marks>(?:[ \t]{0,3}>)++ ?)?(?P<text>[^\r\n]*+)(?:\r\n?|\n|\Z)")
 # A single line that starts with ">" in the middle of a paragraph is more likely a wrapped "greater than".
-_QUOTING = re.compile(r"(?:\A|[\r\n] {0,3}>[^\r\n]*+\r?\n|(?::|\n\r?)\n|:\r\n) {0,3}>")
+_QUOTING = re.compile(r"(?:\A\ufeff?|[\r\n] {0,3}>[^\r\n]*+\r?\n|(?::|\n\r?)\n|:\r\n) {0,3}>")
 _HYPHEN_AT_LINE_END = re.compile(r"[-\xad](?<=[^\W\d_].)[ \t]*+[\r\n]")
 _BROKEN_WORD_START = re.compile(r"(?P<word>(?:\w+-)*[^\W\d_]+)[-\xad][ \t]*\Z")
 _BROKEN_WORD_END = re.compile(r"[ \t]*(?P<word>[^\W\d_]+(?:-\w+)*)")
@@ -24,7 +24,7 @@ _CONJUNCTIONS = frozenset({"and", "or", "und", "oder", "en", "og", "och", "et", 
 _HEADER_BLOCK = re.compile(
     r"\A\ufeff?(?:From [^\n]*\n)?(?:[A-Za-z][\w-]*:[^\n]*\n(?:[ \t]+\S[^\n]*\n)*+){2,}+(?=\r?\n)"
 )
-_HEADER = re.compile(r"^(?P<name>[\w-]+):[^\n]*\n(?:[ \t][^\n]*\n)*", re.MULTILINE)
+_HEADER = re.compile(r"(?:^|(?<=\ufeff))(?P<name>[\w-]+):[^\n]*\n(?:[ \t][^\n]*\n)*", re.MULTILINE)
 SHOWN_HEADERS = ("From", "To", "Cc", "Subject")
 """The headers of a mail that name people or a topic. The others are not prose."""
 
@@ -40,8 +40,8 @@ class Line(NamedTuple):
 
 
 def lines_of(source: str, start: int = 0) -> Iterator[Line]:
-    """Yields the lines of a text from this offset on."""
-    for line in _LINE.finditer(source, start):
+    """Yields the lines of a text from this offset on. A byte order mark is in none of them."""
+    for line in _LINE.finditer(source, max(start, text_start(source))):
         if line[0]:
             yield Line((line["marks"] or "").count(">"), *line.span("text"), line.end())
 
@@ -49,12 +49,12 @@ def lines_of(source: str, start: int = 0) -> Iterator[Line]:
 def wrapped_prose(source: str) -> Prose:
     """Returns a plain text without quoting marks, and with the words joined that were broken at a line's end."""
     is_quoted = ">" in source and bool(_QUOTING.search(source))
-    if not (is_quoted or _HYPHEN_AT_LINE_END.search(source)):
+    if not (is_quoted or text_start(source) or _HYPHEN_AT_LINE_END.search(source)):
         return unchanged_prose(source)
     builder = ProseBuilder(source)
     lines = list(lines_of(source))
     if not is_quoted:
-        starts = [0, *(line.end for line in lines)]
+        starts = [text_start(source), *(line.end for line in lines)]
         lines = [line._replace(depth=0, start=start) for line, start in zip(lines, starts, strict=False)]
     _Unwrapper(builder).add(lines)
     return builder.build()

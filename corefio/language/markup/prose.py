@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
 Range = tuple[int, int]
@@ -60,10 +61,7 @@ class Prose:
 
     @cached_property
     def _starts(self) -> list[int]:
-        starts = [0]
-        for piece in self.pieces:
-            starts.append(starts[-1] + len(piece.text))
-        return starts
+        return list(accumulate((len(piece.text) for piece in self.pieces), initial=0))
 
     @cached_property
     def _source_ends(self) -> list[int]:
@@ -117,6 +115,11 @@ class ProseBuilder:
 
     def build(self) -> Prose:
         return Prose(self._pieces, self._headings, self._code)
+
+
+def text_start(source: str) -> int:
+    """Returns the offset after the byte order mark, which Python leaves in a string that it reads as UTF-8."""
+    return 1 if source.startswith("\ufeff") else 0
 
 
 def unchanged_prose(source: str) -> Prose:

@@ -21,7 +21,7 @@ from corefio.model import Document, Span
 _LONGEST_SUBJECT = 4
 _RECENT_PEOPLE = 6
 _MOST_PARAGRAPHS_BETWEEN_TURNS = 1
-_INTRODUCTION = re.compile(r"(?:i ['’]m|i am|my name is|my name ['’]s)$")
+_INTRODUCTION = re.compile(r"\b(?:i ['’]m|i am|my name is|my name ['’]s)$")
 _SENTENCE_ENDS = frozenset(".?!…")
 _PAUSES = _SENTENCE_ENDS | {","}
 
@@ -222,7 +222,7 @@ class _Dialogue:
         """Returns the name in "I'm Captain Hobb"."""
         syntax = self._syntax
         for word in range(speech.start + 3, speech.end):
-            if syntax.form[word].istitle() and _INTRODUCTION.search(" ".join(["", *syntax.lower[word - 3 : word]])):
+            if syntax.form[word].istitle() and _INTRODUCTION.search(" ".join(syntax.lower[word - 3 : word])):
                 span = self._people.name_from(word, speech.end)
                 if span and self._people.is_person(name := self._people.full_name(span)):
                     return name

@@ -8,7 +8,9 @@ from typing import NamedTuple
 from corefio.language.markup.mail import lines_of
 
 _SENDER = re.compile(
-    r"^[ \t]*(?:From|Von|Van|De|Da|От) ?:[ \t]*(?P<name>[^\r\n]*@[^\r\n]*|[^\r\n]+(?=\r?\n[ \t]*\w+ ?:))", re.MULTILINE
+    r"^[ \t]*(?:From|FROM|from|Von|Van|De|Da|От) ?:[ \t]*"
+    r"(?P<name>[^\r\n]*@[^\r\n]*|[^\r\n]+(?=\r?\n[ \t]*\w+ ?:))",
+    re.MULTILINE,
 )
 # "On 3 May 2020 at 9:00 AM, Dana Lee <dana@acme.example> wrote:", or only "Dana Lee wrote:".
 _WROTE = re.compile(r"(?:On .*(?:,|\d,?|\d ?[AP]M,?) )?(?P<name>[^,<>]+?(?: ?<[^<>]*>)?|<[^<>]*>) (?:wrote|writes):\s*")
