@@ -4,18 +4,20 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate, pairwise
+from numbers import Integral
 from os import PathLike
 from typing import Any, NamedTuple
 
 from corefio.corpus.reading import Corpus
 from corefio.language import document_language, running_text
+from corefio.language.markup import MARKUP
 from corefio.language.plain_text import document_from_text
 from corefio.language.tokenizer import TokenizedText, sentences_at
 from corefio.model import Document, Tokens
 from corefio.support.errors import UsageError
 
 Text = str | Document | PathLike[str]
-Speakers = str | Sequence[str] | Sequence[Sequence[str]] | Sequence[tuple[int, int, str]]
+Speakers = str | Sequence[str] | Sequence[Sequence[str]] | Sequence[tuple[int, int, str | None]]
 
 _LINE = re.compile(r"\S[^\r\n]*")
 
@@ -49,7 +51,9 @@ def given_texts(
 
 def _texts(texts: object, language: str | None, markup: str | None) -> tuple[list[str | Document], bool]:
     if isinstance(texts, PathLike):
-        documents = list(Corpus(texts, markup, language=language))
+        # Every other markup is also the name of a format.
+        format, options = (None, {MARKUP: markup}) if markup == "none" else (markup, None)
+        documents = list(Corpus(texts, format, language=language, options=options))
         return [*documents], len(documents) == 1
     if isinstance(texts, str | Document):
         return [texts], True
@@ -78,7 +82,9 @@ def _depth(value: Any) -> int:
         return 0
     if not isinstance(value, list | tuple):
         return -1
-    depths = {_depth(item) for item in value if item not in ([], ())} or {1 if value else 0}
+    depths = {_depth(item) for item in value if item not in ([], ())}
+    if not depths:
+        return 2 if value else 1  # Every sentence is empty, or there are no words.
     return depths.pop() + 1 if len(depths) == 1 and -1 not in depths else -1
 
 
@@ -88,9 +94,8 @@ def _from_words(words: Sequence[Any]) -> Document:
     forms: list[str] = list(words) if is_flat else [word for sentence in words for word in sentence]
     text, offsets = running_text(Document(name="text", tokens=Tokens(form=tuple(forms))), between_sentences="")
     if is_flat:
-        breaks = TokenizedText(text, [start for start, _ in offsets], [end for _, end in offsets]).sentence_starts(
-            0, len(text)
-        )
+        starts, ends = [start for start, _ in offsets], [end for _, end in offsets]
+        breaks = TokenizedText(text, starts, ends).sentence_starts(0, len(text))
     else:
         breaks = accumulate(map(len, words))
     sentences = sentences_at(breaks, len(forms))
@@ -135,7 +140,7 @@ def _turns(document: Document, speakers: Any) -> list[tuple[int, int, object]]:
         return [(0, len(text), speakers)]
     names = list(speakers)
     if all(isinstance(entry, list | tuple) for entry in names):
-        if all(len(entry) == 3 and isinstance(entry[0], int) and isinstance(entry[2], str) for entry in names):
+        if all(map(_is_turn, names)):
             return names
         names = [name for sentence in names for name in sentence]
     units = {
@@ -155,3 +160,8 @@ def _turns(document: Document, speakers: Any) -> list[tuple[int, int, object]]:
         f"there are {len(names)} speakers for {document.name} ({counts})",
         "give one for each line, sentence or word, or (start, end, name) in characters",
     )
+
+
+def _is_turn(entry: Sequence[object]) -> bool:
+    """Returns whether this is `(start, end, name)`, and not the speakers of a sentence of three words."""
+    return len(entry) == 3 and isinstance(entry[0], Integral) and isinstance(entry[2], str | None)

@@ -53,8 +53,8 @@ def predict(
     """Finds the coreference of a text. A list or iterator of texts is resolved in batches, and gives a list.
 
     A string is always a text; give a file as a `pathlib.Path`. `markup` is "markdown", "html" or "mail", and for a file
-    the suffix decides. Give a text that is already split as `words`: a list of words, or a list of sentences. A list of
-    such lists of sentences is several texts.
+    the suffix decides. A `Document` keeps the words that it has. Give a text that is already split as `words`: a list
+    of words, or a list of sentences. A list of such lists of sentences is several texts.
 
     `speakers` has a name for each line, sentence or word of the text, or `(start, end, name)` in characters. With
     several texts it has an entry for each. Without it, they are read from mail headers, "NAME:" turns and quotations.

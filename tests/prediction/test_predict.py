@@ -100,6 +100,16 @@ def test_speakers_reach_the_resolver(given):
     assert [sentence.end for sentence in document.sentences] == [2, 4]
 
 
+def test_a_turn_may_have_an_unknown_speaker():
+    result = predict("I sang. I left.", IdaAndShe, speakers=[(0, 7, "Ann"), (8, 15, None)])
+    assert result.document.tokens.speaker == ("Ann", "Ann", "Ann", "", "", "")
+
+
+def test_a_file_can_be_read_with_no_markup(tmp_path):
+    (tmp_path / "a.md").write_text("> Ida sang.")
+    assert predict(tmp_path / "a.md", IdaAndShe, markup="none").document.tokens.form == (">", "Ida", "sang", ".")
+
+
 @pytest.mark.parametrize(
     ("given", "message"),
     [
