@@ -131,3 +131,10 @@ def test_the_filter_learns_where_a_corpus_puts_the_edges(noun):
     key = [[mention.span for mention in mentions if mention.text == noun]]
     learned = sdk.MentionFilter.fit([sdk.Example(document, mentions, key)])
     assert [mention.text for mention in learned.apply(mentions, 0.5)] == [noun] * 10
+
+
+def test_filtered_training_data_keeps_its_checkpoint(tmp_path):
+    example = sdk.Example(PARSED, candidates(PARSED), [[Span(0, 1), Span(2, 3)]])
+    data = sdk.TrainingData([example], [example], context=sdk.TrainingContext(checkpoint=tmp_path))
+    _, filtered = sdk.MentionFilter.fit_and_apply(data, 0.5)
+    assert filtered.context.checkpoint == tmp_path

@@ -1,7 +1,7 @@
 """Learns which candidates a corpus marks as mentions, and where it puts their boundaries."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -89,10 +89,8 @@ class MentionFilter:
             filtered[fold::folds] = [
                 model._apply_to_example(example, threshold) for example in data.examples[fold::folds]
             ]
-        rest = TrainingData((), data.dev, data.unlabelled).map(
-            lambda example: full_model._apply_to_example(example, threshold)
-        )
-        return full_model, TrainingData(filtered, rest.dev, rest.unlabelled)
+        rest = replace(data, examples=()).map(lambda example: full_model._apply_to_example(example, threshold))
+        return full_model, replace(rest, examples=filtered)
 
     def probabilities(self, mentions: Mentions) -> Floats:
         """Returns the probability that the corpus would mark each mention."""
