@@ -10,6 +10,7 @@ from corefio.corpus.document_groups import DocumentGroups
 from corefio.corpus.inputs import Documents, as_documents
 from corefio.corpus.reading import Corpus
 from corefio.model import Document
+from corefio.support.errors import UsageError
 from corefio.support.files import StrPath
 
 if TYPE_CHECKING:
@@ -41,6 +42,8 @@ class CorpusReport:
         """Draws the detail of each group, or of the whole corpus if there are no groups, into an image file."""
         from corefio.analysis.corpus_detail import plot_detail
 
+        if self.whole.detail is None:
+            raise UsageError("the report has no detail to plot", "make it with corpus_report(..., detail=True)")
         parts = self.groups or {"all": self.whole}
         plot_detail({name: figures.detail for name, figures in parts.items() if figures.detail}, path)
 

@@ -38,6 +38,11 @@ def test_detail_gives_lengths_distances_and_forms_by_group(cli, tmp_path):
     )
 
 
+def test_a_report_with_no_detail_has_nothing_to_plot(tmp_path):
+    with pytest.raises(UsageError, match="detail=True"):
+        corefio.corpus_report(named(["x"])).plot(tmp_path / "p.svg")
+
+
 def test_a_mentions_row_has_its_chain_place_head_form_and_context():
     row = corefio.mention_table(bracketed(STORY)).query("text == 'it'").iloc[0]
     assert row[["chain_length", "form", "head", "sentence", "start", "end"]].tolist() == [2, "pronoun", "it", 1, 8, 9]
