@@ -7,7 +7,7 @@ from typing import Any
 from corefio.formats import Aspect, Format, Losses, ParallelWriter
 from corefio.model import Document
 
-_FORMULA_STARTS = ("=", "+", "-", "@")
+_FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 
 def spreadsheet_text(cell: str) -> str:

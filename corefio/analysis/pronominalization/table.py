@@ -12,6 +12,7 @@ from typing import TypedDict
 from corefio.analysis.pronominalization.entities import UNKNOWN
 from corefio.analysis.pronominalization.expressions import Expression, StudiedText, text_of
 from corefio.corpus.inputs import Documents
+from corefio.formats.csv import spreadsheet_text
 from corefio.model import Document
 from corefio.sdk.runtime.inputs import map_documents
 from corefio.sdk.runtime.preparation import Annotator
@@ -33,7 +34,6 @@ FACTORS: dict[str, Callable[[Expression], str | int | None]] = {
 _FROM_SYNTAX = ("Syn", "SynAnte", "Par")
 _GENRE_COMMENT = re.compile(r"#\s*(?:meta::|newdoc )?genre\s*=\s*(\S.*?)\s*", re.IGNORECASE)
 _GUM_OR_ONTONOTES_NAME = re.compile(r"^(?:GUM|GENTLE|AMALGUM)_([^_]+)_|^([a-z]{2})/")
-_FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
 
 
 @dataclass(frozen=True)
@@ -129,7 +129,7 @@ def factor_table(
 def _cell(value: str | int | None) -> str | int:
     if value is None:
         return "NA"
-    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
+    return spreadsheet_text(value) if isinstance(value, str) else value
 
 
 def compiled_pattern(pattern: str) -> re.Pattern[str]:
