@@ -45,8 +45,9 @@ _LARGER_PHRASES = (
     r"\[yours\] (?:truly|sincerely|faithfully)",
     r", (?:is|was|are|were|do|does|did|has|have|will|wo|would|can|ca|could) (?:n't )?\[\w+\] (?:not )?\?",
 )
-_IDIOM = re.compile("|".join(_IDIOMS))
-_LARGER_PHRASE = re.compile("|".join(_LARGER_PHRASES))
+# A phrase starts where a word does, so that "remind you" is not taken for "mind you".
+_IDIOM = re.compile(rf"(?<!\w)(?:{'|'.join(_IDIOMS)})")
+_LARGER_PHRASE = re.compile(rf"(?<!\w)(?:{'|'.join(_LARGER_PHRASES)})")
 
 
 def is_in_idiom(word: int, columns: Columns) -> bool:
