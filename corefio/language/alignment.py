@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 from corefio.language.markup import markup_of
+from corefio.language.spacing import squeezed
 from corefio.language.treebank_escapes import ESCAPES
 from corefio.model import Document
 from corefio.support.errors import CorefioError
@@ -42,7 +43,7 @@ def common_spelling(documents: Sequence[Document], roles: Sequence[str]) -> list
     If there is none, the error shows the first difference. `roles` names the documents in it, as "the key" does.
     """
     attempts: list[tuple[int, int, Spelling, Spelling]] = []
-    for spell in (_as_written, _unescaped):
+    for spell in (squeezed, _unescaped):
         first, *others = [_spellings(document, spell) for document in documents]
         for wanted in first:
             closest = [max(choices, key=lambda choice: _agreement(wanted, choice)) for choices in others]
@@ -64,12 +65,8 @@ def same_word(first: str, second: str) -> bool:
     return first == second or _unescaped(first) == _unescaped(second)
 
 
-def _as_written(form: str) -> str:
-    return "".join(form.split())
-
-
 def _unescaped(form: str) -> str:
-    plain = _TREEBANK_SPELLING.sub(lambda found: _TREEBANK_SPELLINGS[found[0]], _as_written(form))
+    plain = _TREEBANK_SPELLING.sub(lambda found: _TREEBANK_SPELLINGS[found[0]], squeezed(form))
     return unicodedata.normalize("NFD", plain)
 
 

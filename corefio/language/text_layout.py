@@ -9,6 +9,7 @@ from itertools import pairwise
 from corefio.language.markup import find_prose, markup_of
 from corefio.language.markup.prose import Range
 from corefio.language.plain_text import paragraph_starts
+from corefio.language.spacing import squeezed
 from corefio.language.word_pattern import ADDRESS
 from corefio.model import Document, Span
 
@@ -52,7 +53,7 @@ class TextLayout:
             return True
         tokens = self._document.tokens
         source = (self._document.text or "")[(tokens.start or ())[start] : (tokens.end or ())[end - 1]]
-        return "".join(html.unescape(source).split()) == "".join("".join(tokens.form[start:end]).split())
+        return squeezed(html.unescape(source)) == squeezed("".join(tokens.form[start:end]))
 
     def escape(self, text: str) -> str:
         """Returns the text as it must be written in the source, so that none of it is read as markup."""

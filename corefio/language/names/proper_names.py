@@ -24,7 +24,6 @@ class ProperName(NamedTuple):
 
     @property
     def has_title(self) -> bool:
-        """Whether the name had a title that shows a gender, such as "Mr."."""
         """Whether the name came with a title that shows a gender, such as "Mr." or "Miss"."""
         return self.gender != Gender.MASCULINE_OR_FEMININE
 
