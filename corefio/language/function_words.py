@@ -9,6 +9,11 @@ from corefio.language.pronouns import pronouns_of
 from corefio.language.properties import Form
 from corefio.language.word_lists import language_named
 
+ENGLISH_SUBJECTS = frozenset({"i", "you", "he", "she", "we", "they"})
+"""The pronouns for people that can be the subject of an English clause."""
+_PASTS_IN_EED = frozenset({"agreed", "decreed", "disagreed", "freed", "guaranteed"})
+_BASE_FORMS_IN_ED = frozenset({"bed", "embed", "shred"})
+
 
 @dataclass(frozen=True)
 class Lexicon:
@@ -45,6 +50,15 @@ class Lexicon:
         """The determiners, pronouns, prepositions, conjunctions, relatives and auxiliaries."""
         linking_words = self.prepositions | self.conjunctions | self.relatives | self.auxiliaries
         return self.determiners | self.pronouns | linking_words
+
+    def is_past(self, word: str) -> bool:
+        """Returns whether the word is a listed past tense, or is spelled like a regular English one."""
+        return word in self.past_tenses or is_regular_past(word)
+
+
+def is_regular_past(word: str) -> bool:
+    """Returns whether an English word is spelled like a regular past tense, as "agreed" is and "feed" is not."""
+    return word in _PASTS_IN_EED or (word.endswith("ed") and not word.endswith("eed") and word not in _BASE_FORMS_IN_ED)
 
 
 @cache

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
+from corefio.language.function_words import ENGLISH_SUBJECTS, is_regular_past
 from corefio.language.names.columns import Columns
 from corefio.language.names.referents import Referent
 from corefio.model import Markable
@@ -14,7 +15,7 @@ _DASHES = frozenset({"-", "--", "–", "—"})
 _BREAKS = frozenset({",", "--", "–", "—", ":", ";", "<", "|", "?", "!"}) | _OPENING_BRACKETS | _CLOSING_BRACKETS
 _ASIDES = ("appos", "acl", "advcl", "parataxis", "ccomp", "advmod", "discourse")
 _OF_CLAUSES = ("nsubj", "csubj", "cop", "aux", "mark")
-_SUBJECTS = frozenset({"i", "you", "he", "she", "we", "they"})
+_SIGNS = frozenset("$£€#@")
 _NOUN_TAGS = frozenset({"", "NOUN", "PROPN", "NUM", "SYM", "ADJ", "X"})
 _LONGEST_MENTION_READ = 40
 _LONGEST_DATELINE = 8
@@ -155,7 +156,7 @@ def _without_nickname(words: list[int], columns: Columns) -> list[int]:
 def _is_outside_phrase(word: int, columns: Columns) -> bool:
     lower, lexicon = columns.lower[word], columns.lexicon
     # German "im" is an article as well as a preposition, and English "to" may start a clause.
-    if lower in lexicon.determiners or (lower == "to" and not columns.upos[word]) or lower in "$£€#@":
+    if lower in lexicon.determiners or (lower == "to" and not columns.upos[word]) or lower in _SIGNS:
         return False
     is_listed = lower in lexicon.prepositions or lower in lexicon.conjunctions
     is_linking = is_listed or columns.upos[word] in ("ADP", "CCONJ", "SCONJ")
@@ -178,7 +179,7 @@ def _starts_aside(words: Sequence[int], index: int, columns: Columns, is_list: b
     if columns.code != "en" or columns.has_parse or before in lexicon.function_words or before in ("-", "'s"):
         return False
     # "The mill we sold", "a plan to sell", "the man named Tom", "a boy riding a horse".
-    if lower in _SUBJECTS or (lower == "to" and after not in lexicon.determiners):
+    if lower in ENGLISH_SUBJECTS or (lower == "to" and after not in lexicon.determiners):
         return before != "," and (form != "I" or not columns.form[word - 1].istitle())
     if lower.endswith("ing") and form.islower():
         return after in lexicon.determiners and word != words[-1]
@@ -202,5 +203,5 @@ def _separates_adjectives(words: Sequence[int], index: int, columns: Columns) ->
 
 
 def _looks_like_verb(form: str, columns: Columns) -> bool:
-    is_regular = form.endswith("ed") and not form.endswith("eed") and len(form) > 4 and columns.code == "en"
+    is_regular = is_regular_past(form) and len(form) > 4 and columns.code == "en"
     return form.islower() and (is_regular or form in columns.lexicon.participles or form in columns.lexicon.past_tenses)

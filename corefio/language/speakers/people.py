@@ -56,8 +56,8 @@ class People:
         syntax = self._syntax
         verb = "".join(syntax.lower[name.end : name.end + 1])
         is_place = syntax.lower[name.end - 1] in self._language.words("places")
-        is_past = verb.endswith("ed") or verb in self._lexicon.past_tenses
-        return is_past and not is_place and syntax.form[name.start] in self._spellings_inside_sentences
+        is_name = syntax.form[name.start] in self._spellings_inside_sentences
+        return is_name and not is_place and self._lexicon.is_past(verb)
 
     def gender(self, phrase: str) -> Gender:
         """Returns the gender of a name or noun, as far as the word lists know it."""

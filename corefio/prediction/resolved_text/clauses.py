@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from itertools import accumulate
 
+from corefio.language.function_words import ENGLISH_SUBJECTS
 from corefio.language.names.columns import Columns
 from corefio.model import Span
 
 _COORDINATORS = frozenset({"and", "but", "so", "yet", "or"})
-_SUBJECTS = frozenset({"i", "you", "he", "she", "it", "we", "they"})
+_SUBJECTS = ENGLISH_SUBJECTS | {"it"}
 _LONGEST_LIST_ITEM = 4
 _COMMAS = frozenset({",", "，", "、", "—", "–"})
 _NEAR = 10

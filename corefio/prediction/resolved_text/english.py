@@ -92,7 +92,7 @@ class English(Grammar):
             return False
         is_command = columns.at(first + 1) in lexicon.determiners or columns.at(first + 1) in self.pronouns
         is_subject = columns.at(first + 1) in lexicon.auxiliaries or (columns.opens_sentence(first) and not is_command)
-        is_object = before in lexicon.prepositions or before in lexicon.past_tenses or before.endswith("ed")
+        is_object = before in lexicon.prepositions or lexicon.is_past(before)
         return is_subject or (is_object and self._ends_phrase(first + 1))
 
     def agrees(self, name: Name, anaphor: Anaphor, referent: Referent) -> bool:

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from corefio.language.function_words import ENGLISH_SUBJECTS, is_regular_past
 from corefio.language.names.columns import Columns
 
 _FULL_FORMS = {"'m": "am", "'re": "are", "'ve": "have", "'ll": "will", "'s": "is", "'d": "would"}
 _SINGULAR = {"am": "is", "are": "is", "were": "was", "have": "has", "do": "does", "don't": "doesn't"}
 _PLURAL = {"am": "are", "is": "are", "was": "were", "has": "have", "does": "do"}
 _ALWAYS_PERFECT = frozenset({"been", "got", "had", "gone", "come", "become", "fallen", "risen"})
-_SUBJECTS = frozenset({"i", "we", "he", "she", "they"})
 _OBJECTS = frozenset({"me", "us", "him", "her", "them", "'em", "em", "thee"})
 _FLOATING = frozenset({"all", "both", "each"})
 _BEFORE_VERB = _FLOATING | {"not", "n't", "last", "first", "next", "long", "once", "later", "seldom", "therefore"}
@@ -47,7 +47,7 @@ def can_agree(subject: int, columns: Columns, *, is_plural: bool) -> bool:
         return False
     if columns.has_parse:
         return True
-    if is_plural or lower not in (*_SUBJECTS, "you"):
+    if is_plural or lower not in ENGLISH_SUBJECTS:
         return False
     before = columns.at(subject - 1)
     if before in lexicon.auxiliaries or before == "n't":
@@ -66,10 +66,10 @@ def _are_verbs_clear(verb: int, end: int, columns: Columns) -> bool:
     if not _SINGULAR.keys().isdisjoint(joined):
         return False
     is_auxiliary = form in lexicon.auxiliaries or form == "ai"
-    if _is_past(form, columns) or (is_auxiliary and form not in _SINGULAR and form not in ("'m", "'re", "'ve")):
+    if lexicon.is_past(form) or (is_auxiliary and form not in _SINGULAR and form not in ("'m", "'re", "'ve")):
         return True
     may_be_present = (
-        word.isalpha() and word not in lexicon.function_words and not _is_past(word, columns) for word in joined
+        word.isalpha() and word not in lexicon.function_words and not lexicon.is_past(word) for word in joined
     )
     # Any word after a pronoun could be an adverb that the lists lack, but an adverb is not followed by "the" or "to".
     is_verb = is_auxiliary or (form not in lexicon.function_words and _ends_verb(verb + 1, columns))
@@ -100,28 +100,24 @@ def _full_form(word: int, columns: Columns) -> str:
     """Spells out a contraction. "'s" is "has" before words such as "been", and "'d" is "had" before a participle."""
     short, verb = columns.lower[word], _next_verb(word, columns)
     form, tag, lexicon = columns.lower[verb], columns.xpos[verb], columns.lexicon
-    is_regular = form.endswith("ed") and not form.endswith("eed")
-    is_participle = tag in ("VBN", "VBD") if tag else is_regular or form in lexicon.participles
+    is_participle = tag in ("VBN", "VBD") if tag else is_regular_past(form) or form in lexicon.participles
     if short == "'d":
         return "had" if (is_participle and (tag or form not in ("come", "put", "run"))) or form == "better" else "would"
     has_object = columns.at(verb + 1) in lexicon.determiners or columns.at(verb + 1) in columns.language.pronouns
     is_perfect = columns.deprel[word] == "aux" if columns.has_parse else has_object and form not in ("called", "named")
-    return (
-        "has" if short == "'s" and (form in _ALWAYS_PERFECT or (is_participle and is_perfect)) else _FULL_FORMS[short]
-    )
+    means_has = short == "'s" and (form in _ALWAYS_PERFECT or (is_participle and is_perfect))
+    return "has" if means_has else _FULL_FORMS[short]
 
 
 def _finite_verbs(subject: int, columns: Columns) -> Iterator[int]:
     """Yields the verbs that agree with the subject, including those of coordinated clauses that share it."""
     if not columns.has_parse:
-        verb, before = _next_verb(subject, columns), columns.at(subject - 1)
-        if before in _SINGULAR.keys() | {"n't"} and columns.lower[subject] in (*_SUBJECTS, "you"):
+        pronoun, verb, before = columns.lower[subject], _next_verb(subject, columns), columns.at(subject - 1)
+        if before in _SINGULAR.keys() | {"n't"} and pronoun in ENGLISH_SUBJECTS:
             yield subject - 2 if before == "n't" else subject - 1  # a question: "do you", "aren't they"
         elif before in columns.lexicon.auxiliaries or verb == subject:
             return
-        elif columns.lower[subject] in _SUBJECTS or (
-            columns.lower[subject] == "you" and _is_subject_you(subject, columns)
-        ):
+        elif pronoun in ENGLISH_SUBJECTS and (pronoun != "you" or _is_subject_you(subject, columns)):
             yield verb
     elif columns.deprel[subject].startswith("nsubj") and not columns.dependents(subject, "conj"):
         main = columns.head[subject]
@@ -137,7 +133,7 @@ def _is_subject_you(word: int, columns: Columns) -> bool:
 
 
 def _agreeing(verb: int, form: str, is_plural: bool, columns: Columns) -> str:
-    tag = columns.xpos[verb]
+    tag, lexicon = columns.xpos[verb], columns.lexicon
     # "Ain't" serves every person.
     if tag == "VB" or form == "ai":
         return form
@@ -147,14 +143,10 @@ def _agreeing(verb: int, form: str, is_plural: bool, columns: Columns) -> str:
     if tag:
         is_present = tag == "VBP" and columns.upos[verb] != "AUX"
     else:
-        is_present = not (_is_past(form, columns) or form in columns.lexicon.function_words or _GERUND.search(form))
+        is_present = not (lexicon.is_past(form) or form in lexicon.function_words or _GERUND.search(form))
     if form in _SINGULAR or not is_present or not form.isalpha():
         return _SINGULAR.get(form, form)
     return re.sub(r"(?<=[^aeiou])y$", "ie", form) + ("es" if form.endswith(("s", "sh", "ch", "x", "z", "o")) else "s")
-
-
-def _is_past(form: str, columns: Columns) -> bool:
-    return form in columns.lexicon.past_tenses or (form.endswith("ed") and not form.endswith("need"))
 
 
 def _cased_like(model: str, form: str) -> str:
