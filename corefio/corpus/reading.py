@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import Generic, Self, TypeVar, cast
+from typing import Any, Generic, Self, TypeVar
 
 from corefio.corpus.discovery import SearchRules, discover, taken_in
 from corefio.corpus.guard import OutputGuard, current_guard
@@ -306,10 +306,15 @@ def _process(
     return item if isinstance(item, CorefioError) else parser.parse(item, function)
 
 
-def _checked_paths(sources: StrPath | Iterable[StrPath]) -> list[StrPath]:
+def one_or_many(sources: Any) -> Iterable[Any]:
+    """Returns an argument that may be one source or several as an iterable of sources."""
     is_single = isinstance(sources, str | PathLike | bytes | Document) or not isinstance(sources, Iterable)
+    return [sources] if is_single else sources
+
+
+def _checked_paths(sources: StrPath | Iterable[StrPath]) -> list[StrPath]:
     paths: list[StrPath] = []
-    for source in cast("Iterable[object]", [sources] if is_single else sources):
+    for source in one_or_many(sources):
         if not isinstance(source, str | PathLike):
             cause = f"expected a file or folder, and got {type(source).__name__}"
             raise UsageError(cause, "give a path, or a list of paths")

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from corefio.corpus.segments.names import SegmentName
-from corefio.model import Document
+from corefio.model import Document, is_about_ids
 from corefio.model.losses import Aspect, Losses
 
 _MOST_IDS_KEPT = 100_000
@@ -20,7 +20,7 @@ class CorpusIds(NamedTuple):
 
 def endangered_ids(document: Document, *, keeps_numbers: bool) -> CorpusIds | None:
     """Returns the document's chain ids if they count through its corpus, unless they are numbers that are kept."""
-    if not any(key.endswith(".ids") for key in document.conventions):
+    if not any(map(is_about_ids, document.conventions)):
         return None
     if keeps_numbers and all(chain.id.isascii() and chain.id.isdecimal() for chain in document.chains):
         return None

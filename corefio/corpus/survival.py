@@ -9,8 +9,8 @@ from corefio.formats.losses.inventory import INVENTORY, telling_links
 from corefio.language.spacing import squeezed
 from corefio.language.tokenizer import GUESSED
 from corefio.model import Document, LinkKind, Markable
-from corefio.model.layers import layer_aspect
-from corefio.model.losses import LINK_ASPECTS, Aspect
+from corefio.model.layers import LAYER_ASPECTS, layer_aspect
+from corefio.model.losses import ASPECT_COLUMNS, LINK_ASPECTS, ZERO_ASPECTS, Aspect
 
 _Facts = Callable[[Document], Iterable[Hashable]]
 
@@ -115,19 +115,10 @@ _FACTS: dict[Aspect, _Facts] = {
     Aspect.SPACING: _spacing,
     Aspect.MARKUP: lambda document: document.markup,
     Aspect.MULTIWORD_TOKENS: lambda document: document.multiword_tokens,
-    Aspect.EMPTY_NODES: partial(_zeros, "empty"),
-    Aspect.TRACES: partial(_zeros, "trace"),
-    Aspect.LEMMAS: _cells("lemma"),
-    Aspect.UPOS: _cells("upos"),
-    Aspect.XPOS: _cells("xpos"),
-    Aspect.FEATURES: _cells("feats"),
-    Aspect.DEPENDENCIES: _cells("head", "deprel"),
-    Aspect.ENHANCED_DEPENDENCIES: _cells("deps"),
-    Aspect.MISC: _cells("misc"),
+    **{aspect: partial(_zeros, kind) for kind, aspect in ZERO_ASPECTS.items()},
+    **{aspect: _cells(*columns) for aspect, columns in ASPECT_COLUMNS.items()},
     Aspect.TREES: lambda document: ((index, tree) for index, tree in enumerate(document.trees) if tree),
-    Aspect.SPEAKERS: _cells("speaker"),
-    Aspect.SENSES: _cells("frameset", "sense"),
-    **{aspect: partial(_annotations, aspect) for aspect in (Aspect.NAMED_ENTITIES, Aspect.ARGUMENTS, Aspect.LAYERS)},
+    **{aspect: partial(_annotations, aspect) for aspect in LAYER_ASPECTS},
     Aspect.COMMENTS: _comments,
 }
 """For each aspect, a function that lists what a document has of it, in a form that can be compared."""

@@ -2,15 +2,15 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
-from os import PathLike
-from typing import Any, cast
+from typing import Any
 
 from corefio.corpus.inputs import Documents
-from corefio.corpus.reading import Corpus, results
-from corefio.model import END_CUT, START_CUT, Document, Markable
+from corefio.corpus.reading import Corpus, one_or_many, results
+from corefio.model import Document
+from corefio.model.coreference import exact_extent
 from corefio.model.descriptions import describe
 from corefio.support.errors import CorefioError, CorefioWarning, Problem, one_line
 
@@ -57,9 +57,7 @@ def validate(sources: Documents, format: str | None = None, **reading: Any) -> V
     sound = 0
 
     def checked() -> Iterator[tuple[str | None, int | None, tuple[str, list[_Warning]]]]:
-        is_single = isinstance(sources, str | PathLike | bytes | Document) or not isinstance(sources, Iterable)
-        inputs = cast("Iterable[Any]", [sources] if is_single else sources)
-        for are_documents, items in groupby(inputs, lambda item: isinstance(item, Document)):
+        for are_documents, items in groupby(one_or_many(sources), lambda item: isinstance(item, Document)):
             if are_documents:
                 yield from ((None, None, _name_and_warnings(document)) for document in items)
                 continue
@@ -98,14 +96,10 @@ def _name_and_warnings(document: Document) -> tuple[str, list[_Warning]]:
 
 
 def _repeated_mentions(document: Document) -> Iterator[_Warning]:
-    counts = Counter(map(_extent, document.markables))
+    counts = Counter(map(exact_extent, document.markables))
     for markable in document.markables:
-        if (count := counts.pop(_extent(markable), 1)) > 1:
+        if (count := counts.pop(exact_extent(markable), 1)) > 1:
             sentence = document.sentence_index(document.bounds(markable).start) + 1
             where = f"in sentence {sentence} of {document.full_name}"
             cause = f"{where}, {describe(document, markable)[:60]!r} is marked {count} times"
             yield cause, "keep one, since scorers differ on a repeated mention"
-
-
-def _extent(markable: Markable) -> object:
-    return markable.spans, markable.zeros, markable.attributes.get(START_CUT), markable.attributes.get(END_CUT)

@@ -94,6 +94,17 @@ class Markable:
         return validated_copy(self, changes)
 
 
+def cuts_in(attributes: Mapping[str, str]) -> tuple[int, int]:
+    """Returns the numbers in START_CUT and END_CUT. One that is missing or is not a number counts as 0."""
+    start, end = attributes.get(START_CUT, ""), attributes.get(END_CUT, "")
+    return int(start[:9]) if start.isdecimal() else 0, int(end[:9]) if end.isdecimal() else 0
+
+
+def exact_extent(markable: Markable) -> Hashable:
+    """Returns a key that is equal for markables on the same characters and zeros."""
+    return markable.spans, markable.zeros, markable.attributes.get(START_CUT), markable.attributes.get(END_CUT)
+
+
 @dataclass(frozen=True, slots=True, config=RECORD)
 class Chain:
     """The ids of the markables that name one entity. A singleton is a chain of one."""

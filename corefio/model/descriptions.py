@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from corefio.model.coreference import Link, Markable
+from corefio.model.layers import Annotation
 from corefio.model.tokens import Zero
 
 if TYPE_CHECKING:
@@ -18,6 +19,10 @@ def describe(document: "Document", markable: Markable) -> str:
 
 def describe_zero(zero: Zero) -> str:
     return f"{zero.form or 'a zero'} in sentence {zero.sentence + 1}"
+
+
+def describe_annotation(document: "Document", layer: str, annotation: Annotation) -> str:
+    return f"{annotation.label or layer}: {document.text_of(annotation)}"
 
 
 def describe_link(document: "Document", link: Link) -> str:

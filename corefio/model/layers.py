@@ -15,6 +15,9 @@ ARGUMENTS = "arguments"
 """The layer of semantic roles. The attribute "predicate" numbers the predicates of a sentence from 0."""
 
 
+LAYER_ASPECTS = (Aspect.NAMED_ENTITIES, Aspect.ARGUMENTS, Aspect.LAYERS)
+
+
 def layer_aspect(name: str) -> Aspect:
     """Returns the kind of loss under which the annotations of this layer are counted."""
     return {NAMED_ENTITIES: Aspect.NAMED_ENTITIES, ARGUMENTS: Aspect.ARGUMENTS}.get(name, Aspect.LAYERS)

@@ -80,6 +80,13 @@ COLUMN_ASPECTS = {
     "sense": Aspect.SENSES,
 }
 """The aspect that each column of annotation in `Tokens` belongs to."""
+ASPECT_COLUMNS = {
+    aspect: tuple(name for name in COLUMN_ASPECTS if COLUMN_ASPECTS[name] == aspect)
+    for aspect in COLUMN_ASPECTS.values()
+}
+"""The columns of each of those aspects."""
+ZERO_ASPECTS = {"empty": Aspect.EMPTY_NODES, "trace": Aspect.TRACES}
+"""The aspect that each kind of zero belongs to."""
 LINK_ASPECTS = {
     LinkKind.ANTECEDENT: Aspect.ANTECEDENTS,
     LinkKind.BRIDGING: Aspect.BRIDGING,

@@ -8,7 +8,7 @@ from numbers import Integral
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from corefio.model.coreference import Chain, Link, Markable
-from corefio.model.descriptions import describe, describe_link
+from corefio.model.descriptions import describe, describe_annotation, describe_link
 from corefio.model.layers import Annotation, Markup, layer_aspect
 from corefio.model.losses import LINK_ASPECTS, Aspect, Losses
 from corefio.model.pointers import Pointers
@@ -150,7 +150,7 @@ class Slicer:
     def _layer(self, name: str, start: Cut, end: Cut, losses: Losses) -> list[Annotation]:
         inside, cut_through = self._layers[name].within(start.sentences, end.sentences)
         for annotation in cut_through:
-            losses.add(layer_aspect(name), f"{annotation.label or name}: {self._document.text_of(annotation)}")
+            losses.add(layer_aspect(name), describe_annotation(self._document, name, annotation))
         return [shifted_annotation(annotation, -start.words) for annotation in inside]
 
     def _markup(self, start: Cut, end: Cut) -> list[Markup]:

@@ -11,6 +11,9 @@ from corefio.model.record import RECORD
 ROOT = -1
 """The `head` of a word that depends on no other."""
 
+TRACE_TAG = "-NONE-"
+"""The Penn Treebank's tag for a trace."""
+
 _Column = tuple[str, ...] | None
 
 
@@ -42,7 +45,7 @@ class Tokens:
     def __post_init__(self) -> None:
         if (self.start is None) != (self.end is None):
             raise ValueError("character offsets need both a start and an end column")
-        for name, blank in _BLANK_CELLS.items():
+        for name, blank in BLANK_CELLS.items():
             column = getattr(self, name)
             if column is None:
                 continue
@@ -82,11 +85,12 @@ class Tokens:
         return Token(self, chosen) if isinstance(chosen, int) else [Token(self, word) for word in chosen]
 
 
-_BLANK_CELLS: dict[str, object] = {
+BLANK_CELLS: dict[str, object] = {
     **{field.name: "" for field in dataclasses.fields(Tokens) if field.name != "form"},
     "head": None,
     "space_after": True,
 }
+"""The cell that says nothing, for each column that may be absent."""
 
 
 class _Cell:

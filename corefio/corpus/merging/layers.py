@@ -16,7 +16,6 @@ from corefio.model.coreference import is_about_ids
 from corefio.model.layers import layer_aspect
 from corefio.model.losses import COLUMN_ASPECTS
 
-_WORD_COLUMNS = ("lemma", "upos", "xpos", "feats", "misc", "frameset", "sense")
 # The cells of these columns refer to other words of the sentence, so the whole sentence must match.
 _SENTENCE_COLUMNS = ("head", "deprel", "deps")
 
@@ -60,8 +59,9 @@ def _columns(frame: Document, donor: Document, alignment: Alignment, losses: Los
     for number in alignment.sentences:
         start, end = frame.sentences[number].start, frame.sentences[number].end
         in_sentences[start:end] = alignment.partners[start:end]
-    for name in (*_WORD_COLUMNS, *_SENTENCE_COLUMNS):
-        if (cells := getattr(donor_tokens, name)) is None or getattr(frame_tokens, name) is not None:
+    for name in COLUMN_ASPECTS:
+        cells = getattr(donor_tokens, name)
+        if name == "speaker" or cells is None or getattr(frame_tokens, name) is not None:
             continue
         partners = in_sentences if name in _SENTENCE_COLUMNS else alignment.partners
         left_behind = [word for word in set(range(len(cells))).difference(partners) if cells[word] not in ("", None)]

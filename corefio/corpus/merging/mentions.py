@@ -10,6 +10,7 @@ from corefio.corpus.merging.zeros import ZeroIndices
 from corefio.formats import Aspect, Losses
 from corefio.formats.losses.reduction import drop
 from corefio.model import END_CUT, START_CUT, Document, Markable, joined
+from corefio.model.coreference import cuts_in
 
 _CUTS = (START_CUT, END_CUT)
 
@@ -29,7 +30,7 @@ def coreference(
     vanished = [markable for markable in donor.markables if not (moved[markable.id].spans or moved[markable.id].zeros)]
     donor = drop(donor, vanished, Aspect.MENTIONS, losses)
     for markable in donor.markables:
-        if any(_cuts(moved[markable.id])) and not any(_cuts(markable)):
+        if any(cuts_in(moved[markable.id].attributes)) and not any(cuts_in(markable.attributes)):
             losses.add(Aspect.TOKENIZATION, donor.text_of(markable))
     if frame.zeros and not any(zero.kind == "empty" for zero in donor.zeros):
         moved = {id: _with_inner_empty_nodes(markable, frame, frame_zeros) for id, markable in moved.items()}
@@ -55,7 +56,7 @@ def _with_inner_empty_nodes(markable: Markable, frame: Document, zero_indices: Z
 def _moved(markable: Markable, alignment: Alignment, zero_indices: ZeroIndices) -> Markable:
     if alignment.is_word_for_word:
         return markable.replace(**_zeros(markable, zero_indices)) if markable.zeros else markable
-    spans, cuts = alignment.marked(markable.spans, _cuts(markable))
+    spans, cuts = alignment.marked(markable.spans, cuts_in(markable.attributes))
     attributes = {name: value for name, value in markable.attributes.items() if name not in _CUTS}
     attributes |= {name: str(cut) for name, cut in zip(_CUTS, cuts, strict=True) if cut > 0}
     head = alignment.spans(joined([(markable.head, markable.head + 1)])) if markable.head is not None else ()
@@ -74,8 +75,3 @@ def _moved(markable: Markable, alignment: Alignment, zero_indices: ZeroIndices) 
 def _zeros(markable: Markable, zero_indices: ZeroIndices) -> dict[str, Any]:
     head = None if markable.head_zero is None else zero_indices.get(markable.head_zero)
     return {"zeros": sorted(zero_indices[zero] for zero in markable.zeros if zero in zero_indices), "head_zero": head}
-
-
-def _cuts(markable: Markable) -> tuple[int, int]:
-    start, end = (markable.attributes.get(name, "") for name in _CUTS)
-    return int(start[:9]) if start.isdecimal() else 0, int(end[:9]) if end.isdecimal() else 0

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from corefio.corpus.merging.alignment import Alignment
-from corefio.formats import Aspect, Losses
+from corefio.formats import Losses
 from corefio.model import Document, Zero
 from corefio.model.descriptions import describe_zero
+from corefio.model.losses import ZERO_ASPECTS
 from corefio.support.streams import with_repeat_numbers
 
 ZeroIndices = dict[int, int]
@@ -41,8 +42,7 @@ def merged_zeros(
         if zero.kind not in settled and frame.tokens:
             zeros[place] = _moved(zero, place[0], frame, donor, alignment)
         elif place not in zeros:
-            aspect = Aspect.TRACES if zero.kind == "trace" else Aspect.EMPTY_NODES
-            losses.add(aspect, describe_zero(zero))
+            losses.add(ZERO_ASPECTS[zero.kind], describe_zero(zero))
     order = sorted(zeros, key=lambda place: (zeros[place].sentence, zeros[place].position))
     number_of = {place: number for number, place in enumerate(order)}
     frame_indices, donor_indices = (

@@ -17,7 +17,7 @@ from corefio.corpus.segments.records import (
 )
 from corefio.model import Document, Link
 from corefio.model.coreference import SEGMENT_IDS, chain_number
-from corefio.model.descriptions import describe, describe_link
+from corefio.model.descriptions import describe, describe_annotation, describe_link
 from corefio.model.history import History
 from corefio.model.layers import layer_aspect
 from corefio.model.losses import LINK_ASPECTS, Aspect, Losses
@@ -182,7 +182,7 @@ class _Segmenter:
             for index, annotation in enumerate(layer):
                 if index not in held:
                     layouts[0].cut_annotations.append((name, index, annotation))
-                    losses.add(layer_aspect(name), f"{annotation.label or name}: {document.text_of(annotation)}")
+                    losses.add(layer_aspect(name), describe_annotation(document, name, annotation))
         layouts[0].templates = list(document.templates)
         for sliced in self._slices:
             losses.update(loss for loss in sliced.losses if loss.kind == Aspect.TEMPLATE_DETAILS)

@@ -23,11 +23,11 @@ from corefio.model import (
 from corefio.model.coreference import SEGMENT_IDS, is_about_ids
 from corefio.model.history import History, combined_history
 from corefio.model.slicing import shifted_heads, shifted_range, without_source_copies
+from corefio.model.tokens import BLANK_CELLS
 from corefio.support.errors import CorefioError, warn
 from corefio.support.streams import with_repeat_numbers
 
 _Value = TypeVar("_Value")
-_BLANK_CELLS = {"head": None, "space_after": True}
 
 
 def join(segments: Documents) -> Iterator[Document]:
@@ -85,11 +85,10 @@ class Joiner:
         self._markup: list[Markup] = []
         self._has_text = all(segment.text is not None for segment in segments)
         self._column_names = [
-            field.name
-            for field in dataclasses.fields(Tokens)
-            if field.name != "form"
-            and any(getattr(segment.tokens, field.name) for segment in segments)
-            and (self._has_text or field.name not in ("start", "end"))
+            name
+            for name in BLANK_CELLS
+            if any(getattr(segment.tokens, name) for segment in segments)
+            and (self._has_text or name not in ("start", "end"))
         ]
         self._parts = [self._append(segment) for segment in segments]
         self._is_intact = all(part.layout and part.layout.zero_count == len(part.segment.zeros) for part in self._parts)
@@ -140,7 +139,7 @@ class Joiner:
         if self._has_text:
             self._append_text(part)
         for name in self._column_names:
-            column = getattr(segment.tokens, name) or [_BLANK_CELLS.get(name, "")] * len(segment.tokens)
+            column = getattr(segment.tokens, name) or [BLANK_CELLS[name]] * len(segment.tokens)
             cells = column[cut.words :]
             if name == "head":
                 cells = shifted_heads(cells, part.word_shift)

@@ -15,7 +15,7 @@ from corefio.formats.brat.offsets import as_annotated
 from corefio.formats.brat.relations import meaning
 from corefio.formats.toolkit.entity_types import type_attribute_among
 from corefio.formats.toolkit.escapes import hex_unescaped
-from corefio.formats.toolkit.relations import IDENTITY_OPTION, describe_chain_relations
+from corefio.formats.toolkit.relations import IDENTITY_OPTION, describe_chain_relations, warn_of_plain_link
 from corefio.formats.toolkit.source import Piece, Report, Source, plain_name
 from corefio.language.tokenizer import GUESSED, TokenizedText, segment
 from corefio.model import (
@@ -245,12 +245,9 @@ class BratCoreference:
 
     def _warn_if_chainless(self, relations: Sequence[RelationLine]) -> None:
         unknown = {link.label for link in self.links if link.kind == LinkKind.OTHER}
-        if unknown and not (self._identical or self.chain_names or IDENTITY_OPTION in self._options):
-            for relation in [candidate for candidate in relations if candidate.type in unknown][:1]:
-                remedy = f"if it means coreference, add --read-option {IDENTITY_OPTION}={relation.type}"
-                self._report.warn(
-                    relation.line, f"no chain is made, because {relation.type} is read as a plain link", remedy
-                )
+        first = next((relation for relation in relations if relation.type in unknown), None)
+        if first and not (self._identical or self.chain_names or IDENTITY_OPTION in self._options):
+            warn_of_plain_link(first.type, first.line, self._report)
 
 
 def _named_chains(bounds: Sequence[TextBound]) -> tuple[dict[str, str], dict[str, str]]:

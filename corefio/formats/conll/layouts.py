@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from corefio.formats.conll.kinds import Column
 from corefio.formats.conll.table import ConllTable
 from corefio.formats.toolkit.source import Report
+from corefio.model.losses import COLUMN_ASPECTS
 from corefio.support.errors import CorefioError, UsageError, unknown_name
 
 COLUMNS_OPTION = "columns"
 LAST = -1
 """Stands for the last column. Its index differs between sentences when each predicate has a column."""
-_TOKEN_ROLES = ("lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc", "speaker", "frameset", "sense")
-_ROLES = ("word", "coreference", *_TOKEN_ROLES, "tree", "entities", "arguments")
+_ROLES = ("word", "coreference", *COLUMN_ASPECTS, "tree", "entities", "arguments")
 
 # The well-known orders of columns. Each role has its distances from the word column: gold first, then predicted.
 _Roles = Mapping[str, tuple[int, ...]]

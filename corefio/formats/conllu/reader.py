@@ -25,7 +25,7 @@ from corefio.formats.conllu.misc import (
     with_stanza_key,
 )
 from corefio.formats.conllu.notations import Notation, read_entities, read_stanza_chains, unknown_notation
-from corefio.formats.conllu.table import TRACE_TAG, ConlluTable, ZeroRow
+from corefio.formats.conllu.table import ConlluTable, ZeroRow
 from corefio.formats.toolkit.brackets import PairedBrackets
 from corefio.formats.toolkit.columns import break_cycles, head_offsets, lemmas_with_marks, tokens_of
 from corefio.formats.toolkit.nodes import Nodes
@@ -33,6 +33,7 @@ from corefio.formats.toolkit.source import Piece, Report, Source
 from corefio.model import Document, MultiwordToken, Zero
 from corefio.model.losses import Aspect, Losses
 from corefio.model.record import unvalidated
+from corefio.model.tokens import TRACE_TAG
 from corefio.support.errors import unknown_name
 
 NOTATION_OPTION = "notation"

@@ -11,9 +11,6 @@ from corefio.model import Sentence
 from corefio.model.losses import Aspect
 from corefio.model.record import unvalidated
 
-TRACE_TAG = "-NONE-"
-"""The XPOS that marks an empty node as a trace."""
-
 _COLUMNS = 10
 _OTHER_LINES = re.compile(r"\n(?![0-9]++\t)(#.*+(?:\n#.*+)*+|.*+)")
 _OTHER_ID = re.compile(r"(\d{1,9})([-.])(\d{1,9})")

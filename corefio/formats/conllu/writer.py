@@ -21,14 +21,14 @@ from corefio.formats.conllu.entity_ids import EntityIds, SourceIds, source_ids
 from corefio.formats.conllu.header import EntityHeader, HeaderNeeds, field_texts
 from corefio.formats.conllu.misc import COREFERENCE_KEYS, NO_SPACE, STANZA_CHAINS, has_items, take_items, with_items
 from corefio.formats.conllu.spelling import as_in_source
-from corefio.formats.conllu.table import TRACE_TAG
 from corefio.formats.losses.reduction import without_wordless_sentences
 from corefio.formats.toolkit.columns import lemmas_less_marks
 from corefio.formats.toolkit.entity_types import with_type_attribute
 from corefio.formats.toolkit.nodes import Nodes
 from corefio.formats.toolkit.unnamed import UnnamedDocuments
 from corefio.model import ENTITY_TYPE, ROOT, TYPE_ATTRIBUTES, Document, Zero
-from corefio.model.losses import Aspect, Losses
+from corefio.model.losses import ZERO_ASPECTS, Aspect, Losses
+from corefio.model.tokens import TRACE_TAG
 
 _ODD_MISC = re.compile(r"\|(?: |_\|)")
 _ID_MARK = "\0"
@@ -253,7 +253,7 @@ class _RowWriter:
         return rows
 
     def _zero_cells(self, zero: Zero) -> list[str]:
-        kind = Aspect.TRACES if zero.kind == "trace" else Aspect.EMPTY_NODES
+        kind = ZERO_ASPECTS[zero.kind]
         xpos = TRACE_TAG if zero.kind == "trace" else zero.xpos
         cells = (zero.form, zero.lemma, zero.upos, xpos, zero.feats, zero.head, zero.deprel, zero.deps)
         return [self._cell(cell, kind) for cell in cells]

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate, chain, pairwise
+from functools import partial
+from itertools import accumulate, chain
 from operator import ne
 from typing import Any, NamedTuple
 
 from corefio.formats import Aspect
 from corefio.formats.toolkit import Piece, Report, break_cycles, parsed_tree, tagged_spans, unescaped_words
+from corefio.formats.toolkit.columns import leave_out_head, sentences_of
 from corefio.model import ENTITY_TYPE, NAMED_ENTITIES, ROOT, Chain, Document, Markable, Sentence, Span, Tokens, Tree
 
 
@@ -41,7 +43,7 @@ def count_unread(names: Iterable[str], report: Report) -> None:
 
 
 def document_of(output: CoreNlpOutput, piece: Piece, report: Report) -> Document:
-    sentences = [Sentence(start, end) for start, end in pairwise(accumulate(output.lengths, initial=0))]
+    sentences = sentences_of(output.lengths)
     columns = output.columns
     forms = unescaped_words(columns.get("word", [""] * sum(output.lengths)))
     if originals := columns.get("originalText"):
@@ -89,10 +91,7 @@ def _text(forms: list[str], columns: Mapping[str, Sequence[Any]]) -> tuple[str |
 
 
 def _dependencies(output: CoreNlpOutput, sentences: list[Sentence], piece: Piece, report: Report) -> dict[str, Any]:
-    def fault(word: int, cause: str) -> None:
-        report.warn(piece.line, f"at word {word + 1}, {cause}", "that head is left out")
-        report.passed_over(Aspect.DEPENDENCIES, f"the head of word {word + 1}")
-
+    fault = partial(leave_out_head, report, piece.line)
     heads: list[int | None] = [None] * sum(output.lengths)
     labels = [""] * len(heads)
     for sentence, length, dependencies in zip(sentences, output.lengths, output.dependencies, strict=True):

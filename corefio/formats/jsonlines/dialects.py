@@ -1,14 +1,15 @@
 """The dialects that give a document as a list of words, and the ways in which their mentions count those words."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, chain, groupby, pairwise
+from itertools import chain, groupby, pairwise
 from typing import Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict, model_validator
 
 from corefio.formats.jsonlines.clusters import chains_key, parse_clusters
 from corefio.formats.jsonlines.offsets import count_misfits, from_units
+from corefio.formats.toolkit.columns import sentences_of
 from corefio.model import ROOT, Sentence, Span
 
 _MARKERS = frozenset(("[CLS]", "[SEP]", "[PAD]", "<s>", "</s>", "<pad>"))
@@ -244,11 +245,6 @@ def _without_mark(piece: str, starts_word: bool) -> str:
 def speaker_column(cells: Sequence[str | None]) -> list[str] | None:
     """Returns the speakers, with an empty string for each mark that means nobody."""
     return ["" if cell is None or cell in NO_SPEAKER_MARKS else cell for cell in cells] or None
-
-
-def sentences_of(lengths: Iterable[int]) -> list[Sentence]:
-    """Returns consecutive sentences that have these numbers of words."""
-    return [Sentence(start, end) for start, end in pairwise(accumulate(lengths, initial=0))]
 
 
 def _sentences_by_number(numbers: list[int]) -> list[Sentence]:

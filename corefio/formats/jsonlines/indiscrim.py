@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import accumulate, chain, compress, pairwise
 from typing import Any
 
@@ -12,9 +13,10 @@ from pydantic import BaseModel, InstanceOf
 
 from corefio.formats import COLUMN_ASPECTS, Aspect, Losses
 from corefio.formats.jsonlines.clusters import numbered_chains
-from corefio.formats.jsonlines.dialects import sentences_of, speaker_column
+from corefio.formats.jsonlines.dialects import speaker_column
 from corefio.formats.jsonlines.names import record_id
 from corefio.formats.toolkit import Nodes, Piece, Report, WordOffsets, break_cycles, markable_ids, standoff_text
+from corefio.formats.toolkit.columns import leave_out_head, sentences_of
 from corefio.model import ROOT, Document, Markable, Sentence, Tokens, Zero
 
 TEXT_COLUMNS = ("lemma", "upos", "xpos", "feats", "deprel", "deps", "misc")
@@ -133,10 +135,7 @@ def _heads(cells: Sequence[Any] | None, sentences: list[Sentence], piece: Piece,
     if not cells:
         return None
 
-    def fault(word: int, cause: str) -> None:
-        report.warn(piece.line, f"at word {word + 1}, {cause}", "that head is left out")
-        report.passed_over(Aspect.DEPENDENCIES, f"the head of word {word + 1}")
-
+    fault = partial(leave_out_head, report, piece.line)
     heads: list[int | None] = []
     for start, end in ((sentence.start, sentence.end) for sentence in sentences):
         offsets = {0: ROOT, **dict(enumerate(range(start, end), 1))}

@@ -7,9 +7,10 @@ from itertools import pairwise
 from operator import attrgetter
 
 from corefio.language import running_text, sentence_texts
-from corefio.model import APPOSITION_ONLY, ARGUMENTS, NAMED_ENTITIES, Document, Link, LinkKind, Markable
-from corefio.model.descriptions import describe, describe_link, describe_zero
-from corefio.model.losses import LINK_ASPECTS, Aspect
+from corefio.model import APPOSITION_ONLY, Document, Link, LinkKind, Markable
+from corefio.model.descriptions import describe, describe_annotation, describe_link, describe_zero
+from corefio.model.layers import LAYER_ASPECTS, layer_aspect
+from corefio.model.losses import ASPECT_COLUMNS, LINK_ASPECTS, ZERO_ASPECTS, Aspect
 
 _DERIVED_COMMENT = re.compile(r"#\s*(sent_id|text|speaker)\s*=\s*(.*)\s*")
 
@@ -66,9 +67,10 @@ def _zeros(kind: str, document: Document) -> Iterator[str]:
     return (describe_zero(zero) for zero in document.zeros if zero.kind == kind)
 
 
-def _layers(chosen: Callable[[str], bool], document: Document) -> Iterator[str]:
-    for name in filter(chosen, document.layers):
-        yield from (f"{item.label or name}: {document.text_of(item)}" for item in document.layers[name])
+def _layers(aspect: Aspect, document: Document) -> Iterator[str]:
+    for name, layer in document.layers.items():
+        if layer_aspect(name) == aspect:
+            yield from (describe_annotation(document, name, annotation) for annotation in layer)
 
 
 def _comments(document: Document) -> list[str]:
@@ -103,21 +105,11 @@ INVENTORY: dict[Aspect, Callable[[Document], Iterable[str]]] = {
     Aspect.TEXT: _layout,
     Aspect.MARKUP: lambda document: (tag.tag for tag in document.markup),
     Aspect.MULTIWORD_TOKENS: lambda document: (token.form for token in document.multiword_tokens),
-    Aspect.EMPTY_NODES: partial(_zeros, "empty"),
-    Aspect.TRACES: partial(_zeros, "trace"),
-    Aspect.LEMMAS: _column("lemma"),
-    Aspect.UPOS: _column("upos"),
-    Aspect.XPOS: _column("xpos"),
-    Aspect.FEATURES: _column("feats"),
-    Aspect.DEPENDENCIES: _dependencies,
-    Aspect.ENHANCED_DEPENDENCIES: _column("deps"),
-    Aspect.MISC: _column("misc"),
+    **{aspect: partial(_zeros, kind) for kind, aspect in ZERO_ASPECTS.items()},
+    **{aspect: _column(*columns) for aspect, columns in ASPECT_COLUMNS.items()},
+    Aspect.DEPENDENCIES: _dependencies,  # A head and its relation count as one.
     Aspect.TREES: lambda document: (tree.brackets for tree in document.trees if tree),
-    Aspect.SPEAKERS: _column("speaker"),
-    Aspect.SENSES: _column("frameset", "sense"),
-    Aspect.NAMED_ENTITIES: partial(_layers, lambda name: name == NAMED_ENTITIES),
-    Aspect.ARGUMENTS: partial(_layers, lambda name: name == ARGUMENTS),
-    Aspect.LAYERS: partial(_layers, lambda name: name not in (NAMED_ENTITIES, ARGUMENTS)),
+    **{aspect: partial(_layers, aspect) for aspect in LAYER_ASPECTS},
     Aspect.COMMENTS: _comments,
     Aspect.METADATA: lambda document: document.metadata.keys(),
 }

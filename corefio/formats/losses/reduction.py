@@ -7,7 +7,7 @@ from heapq import heappop, heappush
 from corefio.formats.losses.inventory import INVENTORY
 from corefio.model import APPOSITION_ONLY, Document, Markable, Span
 from corefio.model.descriptions import describe
-from corefio.model.losses import Aspect, Losses
+from corefio.model.losses import ZERO_ASPECTS, Aspect, Losses
 
 
 def fit(document: Document, holds: Set[Aspect], losses: Losses) -> Document:
@@ -76,8 +76,8 @@ def keep_zeros(document: Document, kept_indices: Iterable[int], losses: Losses) 
 
 
 def _fit_zeros(document: Document, holds: Set[Aspect], losses: Losses) -> Document:
-    held = {"empty": Aspect.EMPTY_NODES in holds, "trace": Aspect.TRACES in holds}
-    document = keep_zeros(document, [index for index, zero in enumerate(document.zeros) if held[zero.kind]], losses)
+    held = [index for index, zero in enumerate(document.zeros) if ZERO_ASPECTS[zero.kind] in holds]
+    document = keep_zeros(document, held, losses)
     return document if Aspect.ZERO_MENTIONS in holds else _strip_markables(document, set(), losses)
 
 
@@ -138,7 +138,7 @@ def without_wordless_sentences(document: Document, losses: Losses) -> Document:
     renumbered = {old: new for new, old in enumerate(kept_indices)}
     for zero in document.zeros:
         if zero.sentence not in renumbered:
-            losses.add(Aspect.TRACES if zero.kind == "trace" else Aspect.EMPTY_NODES, zero.form)
+            losses.add(ZERO_ASPECTS[zero.kind], zero.form)
     trees = document.trees
     zeros = [index for index, zero in enumerate(document.zeros) if zero.sentence in renumbered]
     document = keep_zeros(document.replace(trees=()), zeros, losses)

@@ -9,6 +9,7 @@ from typing import Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError
 
 from corefio.model import Document, LinkKind, Span
+from corefio.model.losses import COLUMN_ASPECTS
 
 VOCABULARY = "mmax.vocabulary"
 """A convention that holds the MmaxVocabulary of the source, as JSON."""
@@ -23,7 +24,7 @@ LEVEL = "mmax_level"
 HEADER = "corefio"
 """The element of a project file that holds our ProjectHeader. MMAX2 ignores it."""
 
-TEXT_COLUMNS = ("lemma", "upos", "xpos", "feats", "deprel", "deps", "misc", "speaker", "frameset", "sense")
+TEXT_COLUMNS = tuple(name for name in COLUMN_ASPECTS if name != "head")
 GOVERNOR, SPACE_AFTER = "governor", "space_after"
 WORD_FIELDS = (*TEXT_COLUMNS, GOVERNOR, SPACE_AFTER)
 HEAD, MINIMAL, OPTIONAL = MENTION_FIELDS = ("head_id", "min_ids", "optional")

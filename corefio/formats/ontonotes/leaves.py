@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from corefio.formats.toolkit.sgml import TAG, decode
 from corefio.language.treebank_escapes import BRACKETS, unescape
+from corefio.model.tokens import TRACE_TAG
 
-TRACE_TAG = "-NONE-"
 NULL = "0"
 """The null complementiser, or the number."""
 AMBIGUOUS = frozenset({NULL, "*"})

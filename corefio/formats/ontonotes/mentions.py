@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from corefio.formats.toolkit.entity_types import type_attribute_among
 from corefio.formats.toolkit.sgml import Scan, from_sgml_names
-from corefio.model import APPOSITION_ONLY, END_CUT, START_CUT, Chain, Link, LinkKind, Markable, Span
+from corefio.model import APPOSITION_ONLY, Chain, Link, LinkKind, Markable, Span
+from corefio.model.coreference import exact_extent
 from corefio.model.losses import Aspect
 from corefio.model.record import unvalidated_copy
 
@@ -16,11 +17,6 @@ APPOSITION_ID = "ontonotes.apposition."
 """A convention, followed by the id of a HEAD's markable. It holds the ID that the apposition had."""
 
 _BLANK = Markable("", ())
-
-
-def characters(markable: Markable) -> Hashable:
-    """Returns a key for the characters that a markable covers. Elements with equal keys mark the same mention."""
-    return markable.spans, markable.zeros, markable.attributes.get(START_CUT), markable.attributes.get(END_CUT)
 
 
 class _CorefElement(NamedTuple):
@@ -44,13 +40,13 @@ class OntoNotesMentions:
         found = (self._element(start, *extent(start, end)) for start, end in scan.elements("COREF"))
         elements = [element for element in found if element]
         in_chains = [element.markable for element in elements if element.role is None]
-        known = {characters(markable): markable for markable in reversed(in_chains)}
+        known = {exact_extent(markable): markable for markable in reversed(in_chains)}
         groups: dict[str, list[_CorefElement]] = {}
         for element in elements:
             if element.role is None:
                 self.markables.append(element.markable)
                 self._members.setdefault(element.group, []).append(element.markable.id)
-                known[characters(element.markable)] = element.markable
+                known[exact_extent(element.markable)] = element.markable
             else:
                 groups.setdefault(element.group, []).append(element._replace(markable=self._carrier(element, known)))
         for group in groups.values():
@@ -92,7 +88,7 @@ class OntoNotesMentions:
     def _carrier(self, element: _CorefElement, known: dict[Hashable, Markable]) -> Markable:
         """Returns the markable of an APPOS element, adding one if no other element marks the same characters."""
         markable = element.markable
-        if (key := characters(markable)) not in known:
+        if (key := exact_extent(markable)) not in known:
             known[key] = markable.replace(attributes={**markable.attributes, APPOSITION_ONLY: CARRIER})
             self.markables.append(known[key])
             self._carriers.append(markable.id)

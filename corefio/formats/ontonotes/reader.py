@@ -14,6 +14,7 @@ from corefio.formats.toolkit.sgml_documents import count_outside, pass_over
 from corefio.formats.toolkit.source import Piece, Report
 from corefio.model import NAMED_ENTITIES, Document, Sentence, Span, Tokens, Zero
 from corefio.model.losses import Aspect
+from corefio.model.tokens import TRACE_TAG
 
 TRACE_TYPE = "TRACE"
 
@@ -147,7 +148,7 @@ class _LeafReader:
     def zeros(self) -> Iterator[Zero]:
         for number, leaf in enumerate(self._traces):
             sentence = bisect_left(self._line_ends, leaf + 1) - 1
-            yield Zero(leaf - number, sentence, "trace", form=decode(self._leaves[leaf]), xpos=leaves.TRACE_TAG)
+            yield Zero(leaf - number, sentence, "trace", form=decode(self._leaves[leaf]), xpos=TRACE_TAG)
 
     def extent(self, start_tag: int, end_tag: int) -> tuple[tuple[Span, ...], tuple[int, ...]]:
         """Returns the words and the traces between two tags."""

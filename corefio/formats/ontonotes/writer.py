@@ -1,7 +1,6 @@
 """Writes documents as OntoNotes' SGML. Consecutive parts with the same name share one DOC."""
 
 import json
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate, count, pairwise
@@ -9,10 +8,11 @@ from itertools import accumulate, count, pairwise
 from corefio.formats.base import ParallelWriter
 from corefio.formats.losses.reduction import crossing, drop
 from corefio.formats.ontonotes import docno, leaves
-from corefio.formats.ontonotes.mentions import APPOSITION, APPOSITION_ID, ATTRIBUTE, CARRIER, HEAD, IDENTITY, characters
+from corefio.formats.ontonotes.mentions import APPOSITION, APPOSITION_ID, ATTRIBUTE, CARRIER, HEAD, IDENTITY
 from corefio.formats.ontonotes.reader import TRACE_TYPE, parse
 from corefio.formats.toolkit.brackets import segment_chain_numbers
 from corefio.formats.toolkit.entity_types import with_type_attribute
+from corefio.formats.toolkit.nodes import Nodes
 from corefio.formats.toolkit.readback import read_back, report_changes
 from corefio.formats.toolkit.sgml import WORD, Element, escape_value, start_tag, tags_by_token, to_sgml_names
 from corefio.model import (
@@ -26,8 +26,10 @@ from corefio.model import (
     Markable,
     Zero,
 )
+from corefio.model.coreference import exact_extent
 from corefio.model.descriptions import describe
 from corefio.model.losses import Aspect, Losses
+from corefio.model.tokens import TRACE_TAG
 
 _RESERVED = ("ID", "TYPE", "SUBTYPE", "REF")
 _CHECKED = (Aspect.SENTENCES, Aspect.ATTRIBUTES, Aspect.APPOSITION)
@@ -53,7 +55,7 @@ class OntoNotesWriter(ParallelWriter):
             losses.add(Aspect.LANGUAGE, document.language)
         for zero in document.zeros:
             kept = Zero(zero.position, zero.sentence, "trace", zero.ordinal, zero.form, xpos=zero.xpos)
-            if zero != kept or zero.xpos not in ("", leaves.TRACE_TAG):
+            if zero != kept or zero.xpos not in ("", TRACE_TAG):
                 losses.add(Aspect.TRACES, f"the fields of {zero.form or 'a trace'} in sentence {zero.sentence + 1}")
         return doc_tag, text
 
@@ -73,26 +75,11 @@ class _LeafWriter:
 
     def __init__(self, document: Document) -> None:
         self._document = document
-        self._positions = [zero.position for zero in document.zeros]
-        self._traces = [position + number for number, position in enumerate(self._positions)]
+        self.nodes = Nodes(len(document.tokens), document.zeros)
 
     def range_of(self, markable: Markable) -> tuple[int, int]:
         """Returns the leaves of a markable: its words, and those of its traces that are next to them."""
-        if not self._traces:
-            return markable.spans[0]
-        traces = {self._traces[zero] for zero in markable.zeros}
-        if markable.spans:
-            start, end = self._of_word(markable.spans[0].start), self._of_word(markable.spans[0].end - 1) + 1
-        else:
-            start = end = min(traces)
-        while start - 1 in traces:
-            start -= 1
-        while end in traces:
-            end += 1
-        return start, end
-
-    def traces_in(self, start: int, end: int) -> tuple[int, ...]:
-        return tuple(range(bisect_left(self._traces, start), bisect_left(self._traces, end)))
+        return self.nodes.run(markable.spans, markable.zeros) if self.nodes.of_zero else markable.spans[0]
 
     def text(self, elements: Sequence[Element]) -> str:
         before, after = tags_by_token(elements)
@@ -104,9 +91,6 @@ class _LeafWriter:
             tagged[number] += tags
         bounds = pairwise(accumulate(map(len, lines), initial=0))
         return "".join([" ".join(tagged[start:end]) + "\n" for start, end in bounds if start < end])
-
-    def _of_word(self, word: int) -> int:
-        return word + bisect_left(self._positions, word + 1)
 
     def _lines(self) -> Iterator[list[str]]:
         document = self._document
@@ -148,7 +132,7 @@ def _with_enclosed_traces(document: Document, layout: _LeafWriter, losses: Losse
         return document
     markables = list(document.markables)
     for index, markable in enumerate(markables):
-        if (enclosed := layout.traces_in(*layout.range_of(markable))) != markable.zeros:
+        if (enclosed := layout.nodes.members([layout.range_of(markable)])[1]) != markable.zeros:
             losses.add(Aspect.ZERO_MENTIONS, f"the zero in: {describe(document, markable)}")
             markables[index] = markable.replace(zeros=enclosed, head_zero=None)
     return document.replace(markables=markables)
@@ -161,11 +145,11 @@ def _elements(document: Document, layout: _LeafWriter) -> Iterator[Element]:
     """
     ids = _chain_ids(document)
     roles = _appositions(document, set(ids.values()))
-    alike = Counter(map(characters, document.markables))
+    alike = Counter(map(exact_extent, document.markables))
     for markable in sorted(document.markables, key=document.text_order):
         start, end = layout.range_of(markable)
         chain, attributes = document.chain_of(markable), dict(markable.attributes)
-        is_alone = len(chain) == 1 and alike[characters(markable)] == 1
+        is_alone = len(chain) == 1 and alike[exact_extent(markable)] == 1
         if markable.id in roles and is_alone and attributes.get(APPOSITION_ONLY) == CARRIER:
             del attributes[APPOSITION_ONLY]
         else:

@@ -10,9 +10,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate, chain, pairwise, repeat
 
-from corefio.formats.ptb.marks import MARK_START, NO_TAG, TRACE_TAG
+from corefio.formats.ptb.marks import MARK_START, NO_TAG
 from corefio.formats.toolkit.limits import MAX_NESTING
 from corefio.formats.toolkit.source import Piece, Report
+from corefio.model.tokens import TRACE_TAG
 
 # A no-break space inside a word is part of that word. Anywhere else it is indentation.
 _WORD = r"[^\s()]++(?:[\xa0\u2007\u202f]++[^\s()]++)*+"

@@ -10,7 +10,6 @@ from enum import StrEnum
 from typing import NamedTuple
 from urllib.parse import unquote
 
-TRACE_TAG = "-NONE-"
 NO_TAG = "_"
 FLAT = "flat"
 """The value of TREE on a tree that only holds the words of an unparsed sentence."""

@@ -16,7 +16,6 @@ from corefio.formats.ptb.marks import (
     NO_TAG,
     SOURCE,
     SPELLINGS,
-    TRACE_TAG,
     Key,
     LabelMark,
     split_label,
@@ -26,6 +25,7 @@ from corefio.formats.toolkit.source import Piece, Report, Source
 from corefio.language.treebank_escapes import escape, unescape
 from corefio.model import Chain, Document, Markable, Sentence, Tokens, Tree, Zero, joined
 from corefio.model.losses import Aspect
+from corefio.model.tokens import TRACE_TAG
 
 _DOCUMENT_START = re.compile(rf"^[\ufeff \t(]*\([^\s()]*-{Key.DOC}:", re.MULTILINE)
 _MARKS_ON_LONE_LEAF = re.compile(rf"^\( \(([^\s()]+?)(?={MARK_START.pattern})([^\s()]++) ", re.MULTILINE)

@@ -19,7 +19,6 @@ from corefio.formats.ptb.marks import (
     MARK_START,
     NO_TAG,
     SPELLINGS,
-    TRACE_TAG,
     Key,
     LabelMark,
 )
@@ -30,6 +29,7 @@ from corefio.formats.toolkit.unnamed import UnnamedDocuments
 from corefio.language.treebank_escapes import escape, unescape
 from corefio.model import Document, Markable, Tree, Zero, joined
 from corefio.model.losses import Aspect, Losses
+from corefio.model.tokens import TRACE_TAG
 
 HOLDS = frozenset(
     {

@@ -137,16 +137,8 @@ def _after_their_parents(document: Document, losses: Losses) -> tuple[list[Zero]
 def _run(
     document: Document, markable: Markable, nodes: Nodes, zeros: list[Zero], new_indices: dict[int, int], losses: Losses
 ) -> _Run:
-    """Returns the tokens of a mention: its words, or else its first zero, and its zeros that are next to them."""
-    zero_nodes = {nodes.of_zero[new_indices[zero]] for zero in markable.zeros}
-    if markable.spans:
-        start, end = nodes.of_word[markable.spans[0].start], nodes.of_word[markable.spans[0].end - 1] + 1
-    else:
-        start = end = min(zero_nodes)
-    while start - 1 in zero_nodes:
-        start -= 1
-    while end in zero_nodes:
-        end += 1
+    """Returns the tokens of a mention. It is a loss if they no longer have the mention's zeros in their places."""
+    start, end = nodes.run(markable.spans, map(new_indices.__getitem__, markable.zeros))
     inside = [zeros[zero].position for zero in nodes.members([(start, end)])[1]] if zeros else []
     if inside != [document.zeros[zero].position for zero in markable.zeros]:
         losses.add(Aspect.ZERO_MENTIONS, f"a zero moves to its parent, in or near: {describe(document, markable)}")

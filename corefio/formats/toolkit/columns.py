@@ -3,10 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from itertools import repeat
+from itertools import accumulate, pairwise, repeat
 from typing import Any
 
+from corefio.formats.toolkit.source import Report
 from corefio.model import ROOT, Chain, Sentence, Span, Tokens
+from corefio.model.losses import Aspect
 from corefio.model.record import unvalidated
 from corefio.model.validation import words_without_root
 
@@ -59,6 +61,17 @@ def break_cycles(heads: list[int | None], fault: Fault) -> None:
         if word - 1 != last:
             fault(word, "the heads run in a circle from this word on")
         heads[word], last = None, word
+
+
+def leave_out_head(report: Report, line: int, word: int, cause: str) -> None:
+    """Reports a faulty head in a format that has no line for each word. With its first two arguments it is a Fault."""
+    report.warn(line, f"at word {word + 1}, {cause}", "that head is left out")
+    report.passed_over(Aspect.DEPENDENCIES, f"the head of word {word + 1}")
+
+
+def sentences_of(lengths: Iterable[int]) -> list[Sentence]:
+    """Returns consecutive sentences that have these numbers of words."""
+    return [Sentence(start, end) for start, end in pairwise(accumulate(lengths, initial=0))]
 
 
 def lemmas_with_marks(lemmas: tuple[str, ...], forms: Sequence[str], marks: str) -> tuple[str, ...]:

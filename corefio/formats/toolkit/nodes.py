@@ -74,6 +74,19 @@ class Nodes:
                 losses.add(Aspect.ZERO_MENTIONS, f"a zero in or near: {describe(document, markable)}")
         return ranges
 
+    def run(self, spans: Sequence[Span], zeros: Iterable[int]) -> tuple[int, int]:
+        """Returns the nodes of a mention without gaps: its words, or else its first zero, and its zeros beside them."""
+        zero_nodes = {self.of_zero[zero] for zero in zeros}
+        if spans:
+            start, end = self.of_word[spans[0].start], self.of_word[spans[0].end - 1] + 1
+        else:
+            start = end = min(zero_nodes)
+        while start - 1 in zero_nodes:
+            start -= 1
+        while end in zero_nodes:
+            end += 1
+        return start, end
+
     def _pieces(self, markable: Markable) -> Pieces:
         spans, of_word = markable.spans, self.of_word
         if len(spans) == 1 and not markable.zeros:

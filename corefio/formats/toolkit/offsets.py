@@ -7,12 +7,12 @@ from itertools import count
 from typing import Self
 
 from corefio.model import END_CUT, START_CUT, Annotation, Markable, Span, joined
+from corefio.model.coreference import cuts_in
 
 Stretch = tuple[int, int]
 """Character offsets into a text, the end exclusive."""
 
 _TWO_UNITS = re.compile("[\U00010000-\U0010ffff]")
-_CUT = re.compile("[0-9]{1,9}")
 
 
 class Utf16Offsets:
@@ -117,7 +117,6 @@ class WordOffsets:
         start, end = self.starts[first], self.ends[last]
         if START_CUT not in markable.attributes and END_CUT not in markable.attributes:
             return start, end
-        cuts = (markable.attributes.get(name, "") for name in (START_CUT, END_CUT))
-        before, after = (int(cut) if _CUT.fullmatch(cut) else 0 for cut in cuts)
+        before, after = cuts_in(markable.attributes)
         is_valid = self.span(start + before, end - after) == (first, last + 1)
         return (start + before, end - after) if is_valid else (start, end)

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
+from corefio.formats.toolkit.source import Report
 from corefio.model import Document, Link, LinkKind, connected_groups
 
 IDENTITY_OPTION = "identity"
@@ -88,6 +89,12 @@ def describe_chain_relations(labels: Iterable[str]) -> str:
     """Returns the words with which `validate` says which relations made a document's chains."""
     names = sorted({label or "(no label)" for label in labels})
     return f"chains from the relations {', '.join(names)}" if names else "no relation makes a chain"
+
+
+def warn_of_plain_link(label: str, line: int | None, report: Report) -> None:
+    """Warns that a document has no chains, though it has a relation with an unknown name."""
+    remedy = f"if it means coreference, add --read-option {IDENTITY_OPTION}={label}"
+    report.warn(line, f"no chain is made, because {label!r} is read as a plain link", remedy)
 
 
 def with_chain_pointers(document: Document, links: Sequence[Link]) -> list[Link]:

@@ -15,6 +15,7 @@ from corefio.formats.toolkit import (
     kind_of_relation,
     relation_meaning,
 )
+from corefio.formats.toolkit.relations import warn_of_plain_link
 from corefio.formats.uima import project_export
 from corefio.formats.uima.cas import (
     CHAIN_CONVENTION,
@@ -200,9 +201,7 @@ def _from_spans(
     pairs += [(index, first_with_value.setdefault(value, index)) for index, value in enumerate(values) if value]
     is_in_doubt = not (pairs or "identity" in options or any(map(_is_coreference, relation_layers)))
     if is_in_doubt and (labels := [label for kind, _, _, label in links if kind == LinkKind.OTHER]):
-        cause = f"no chain is made, because {labels[0]!r} is read as a plain link"
-        remedy = f"if it means coreference, add --read-option identity={labels[0]}"
-        report.warn(relation_layers[0].line_of(0), cause, remedy)
+        warn_of_plain_link(labels[0], relation_layers[0].line_of(0), report)
     # The chains now say what that feature said, and it would be wrong once they change.
     features = {name: values for name, values in layer.features.items() if name != feature}
     spans = Layer(layer.type, layer.starts, layer.ends, features)

@@ -35,6 +35,7 @@ from corefio.formats.toolkit import (
     tokenized,
     with_chain_pointers,
 )
+from corefio.formats.toolkit.relations import warn_of_plain_link
 from corefio.model import Chain, Document, Link, LinkKind, Markable, Sentence, Tokens, connected_groups
 
 TOOLS = {tool.name: tool for tool in (DOCCANO, PRODIGY, LABEL_STUDIO)}
@@ -136,8 +137,7 @@ def _read_links(
     kinds = {link.kind for link, _ in links}
     if identity is None and LinkKind.OTHER in kinds and LinkKind.ANTECEDENT not in kinds:
         label = next(relation.label for link, relation in links if link.kind == LinkKind.OTHER)
-        remedy = f"if it means coreference, add --read-option identity={label}"
-        report.warn(piece.line, f"no chain is made, because {label!r} is read as a plain link", remedy)
+        warn_of_plain_link(label, piece.line, report)
     return links
 
 
