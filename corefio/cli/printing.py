@@ -33,12 +33,7 @@ def percent(fraction: float) -> str:
 
 
 def print_table(
-    header: Sequence[str],
-    rows: Iterable[Sequence[str]],
-    *,
-    title: str | None = None,
-    text_columns: int = 1,
-    compact: bool = False,
+    header: Sequence[str], rows: Iterable[Sequence[str]], *, title: str | None = None, text_columns: int = 1
 ) -> None:
     """Prints a table. The first `text_columns` are aligned left, and the rest right. Cells are never read as markup."""
     from rich import box
@@ -46,7 +41,7 @@ def print_table(
     from rich.table import Table
     from rich.text import Text
 
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 0 if compact else 1))
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for index, name in enumerate(header):
         table.add_column(Text(one_line(name)), justify="left" if index < text_columns else "right", overflow="fold")
     for row in rows:
@@ -59,18 +54,18 @@ def print_table(
     print("\n".join(line.rstrip() for line in capture.get().splitlines()))
 
 
-def progress(items: Iterable[_Item], doing: str, total: int | None = None) -> Iterator[_Item]:
+def progress(items: Iterable[_Item], doing: str) -> Iterator[_Item]:
     """Yields the items, and shows how many have passed if stderr is a terminal."""
     if not sys.stderr.isatty():
         yield from items
         return
     from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress, SpinnerColumn, TimeElapsedColumn
+    from rich.progress import Progress, SpinnerColumn, TimeElapsedColumn
 
-    columns = (SpinnerColumn(), doing, MofNCompleteColumn() if total else "{task.completed:,}", TimeElapsedColumn())
+    columns = (SpinnerColumn(), doing, "{task.completed:,}", TimeElapsedColumn())
     console = Console(stderr=True, soft_wrap=True)
     with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task(doing, total=total)
+        task = bar.add_task(doing, total=None)
         for item in items:
             yield item
             bar.advance(task)
