@@ -12,7 +12,7 @@ from corefio.formats.conllu.header import with_standard_fields
 from corefio.language import document_language, language_code, markup_of
 from corefio.model import NAMED_ENTITIES, Document, Sentence, Tokens
 from corefio.spacy.analysis import Analysis
-from corefio.spacy.pipeline import analyse, load_pipeline, word_offsets
+from corefio.spacy.pipeline import ANY_LANGUAGE, analyse, load_pipeline, word_offsets
 from corefio.support.errors import warn
 
 _LONGEST_SENTENCE = 150
@@ -69,7 +69,7 @@ class Annotator:
         pipeline = f"{self.model} is a pipeline for {nlp.lang}"
         if not document.language:
             is_long = len(document.tokens) >= _FEWEST_WORDS_TO_WARN
-            if is_long and nlp.lang != "xx" and document_language(document) != language_code(nlp.lang or ""):
+            if is_long and nlp.lang != ANY_LANGUAGE and document_language(document) != language_code(nlp.lang or ""):
                 warn(
                     f"{pipeline}, and a document seems to be in another language", "choose a pipeline for that language"
                 )

@@ -13,10 +13,10 @@ from spacy.vocab import Vocab
 from corefio.language import language_code
 from corefio.model import NAMED_ENTITIES, ROOT, Document, Sentence, Tokens
 from corefio.spacy.analysis import Analysis, span_of
+from corefio.spacy.pipeline import ANY_LANGUAGE
 from corefio.spacy.span_groups import CHAIN_PREFIX, chains_of, put_chains
 
 _FEATURES = re.compile(r"[^=|]+=[^=|]+(\|[^=|]+=[^=|]+)*")
-_ANY_LANGUAGE = "xx"
 
 
 def from_spacy(doc: Doc, name: str = "document", *, prefix: str = CHAIN_PREFIX) -> Document:
@@ -30,7 +30,7 @@ def from_spacy(doc: Doc, name: str = "document", *, prefix: str = CHAIN_PREFIX) 
     columns = {column: getattr(analysis, column) for column in ("lemma", "upos", "xpos", "feats", "head", "deprel")}
     document = Document(
         name=name,
-        language=doc.lang_ if doc.lang_ not in ("", _ANY_LANGUAGE) else None,
+        language=doc.lang_ if doc.lang_ not in ("", ANY_LANGUAGE) else None,
         text=doc.text,
         tokens=tokens.replace(**columns),
         sentences=tuple(Sentence(*edges) for edges in pairwise([*analysis.sentence_starts, len(analysis)])),
@@ -73,9 +73,9 @@ def to_spacy(document: Document, vocab: Vocab | None = None, *, prefix: str = CH
 
 def _vocab(language: str | None) -> Vocab:
     try:
-        return spacy.blank(language_code(language or _ANY_LANGUAGE)).vocab
+        return spacy.blank(language_code(language or ANY_LANGUAGE)).vocab
     except ImportError:
-        return spacy.blank(_ANY_LANGUAGE).vocab
+        return spacy.blank(ANY_LANGUAGE).vocab
 
 
 def _listed(column: Sequence[str] | None) -> list[str] | None:

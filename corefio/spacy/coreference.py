@@ -22,13 +22,12 @@ from corefio.sdk.runtime.loader import load_resolver
 from corefio.sdk.runtime.runner import resolve
 from corefio.spacy.annotator import LoadedAnnotator
 from corefio.spacy.conversion import from_spacy
-from corefio.spacy.pipeline import parser_labels
+from corefio.spacy.pipeline import ANY_LANGUAGE, parser_labels
 from corefio.spacy.span_groups import chain_keys, put_chains, span_at
 from corefio.support.errors import CorefioError
 from corefio.support.files import StrPath
 
 _MODEL_FILE = "resolver.model"
-_ANY_LANGUAGE = "xx"
 
 
 class CoreferenceComponent:
@@ -46,7 +45,7 @@ class CoreferenceComponent:
         self.prefix = prefix
         self._nlp, self._name, self._model, self._settings = nlp, resolver, model, settings
         self._options = ReplacementOptions.of(options)
-        self._language = None if nlp.lang == _ANY_LANGUAGE else nlp.lang
+        self._language = None if nlp.lang == ANY_LANGUAGE else nlp.lang
         # spaCy builds a saved pipeline before it reads the saved model, and the original model file may be gone.
         with suppress(CorefioError) if model else nullcontext():
             self.resolver  # noqa: B018 - it loads now, so that a wrong name is refused at once

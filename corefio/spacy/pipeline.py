@@ -15,6 +15,8 @@ from corefio.language.treebank_escapes import BRACKETS
 from corefio.spacy.analysis import Analysis
 from corefio.support.errors import CorefioError
 
+ANY_LANGUAGE = "xx"
+"""The code that spaCy gives a pipeline that is made for no particular language."""
 _WINDOW_WORDS = 2_000
 """The parser needs about 10 kB of memory for each word, and a larger window does not make it faster."""
 _PASSAGE = re.compile(r"\S.{0,20000}(?<=\S)(?!\S)|\S{1,20000}", re.DOTALL)

@@ -1,7 +1,6 @@
 """Builds the HTML page from the data of the documents."""
 
 import warnings
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -27,6 +26,7 @@ from corefio.sdk.runtime.runner import resolve
 from corefio.support.errors import CorefioWarning, UsageError
 from corefio.support.files import StrPath, whole_file
 from corefio.support.parallel import Workers
+from corefio.support.streams import with_repeat_numbers
 from corefio.viewer.content import ComparedDocument, compared, figures, shown_alone
 
 
@@ -67,10 +67,8 @@ def view(
     """
     settings = ScoringSettings.of(**options)
     responses = [source for source in (response, *more_responses) if source is not None]
-    roles = _distinct(_file_names([key, *responses]) if names is None else names)
-    names = roles or ["Key", *_distinct(["Response"] * len(responses))]
-    if len(responses) > 1:
-        roles = names
+    own_names = _distinct(_file_names([key, *responses]) if names is None else names)
+    names = own_names or ["Key", *_distinct(["Response"] * len(responses))]
     if len(names) != 1 + len(responses):
         raise UsageError(f"there are {len(names)} names for {1 + len(responses)} annotations", "give one for each")
     with _noting_warnings() as noted:
@@ -80,7 +78,7 @@ def view(
             contents, scores = list((workers or Workers()).map(shown_alone, shown)), []
         else:
             settings, key = settings_for(key, options)
-            roles = roles or list(ROLES)
+            roles = names if own_names or len(responses) > 1 else list(ROLES)
             compare = partial(ComparedDocument.of, response_roles=roles[1:])
             by_response = map_matchings(compare, key, list(map(as_response, responses)), settings, workers, roles)
             contents = [compared(comparisons) for comparisons in zip(*by_response, strict=True)]
@@ -134,12 +132,7 @@ def _file_names(sources: Sequence[Documents]) -> list[str]:
 
 def _distinct(names: Sequence[str]) -> list[str]:
     """Makes the names distinct by adding a number to each repeated one."""
-    seen: Counter[str] = Counter()
-    labels = []
-    for name in names:
-        seen[name] += 1
-        labels.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
-    return labels
+    return [name if number == 1 else f"{name} ({number})" for name, number in with_repeat_numbers(names)]
 
 
 @contextmanager

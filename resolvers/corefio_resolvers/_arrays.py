@@ -12,9 +12,7 @@ Matrix = NDArray[np.float32]
 
 
 def ranks(owners: Integers, values: Floats) -> Integers:
-    """Returns the rank of each value among the values of the same owner. The least has rank 0; ties keep
-    their order.
-    """
+    """Returns the rank of each value among those of the same owner. The least has rank 0, and ties keep their order."""
     order = np.lexsort((values, owners))
     result = np.empty(len(order), np.int64)
     result[order] = np.arange(len(order)) - np.searchsorted(owners[order], owners[order])

@@ -98,9 +98,7 @@ class Regression:
         return rows[first], counts
 
     def _levels(self, factor: str, rows: Rows, counts: NDArray[np.intp]) -> Sequence[int | None]:
-        """Returns the levels that get a weight: all that occur except the most common, which the
-        intercept represents.
-        """
+        """Returns the levels that get a weight. The most common one gets none, because the intercept represents it."""
         column = self.columns[factor]
         if not column.levels:
             return [None]

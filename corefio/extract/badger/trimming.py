@@ -70,9 +70,7 @@ def _odds(probability: float) -> float:
 
 
 def _edges(text: ParsedText, head: int, step: int, reach: int) -> Iterator[_EdgeQuestion]:
-    """Yields the possible edges on one side of a head. The metric ignores articles and punctuation, so they are
-    skipped.
-    """
+    """Yields the possible edges on one side of a head, without the articles and punctuation that the metric ignores."""
     sentence = range(*text.sentences[text.sentence[head]])
     for word in range(head, head + step * (reach + 1), step):
         if word == head or (word in sentence and normalized(text.lower[word])):

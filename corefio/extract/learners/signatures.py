@@ -45,11 +45,8 @@ class Signatures(StageClassifier):
 
     def reason(self, row: Matrix, features: Sequence[str]) -> str:
         present = set(row.indices.tolist())
-        return "; ".join(
-            self._ranked([(column, yeses, seen) for column, yeses, seen in self.counts if column in present], features)[
-                :_BEST
-            ]
-        )
+        counts = [(column, yeses, seen) for column, yeses, seen in self.counts if column in present]
+        return "; ".join(self._ranked(counts, features)[:_BEST])
 
     def lines(self, features: Sequence[str]) -> Iterator[str]:
         shown = self._ranked([(column, yeses, seen) for column, yeses, seen in self.counts if yeses], features)[:_SHOWN]

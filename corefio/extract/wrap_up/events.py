@@ -15,6 +15,7 @@ INFER, LINK, SPLIT, DEFAULT = "infer", "link", "split", "default"
 _LEAST_PROBABILITY = 0.05
 _LEAST_LINK_TO_SPLIT = 0.2
 _MOST_TO_SPLIT = 12
+_MOST_RIVALS = 40
 
 
 @dataclass(eq=False)
@@ -134,7 +135,7 @@ def _link_features(
 ) -> dict[str, float]:
     text, type, entity = link.text, link.event.type, link.entity
     whole, share = topics[Passage(text)], _share(entity, type, topics)
-    rivals = [rival for rival in entities[text][:40] if rival.role == entity.role and rival is not entity]
+    rivals = [rival for rival in entities[text][:_MOST_RIVALS] if rival.role == entity.role and rival is not entity]
     return {
         f"{entity.role} of {type}": 1,
         f"role is {entity.role}": 1,

@@ -121,11 +121,24 @@ class _Describer:
         syntax, zero = self._syntax, self._syntax.document.zeros[index]
         last = syntax.document.sentences[zero.sentence].end - 1
         word = max(0, min(zero.position, last))
-        form, person, number, gender = pronoun_by_features(parse_features(zero.feats), Form.PERSONAL_PRONOUN)[:4]
+        pronoun = pronoun_by_features(parse_features(zero.feats), Form.PERSONAL_PRONOUN)
         text = zero.form.strip("_")
         return Mention(
-            *(zero.position, zero.position, word, syntax.sentence[word], text, form, Kind.PRONOUN, person, number),
-            *(gender, SemanticClass.UNKNOWN, Role.SUBJECT, syntax.speaker[word], text.lower(), text.lower()),
+            start=zero.position,
+            end=zero.position,
+            head=word,
+            sentence=syntax.sentence[word],
+            text=text,
+            form=pronoun.form,
+            kind=Kind.PRONOUN,
+            person=pronoun.person,
+            number=pronoun.number,
+            gender=pronoun.gender,
+            semantic_class=SemanticClass.UNKNOWN,
+            role=Role.SUBJECT,
+            speaker=syntax.speaker[word],
+            string=text.lower(),
+            head_word=text.lower(),
         )
 
     def _fill_pronoun(self, mention: Mention, pronoun: Pronoun) -> None:

@@ -84,7 +84,7 @@ def with_settings(resolver: BatchResolver, changes: Mapping[str, object]) -> Bat
     if not changes:
         return resolver
     if not isinstance(resolver, TrainableResolver):
-        return _instantiate(type(resolver), {**resolver.settings.model_dump(exclude_unset=True), **changes})
+        return untrained(resolver, changes)
     current = resolver.settings.model_dump()
     preset = resolver.presets.get(str(changes.get(PRESET)), {})
     changeable = dict.fromkeys([*resolver.resolving_settings, *resolver.local_settings])

@@ -23,8 +23,10 @@ _TEST_ROWS = 32
 _MOST_TEST_CELLS = 1 << 22
 _TREES = (tree.DecisionTreeClassifier, tree.DecisionTreeRegressor)
 _FORESTS = (
-    *(ensemble.RandomForestClassifier, ensemble.RandomForestRegressor),
-    *(ensemble.ExtraTreesClassifier, ensemble.ExtraTreesRegressor),
+    ensemble.RandomForestClassifier,
+    ensemble.RandomForestRegressor,
+    ensemble.ExtraTreesClassifier,
+    ensemble.ExtraTreesRegressor,
 )
 _BOOSTING = (ensemble.GradientBoostingClassifier, ensemble.GradientBoostingRegressor)
 _HISTOGRAM_BOOSTING = (ensemble.HistGradientBoostingClassifier, ensemble.HistGradientBoostingRegressor)

@@ -30,8 +30,19 @@ _RENAMED = {
 }
 _SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass")
 _FIXED = {
-    *("because of", "such as", "instead of", "rather than", "due to", "prior to", "according to", "as of", "as for"),
-    *("as to", "out of", "up to", "each other"),
+    "because of",
+    "such as",
+    "instead of",
+    "rather than",
+    "due to",
+    "prior to",
+    "according to",
+    "as of",
+    "as for",
+    "as to",
+    "out of",
+    "up to",
+    "each other",
 }
 _PLACE_ADVERBS = {"here", "there", "where", "how", "back", "away", "out", "up", "over", "home"}
 _REPORTING = {"say", "tell", "ask", "add", "write", "think", "explain", "reply", "note", "state", "answer", "cry"}
@@ -171,7 +182,7 @@ def _mark_clause_dependents(copula: Word, predicate: Word) -> None:
     """Renames the dependents of the clause, so that they will not look like parts of the predicate's phrase."""
     for child in copula.children:
         if child.relation in _SUBJECTS and predicate.relation in ("ccomp", "xcomp"):
-            child.relation = f"{child.relation[:5]}:outer"
+            child.relation = f"{child.relation.removesuffix('pass')}:outer"
         elif child is not predicate:
             child.relation = _adjunct_relation(child, of_noun=False) or child.relation
 

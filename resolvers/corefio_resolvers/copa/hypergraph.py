@@ -41,9 +41,7 @@ class Hypergraph(NamedTuple):
         return type(self)(*(column[chosen] for column in self))
 
     def thinned(self, weights: Floats, most: int) -> Self:
-        """Keeps, for each mention, only its `most` heaviest two-member edges to earlier mentions. Nearer ones
-        win ties.
-        """
+        """Keeps only the `most` heaviest two-member edges from each mention to earlier ones. Nearer ones win ties."""
         pairs = np.flatnonzero(self.kind >= len(GROUP_RELATIONS))
         pairs = pairs[np.argsort(-self.earlier[pairs], kind="stable")]
         is_kept = np.ones(len(self.kind), bool)

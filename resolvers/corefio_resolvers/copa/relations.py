@@ -10,8 +10,18 @@ from corefio_resolvers._arrays import Booleans, Integers
 
 VERSION = 1
 FEATURES_USED = (
-    *("agrees", "alias", "anaphor_adds_modifiers", "apposition", "closer_that_agree", "closer_with_same_head"),
-    *("nested", "predication", "same_governor", "same_head", "same_speaker", "sentence_distance"),
+    "agrees",
+    "alias",
+    "anaphor_adds_modifiers",
+    "apposition",
+    "closer_that_agree",
+    "closer_with_same_head",
+    "nested",
+    "predication",
+    "same_governor",
+    "same_head",
+    "same_speaker",
+    "sentence_distance",
     "speaker_of_pronoun",
 )
 DISTANCES = ("0", "1", "2", "3 or 4", "5 or more")
@@ -89,6 +99,14 @@ def pair_relations(pairs: Pairs) -> dict[str, tuple[Booleans, Integers]]:
 
 
 PAIR_RELATIONS = (
-    *("agreement_with_pronoun", "agreement_with_subject", "agreement", "same_participant", "same_head"),
-    *("same_head_other_modifiers", "alias", "apposition", "predication", "quoted_speaker"),
+    "agreement_with_pronoun",
+    "agreement_with_subject",
+    "agreement",
+    "same_participant",
+    "same_head",
+    "same_head_other_modifiers",
+    "alias",
+    "apposition",
+    "predication",
+    "quoted_speaker",
 )

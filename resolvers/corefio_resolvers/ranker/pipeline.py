@@ -69,9 +69,7 @@ class CandidateLinks:
         return cls(columns, hashed(mention_features(columns)), i, j, PairInputs.of(first_features(columns, i, j)))
 
     def shortlisted(self, scores: Array, margin: float = 0) -> tuple[Self, Array]:
-        """Keeps the best few links of each anaphor, and adds the features of the second pass. Also returns their
-        scores.
-        """
+        """Returns the best few links of each anaphor, with the features of the second pass, and their scores."""
         probability = probabilities(scores, self.i)
         best = np.flatnonzero(probability > _LEAST_SURVIVAL * np.exp(margin))
         best = best[ranks_in_group(self.i[best], probability[best]) < _MOST_SURVIVORS]

@@ -150,10 +150,9 @@ class RankerTrainer:
         networks = self._cross_trained(
             lambda: self._pair_network(vocabulary, links[0], _FIRST_PASS_WIDTH), data_set, self._epochs(1 / 2)
         )
+        by_fold = [LinkEnsemble(vocabulary, [network]) for network in networks]
         shortlists = [
-            all_links.shortlisted(LinkEnsemble(vocabulary, [networks[version.text % len(networks)]]).scores(all_links))[
-                0
-            ]
+            all_links.shortlisted(by_fold[version.text % len(by_fold)].scores(all_links))[0]
             for version, all_links in zip(owners, links, strict=True)
         ]
         # Only one network is kept. The second pass learned from one at a time, so all three would only be slower.
@@ -179,7 +178,7 @@ class RankerTrainer:
         return ensembles
 
     def _cross_trained(self, new: Callable[[], _Network], data_set: DataSet[Any], epochs: int) -> list[_Network]:
-        """Trains one network for each fold. NumpyNetwork k never sees the texts whose number modulo the folds is k.
+        """Trains one network for each fold. Network k never sees the texts whose number modulo the folds is k.
 
         If there are too few texts, one network sees them all.
         """

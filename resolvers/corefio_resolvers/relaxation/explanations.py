@@ -26,9 +26,7 @@ class LinkExplainer:
     labels: Integers
 
     def reasons(self) -> Iterator[Reason]:
-        """Yields, for each linked mention, its heaviest edge to an earlier member of its entity and its
-        heaviest group.
-        """
+        """Yields each linked mention's heaviest edge to an earlier member of its entity, and its heaviest group."""
         mentions, features = self.pairs.mentions, self.model.features
         edges = self._heaviest(0)
         links = self.pairs.select(edges)

@@ -53,9 +53,7 @@ class Grouping:
         return groups
 
     def matrices(self, groups: Integers) -> Iterator[Matrix]:
-        """Yields the features of the groups in batches, with the `group_columns`. There is always at least
-        one batch.
-        """
+        """Yields the features of the groups, with the `group_columns`, in one or more batches."""
         for start in range(0, len(groups) or 1, _GROUPS_AT_ONCE):
             yield self._matrix(groups[start : start + _GROUPS_AT_ONCE])
 

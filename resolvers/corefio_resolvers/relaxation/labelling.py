@@ -144,9 +144,7 @@ class _VertexBlock:
         return normalised
 
     def likeliest(self, state: Floats) -> Integers:
-        """Returns the likeliest label of each vertex. The latest wins a tie, so an unsupported vertex starts
-        an entity.
-        """
+        """Returns each vertex's likeliest label. The latest wins a tie, so an unsupported vertex starts an entity."""
         best = np.lexsort((-self.column, -state, self.row))[self.firsts]
         labels: Integers = self.labels[self.column[best[-self.size :]]]
         return labels

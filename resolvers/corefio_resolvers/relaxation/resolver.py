@@ -95,9 +95,7 @@ class Relaxation(FilteringResolver):
         return [self.settings.balance] + [self.settings.group_balance] * (len(self._model.sets) - 1)
 
     def _weighed(self, mentions: Mentions) -> tuple[Pairs, list[WeighedEdges]]:
-        """Returns the pairs and their weights. They are cached, so `tune` matches the constraints only once for
-        a grid.
-        """
+        """Returns the pairs and their weights. They are cached, so that `tune` matches the constraints only once."""
         memory = mentions.derived(_memory)
         if self._model not in memory:
             pairs = sdk.candidate_pairs(self._filtered(mentions), self.settings.near, self.settings.far)

@@ -118,9 +118,7 @@ class MentionColumns(SpanColumns):
 
     @cached_property
     def initials(self) -> Array:
-        """The value that `WordColumns.letters` would have for an abbreviation of the span: up to its head,
-        and whole.
-        """
+        """The value of `WordColumns.letters` for an abbreviation of the span up to its head, and of the whole span."""
         words, spans = self.words, self.spans
         initial = masked(words.initial, words.content)
         return np.array([_total(initial, spans.start, end) for end in (self.last_name + 1, spans.end)])

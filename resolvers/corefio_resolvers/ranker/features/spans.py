@@ -44,9 +44,7 @@ class SpanArrays:
         return self[chosen]
 
     def anchors(self, words: WordColumns) -> Array:
-        """Identifies each span apart from its exact edges: twice its head, plus 1 if it includes the
-        head's conjuncts.
-        """
+        """Identifies each span apart from its edges: twice its head, plus 1 if it includes the head's conjuncts."""
         anchors: Array = 2 * self.head + np.where(self.end > first_conjuncts(words)[self.head], 1, 0)
         return anchors
 

@@ -165,9 +165,7 @@ class WordColumns:
 
     @cached_property
     def site(self) -> Array:
-        """The word that represents each word in the tree: itself or, for an auxiliary or copula, the head of its
-        clause.
-        """
+        """The word that represents each word in the tree: itself, or the clause's head for an auxiliary or copula."""
         return np.where(among(self.relation, "aux cop") & (self.parent >= 0), self.parent, self.index)
 
     @cached_property
@@ -218,9 +216,7 @@ class WordColumns:
 
     @cached_property
     def category(self) -> Array:
-        """The semantic field of each word. A name without one takes the field of the noun that the text equates it
-        with.
-        """
+        """The semantic field of each word. A name without one takes that of the noun that the text equates it with."""
         left, right = self.equated
         told = self.proper[left] & (self.field[right] > 0)
         name = self.lemma[self.last_name]

@@ -48,9 +48,7 @@ Inputs = TypeVar("Inputs", bound=Items)
 
 
 class NumpyNetwork(Generic[Inputs]):
-    """The base of both networks. When `forward` gets a generator, it applies dropout and saves values
-    for `backward`.
-    """
+    """The base of both networks. Given a generator, `forward` applies dropout and saves values for `backward`."""
 
     _FEATURE_DROPOUT = 0.15
     _UNIT_DROPOUT = 0.2

@@ -29,8 +29,9 @@ class Vocabulary:
 
     @classmethod
     def common_to(cls, texts: Iterable[Iterable[Array]], least: int) -> Self:
-        """Keeps the hashes that occur in at least `least` texts (fewer in a small corpus). Rarer ones do not
-        generalise.
+        """Keeps the hashes that occur in at least `least` texts, because rarer ones do not generalise.
+
+        In a small corpus, fewer texts are enough.
         """
         seen = [np.unique(np.concatenate([hashes.ravel() for hashes in text])) for text in texts]
         hashes, counts = np.unique(np.concatenate(seen), return_counts=True)
