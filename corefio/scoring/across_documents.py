@@ -191,6 +191,6 @@ def _moved(mention: ScoredMention, chain: int, offset: int) -> ScoredMention:
     dependencies = mention.dependencies
     if dependencies:
         dependencies = frozenset(((offset, parent), relation) for parent, relation in dependencies)
-    minimal = [shifted(spans, offset) for spans in mention.minimal] or ()
+    minimal = mention.minimal and [shifted(spans, offset) for spans in mention.minimal]
     spans, head = shifted(mention.spans, offset), shifted(mention.head, offset)
     return ScoredMention(mention.markable, chain, spans, dependencies, head, minimal)

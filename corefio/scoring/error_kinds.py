@@ -14,6 +14,7 @@ from corefio.scoring.assignment import best_pairs
 from corefio.scoring.matching import Matching
 from corefio.scoring.matching.alignment import Placement
 from corefio.scoring.matching.differences import mention_difference, quoted
+from corefio.scoring.matching.heads import SyntaxHeads
 from corefio.scoring.matching.mentions import ScoredMention
 from corefio.scoring.matching.spans import length, shared_lengths
 from corefio.scoring.mention_forms import MentionForms, best_analysed
@@ -86,7 +87,6 @@ class ErrorAnalysis(Result):
 def errors_of(matching: Matching) -> list[Mistake]:
     """Lists the errors of one document, in text order."""
     forms = MentionForms(best_analysed([matching.key_side, matching.response_side]))
-    repairs = sorted(_repairs(matching, forms), key=lambda repair: repair.first.order())
     document = matching.key_side.document
     return [
         Mistake(
@@ -96,15 +96,17 @@ def errors_of(matching: Matching) -> list[Mistake]:
             part=document.part,
             key=tuple(_cited(mention, matching.key_side) for mention in repair.key),
             response=tuple(_cited(mention, matching.response_side) for mention in repair.response),
-            difference=_difference(repair, matching),
+            difference=difference_of(repair, matching),
             other=None if repair.other is None else _cited(repair.other, matching.key_side),
         )
-        for repair in repairs
+        for repair in repairs_of(matching, forms)
     ]
 
 
 @dataclass(frozen=True, slots=True)
-class _Repair:
+class Repair:
+    """An error, with the mentions that were scored. The fields are as in `Mistake`."""
+
     kind: ErrorKind
     key: Sequence[ScoredMention] = ()
     response: Sequence[ScoredMention] = ()
@@ -115,27 +117,32 @@ class _Repair:
         return (self.key or self.response)[0]
 
 
-def _repairs(matching: Matching, forms: MentionForms) -> Iterator[_Repair]:
+def repairs_of(matching: Matching, heads: SyntaxHeads) -> list[Repair]:
+    """Lists the repairs that one document needs, in text order."""
+    return sorted(_repairs(matching, heads), key=lambda repair: repair.first.order())
+
+
+def _repairs(matching: Matching, heads: SyntaxHeads) -> Iterator[Repair]:
     """Corrects the spans first. Then it divides each chain into parts, by the chain of each mention's partner."""
-    corrected = near_misses(*matching.unpaired(), forms)
+    corrected = near_misses(*matching.unpaired(), heads)
     for key, response in corrected.items():
-        yield _Repair(ErrorKind.WRONG_HEAD if key.spans == response.spans else ErrorKind.WRONG_SPAN, [key], [response])
+        yield Repair(ErrorKind.WRONG_HEAD if key.spans == response.spans else ErrorKind.WRONG_SPAN, [key], [response])
     in_response = matching.pairs | corrected
     in_key = {response: key for key, response in in_response.items()}
     for unpaired, parts in _parts(matching.key, in_response):
         if not parts:
-            yield _Repair(ErrorKind.MISSING_ENTITY, key=unpaired)
+            yield Repair(ErrorKind.MISSING_ENTITY, key=unpaired)
             continue
-        yield from (_Repair(ErrorKind.MISSING_MENTION, key=[mention]) for mention in unpaired)
+        yield from (Repair(ErrorKind.MISSING_MENTION, key=[mention]) for mention in unpaired)
         for part in parts[1:]:
-            yield _Repair(ErrorKind.DIVIDED_ENTITY, part, [in_response[mention] for mention in part], parts[0][0])
+            yield Repair(ErrorKind.DIVIDED_ENTITY, part, [in_response[mention] for mention in part], parts[0][0])
     for unpaired, parts in _parts(matching.response, in_key):
         if not parts:
-            yield _Repair(ErrorKind.EXTRA_ENTITY, response=unpaired)
+            yield Repair(ErrorKind.EXTRA_ENTITY, response=unpaired)
             continue
-        yield from (_Repair(ErrorKind.EXTRA_MENTION, response=[mention]) for mention in unpaired)
+        yield from (Repair(ErrorKind.EXTRA_MENTION, response=[mention]) for mention in unpaired)
         for part in parts[1:]:
-            yield _Repair(ErrorKind.CONFLATED_ENTITY, [in_key[mention] for mention in part], part, in_key[parts[0][0]])
+            yield Repair(ErrorKind.CONFLATED_ENTITY, [in_key[mention] for mention in part], part, in_key[parts[0][0]])
 
 
 def _parts(
@@ -144,7 +151,7 @@ def _parts(
     """Yields, for each chain, its mentions that have no partner, and its parts with the largest first."""
     chains: dict[int, dict[int | None, list[ScoredMention]]] = {}
     for mention in sorted(mentions, key=ScoredMention.order):
-        other_chain = partners[mention].chain if mention in partners else None
+        other_chain = partner.chain if (partner := partners.get(mention)) else None
         chains.setdefault(mention.chain, {}).setdefault(other_chain, []).append(mention)
     for parts in chains.values():
         unpaired = parts.pop(None, [])
@@ -152,15 +159,15 @@ def _parts(
 
 
 def near_misses(
-    key: list[ScoredMention], response: list[ScoredMention], forms: MentionForms
+    key: list[ScoredMention], response: list[ScoredMention], heads: SyntaxHeads
 ) -> dict[ScoredMention, ScoredMention]:
     """Pairs the mentions that have the same head. Without syntax, it is enough that most of their words are shared."""
     weights = {}
     key_spans, response_spans = [mention.spans for mention in key], [mention.spans for mention in response]
     for (row, column), shared in shared_lengths(key_spans, response_spans).items():
         similarity = 2 * shared / (length(key_spans[row]) + length(response_spans[column]))
-        has_same_head = forms.head_word(key_spans[row]) == forms.head_word(response_spans[column])
-        if has_same_head or (not forms.has_syntax and similarity > 0.5):
+        has_same_head = heads.head_word(key_spans[row]) == heads.head_word(response_spans[column])
+        if has_same_head or (not heads.has_syntax and similarity > 0.5):
             weights[row, column] = similarity
     return {key[row]: response[column] for row, column in best_pairs(weights)}
 
@@ -170,7 +177,8 @@ def _cited(mention: ScoredMention, side: Placement) -> CitedMention:
     return CitedMention(id=markable.id, spans=markable.spans, text=side.document.text_of(markable))
 
 
-def _difference(repair: _Repair, matching: Matching) -> str:
+def difference_of(repair: Repair, matching: Matching) -> str:
+    """Says in a sentence what differs."""
     if repair.kind in (ErrorKind.WRONG_SPAN, ErrorKind.WRONG_HEAD):
         return mention_difference(repair.key[0], repair.response[0], matching)
     mentions = repair.key or repair.response

@@ -58,6 +58,11 @@ def response_aspects(settings: ScoringSettings) -> frozenset[Aspect]:
     return aspects - _ANAPHORA if settings.anaphora == "identity" else aspects
 
 
+def annotation_aspects(settings: ScoringSettings) -> frozenset[Aspect]:
+    """Returns what must be read of an annotation that serves both as a key and as a response."""
+    return response_aspects(settings) if settings.match == "exact" else key_aspects(settings)
+
+
 def narrowed(source: Documents, aspects: Set[Aspect]) -> Iterable[Document]:
     """Returns the documents. If they come from files, the readers may skip all but these aspects."""
     documents = as_documents(source)

@@ -15,7 +15,7 @@ from corefio.scoring.matching import ROLES, Matching
 from corefio.scoring.mention_groups import final_labels, grouped_unit, label_mentions, mention_group_scores
 from corefio.scoring.metrics.shares import counts_by_group
 from corefio.scoring.results import DocumentScore, Metrics, Score
-from corefio.scoring.scorer import corpus_score, document_score, map_matchings
+from corefio.scoring.scorer import bare_score, corpus_score, document_score, map_matchings
 from corefio.scoring.settings import ScoringOptions, ScoringSettings
 from corefio.support.errors import UsageError
 from corefio.support.parallel import Workers
@@ -41,10 +41,14 @@ def score_responses(
     by: str | None = None,
     errors: bool = False,
     across_documents: bool = False,
+    details: bool = True,
     workers: Workers | None = None,
     progress: Progress = iter,
 ) -> list[ScoredResponse]:
-    """Scores each named response. The arguments are those of `score_report`."""
+    """Scores each named response. The arguments are those of `score_report`.
+
+    Without `details`, the scores may lack what only a report shows, such as the score without singletons.
+    """
     requested = replace(ScoringSettings.of(**options), across_documents=across_documents)
     if errors and across_documents:
         raise UsageError("errors are analysed within each document", "drop --errors or --across-documents")
@@ -73,9 +77,8 @@ def score_responses(
         members = document_groups.members() if document_groups else {}
         return [_score_joined(documents, settings, mentions_by, members) for documents in collected]
 
-    scored = map_matchings(
-        partial(_score_document, mentions_by, errors), progress(key), systems, settings, workers, roles
-    )
+    score = partial(_score_document, document_score if details else bare_score, mentions_by, errors)
+    scored = map_matchings(score, progress(key), systems, settings, workers, roles)
     members = document_groups.members() if document_groups else {}
     return [_add_up(documents, settings, mentions_by, members) for documents in scored]
 
@@ -87,12 +90,14 @@ class _ScoredDocument:
     errors: Sequence[Mistake]
 
 
-def _score_document(mentions_by: str | None, with_errors: bool, matching: Matching) -> _ScoredDocument:
+def _score_document(
+    score: Callable[[Matching], DocumentScore], mentions_by: str | None, with_errors: bool, matching: Matching
+) -> _ScoredDocument:
     group_counts: Mapping[str, Metrics] = {}
     if mentions_by:
         labels = final_labels(mentions_by, label_mentions(mentions_by, matching), matching)
         group_counts = counts_by_group(matching, labels)
-    return _ScoredDocument(document_score(matching), group_counts, errors_of(matching) if with_errors else ())
+    return _ScoredDocument(score(matching), group_counts, errors_of(matching) if with_errors else ())
 
 
 def _add_up(

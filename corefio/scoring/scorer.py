@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from operator import itemgetter
+from operator import attrgetter
 from typing import Generic, TypeVar
 
 from corefio.corpus.inputs import Documents
@@ -33,22 +33,40 @@ def map_matchings(
     The result has a list for each response, in the key's order. `roles` are what messages call the key and then each
     response.
     """
+    by_document = map_by_document(partial(_of_each, function), key, responses, settings, workers, roles)
+    return [[values[index] for values in by_document] for index in range(len(responses))]
+
+
+def map_by_document(
+    function: Callable[[Sequence[Matching]], _Value],
+    key: Documents,
+    responses: Sequence[Documents],
+    settings: ScoringSettings,
+    workers: Workers | None,
+    roles: Sequence[str] = ROLES,
+) -> list[_Value]:
+    """Works as `map_matchings` does, but applies `function` once to all the matchings of a document."""
     key_role, *response_roles = roles
     paired = pairs(key, key_role, dict(zip(response_roles, responses, strict=True)))
-    numbered = (workers or Workers()).map(partial(_outcomes, function, settings, key_role), paired)
-    by_document = [outcomes for _, outcomes in sorted(numbered, key=itemgetter(0))]
-    by_response = [[outcomes[index] for outcomes in by_document] for index in range(len(responses))]
-    for role, outcomes in zip(response_roles, by_response, strict=True):
-        key_has_mentions = any(outcome.key_mentions for outcome in outcomes)
-        if key_has_mentions and not any(outcome.response_mentions for outcome in outcomes):
+    in_any_order = (workers or Workers()).map(partial(_outcome, function, settings, key_role), paired)
+    outcomes = sorted(in_any_order, key=attrgetter("number"))
+    for index, role in enumerate(response_roles):
+        key_has_mentions = any(outcome.key_mentions[index] for outcome in outcomes)
+        if key_has_mentions and not any(outcome.response_mentions[index] for outcome in outcomes):
             kind = "mentions" if settings.singletons else "mentions outside singletons"
             cause = f"{role} has no {kind}, though {key_role} has some, so every score is 0"
             warn(cause, "check that it is the resolver's output, and see how it is read with corefio validate")
-    return [[outcome.value for outcome in outcomes] for outcomes in by_response]
+    return [outcome.value for outcome in outcomes]
+
+
+def bare_score(matching: Matching) -> DocumentScore:
+    """Computes every metric of one document."""
+    document, signature = matching.key_side.document, matching.settings.signature
+    return DocumentScore(name=document.name, part=document.part, metrics=all_metrics(matching), signature=signature)
 
 
 def document_score(matching: Matching) -> DocumentScore:
-    """Computes every metric of one document."""
+    """Computes every metric of one document, and the details that a report needs."""
     document, settings = matching.key_side.document, matching.settings
     key_singletons = response_singletons = 0
     if settings.singletons:
@@ -66,10 +84,7 @@ def document_score(matching: Matching) -> DocumentScore:
         without_singletons=without_singletons,
         unscored=unscored_annotation(document, settings),
     )
-    metrics = all_metrics(matching)
-    return DocumentScore(
-        name=document.name, part=document.part, metrics=metrics, signature=settings.signature, details=details
-    )
+    return bare_score(matching).model_copy(update={"details": details})
 
 
 def corpus_score(documents: Iterable[DocumentScore], settings: ScoringSettings) -> Score:
@@ -88,16 +103,23 @@ def corpus_score(documents: Iterable[DocumentScore], settings: ScoringSettings) 
 
 @dataclass(frozen=True)
 class _Outcome(Generic[_Value]):
+    """The value of one document, and how many mentions were scored in its matching with each response."""
+
+    number: int
     value: _Value
-    key_mentions: int
-    response_mentions: int
+    key_mentions: list[int]
+    response_mentions: list[int]
 
 
-def _outcomes(
-    function: Callable[[Matching], _Value], settings: ScoringSettings, key_role: str, pair: DocumentPair
-) -> tuple[int, list[_Outcome[_Value]]]:
-    outcomes = []
-    for role, response in pair.responses.items():
-        matching = match_documents(pair.key, response, settings, (key_role, role))
-        outcomes.append(_Outcome(function(matching), len(matching.key), len(matching.response)))
-    return pair.number, outcomes
+def _outcome(
+    function: Callable[[Sequence[Matching]], _Value], settings: ScoringSettings, key_role: str, pair: DocumentPair
+) -> _Outcome[_Value]:
+    matchings = [
+        match_documents(pair.key, response, settings, (key_role, role)) for role, response in pair.responses.items()
+    ]
+    key_mentions = [len(matching.key) for matching in matchings]
+    return _Outcome(pair.number, function(matchings), key_mentions, [len(matching.response) for matching in matchings])
+
+
+def _of_each(function: Callable[[Matching], _Value], matchings: Sequence[Matching]) -> list[_Value]:
+    return list(map(function, matchings))

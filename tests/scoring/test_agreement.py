@@ -58,9 +58,9 @@ def test_kappa_on_spans_and_on_words():
 
 def test_alpha_is_the_same_to_the_last_digit_in_whatever_order_mentions_come():
     random = Random(0)
-    sides = [[random.randrange(12) for _ in range(100)] for _ in range(3)]
-    orders = [random.sample(range(100), 100) for _ in range(5)]
-    assert len({Coincidences.of([dict(zip(order, side, strict=True)) for side in sides]) for order in orders}) == 1
+    units = [tuple((annotator, random.randrange(12)) for annotator in range(4)) for _ in range(100)]
+    units += [unit[: random.randrange(2, 4)] for unit in units * 3]
+    assert len({Coincidences.of(random.sample(units, len(units))) for _ in range(5)}) == 1
 
 
 def with_forms(forms):

@@ -12,7 +12,7 @@ from corefio.language.mention_text import text_of
 from corefio.model import END_CUT, START_CUT, Chain, Document, Link, LinkKind, Markable
 from corefio.model.document import CORPUS_NAME
 from corefio.model.history import combined_history
-from corefio.model.record import unvalidated_copy
+from corefio.model.record import unvalidated, unvalidated_rows
 from corefio.scoring.adjudication.chains import MajorityChains
 from corefio.scoring.agreement.disagreements import (
     Blocks,
@@ -29,7 +29,8 @@ from corefio.support.errors import UsageError, warn
 from corefio.support.parallel import Workers
 
 _CUTS = (START_CUT, END_CUT)
-_shape_of = attrgetter("spans", "zeros", "head", "head_zero", "minimal", "optional", "type_attribute")
+_SHAPE = ("spans", "zeros", "head", "head_zero", "minimal", "optional", "type_attribute")
+_shape_of = attrgetter(*_SHAPE)
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,8 @@ def _adjudicate_text(versions: DocumentVersions) -> Adjudication:
     # A name such as anna= belongs to one annotation, not to the result.
     names = {str(document.metadata.get(CORPUS_NAME)) for document in versions.documents if document}
     metadata = {key: value for key, value in vote.document.metadata.items() if key != CORPUS_NAME or len(names) == 1}
-    return Adjudication(vote.document.replace(metadata=metadata).with_history(history).as_prediction(), vote.ties)
+    document = vote.document if metadata == vote.document.metadata else vote.document.replace(metadata=metadata)
+    return Adjudication(document.with_history(history).as_prediction(), vote.ties)
 
 
 class _Vote:
@@ -81,19 +83,16 @@ class _Vote:
         self._voters = len(text.sides)
         self._base = text.sides[min(text.sides)]
         self._projections = {annotator: MentionProjection(side, self._base) for annotator, side in text.sides.items()}
-        self._attributes_used = {
-            annotator: {name for markable in side.document.markables for name in markable.attributes}
-            for annotator, side in text.sides.items()
-        }
+        self._attributes_used = {annotator: text.attributes_of(annotator) for annotator in text.sides}
+        self._has_cuts = any(not names.isdisjoint(_CUTS) for names in self._attributes_used.values())
         self._ties: list[Disagreement] = []
         self._units: list[Unit] = []
-        self._markables: list[Markable] = []
-        self._unit_index: dict[tuple[int, str], int] = {}
-        """For an annotator and the id of a markable that won its vote, the index into `_units` and `_markables`."""
+        """The mentions that won their vote. The markable of each has the same index in `_markables`."""
+        rows = filter(None, map(self._vote_on_mention, text.units_with_variants()))
+        self._markables = unvalidated_rows(Markable, ("id", "attributes", *_SHAPE), rows)
+        self._index_of = {mention: index for index, unit in enumerate(self._units) for mention in unit.values()}
 
     def result(self) -> Adjudication:
-        for variants in self._text.units_with_variants():
-            self._vote_on_mention(variants)
         chains = self._chains()
         links = list(self._links({id: chain.id for chain in chains for id in chain.members}))
         markables = sorted(self._markables, key=self._base.document.text_order)
@@ -102,27 +101,27 @@ class _Vote:
         document = unannotated.replace(markables=markables, chains=chains, links=links)
         return Adjudication(document, tuple(sorted(self._ties, key=lambda tie: tie.word)))
 
-    def _vote_on_mention(self, variants: Sequence[Unit]) -> None:
-        """An annotator who gives the winning mention other boundaries still votes on its links and attributes."""
-        unit, winner = merged(variants), max(variants, key=len)
+    def _vote_on_mention(self, variants: Sequence[Unit]) -> tuple[object, ...] | None:
+        """Returns the id, attributes and shape of the mention, if it wins.
+
+        An annotator who gives the winning mention other boundaries still votes on its links and attributes.
+        """
+        unit = merged(variants)
+        winner = max(variants, key=len) if len(variants) > 1 else unit
         if 2 * len(winner) <= self._voters:
             if 2 * len(unit) >= self._voters:
                 self._ties.append(on_mention(self._text, variants))
-            return
-        projected = (self._projections[annotator].markable(mention) for annotator, mention in winner.items())
+            return None
+        projected = [self._projections[annotator].markable(mention) for annotator, mention in winner.items()]
         if not (markables := list(filter(None, projected))):
             cause = f"{self._base.role} lacks a zero of {self._base.document.full_name} that most annotations mark"
             warn(cause, "the mention is left out; name an annotation that has the zeros first")
-            return
-        # The head, the minimal spans and the optional status are voted on together, by those who record any of them.
-        candidates = list(filter(_has_details, markables)) or markables
-        shapes = list(map(_shape_of, candidates))
-        chosen = candidates[shapes.index(max(shapes, key=shapes.count))]
-        for annotator, mention in unit.items():
-            self._unit_index[annotator, mention.markable.id] = len(self._units)
+            return None
         self._units.append(unit)
-        attributes = self._agreed_attributes(unit) | self._cuts(winner)
-        self._markables.append(unvalidated_copy(chosen, id=f"m{len(self._units)}", attributes=attributes))
+        attributes = self._agreed_attributes(unit)
+        if self._has_cuts:
+            attributes = {name: value for name, value in attributes.items() if name not in _CUTS} | self._cuts(winner)
+        return f"m{len(self._units)}", attributes, *_agreed_shape(markables)
 
     def _cuts(self, winner: Unit) -> dict[str, str]:
         """Returns the attributes that cut a mention's words. They are valid only for the base document's words."""
@@ -133,10 +132,10 @@ class _Vote:
 
     def _agreed_attributes(self, unit: Unit) -> dict[str, str]:
         """An annotator who uses an attribute nowhere in the text has no vote on it."""
-        readings = {annotator: mention.markable.attributes for annotator, mention in unit.items()}
-        first, *others = readings.values()
+        first, *others = [mention.markable.attributes for mention in unit.values()]
         if others.count(first) == len(others):
-            return {name: value for name, value in first.items() if name not in _CUTS}
+            return dict(first)
+        readings = {annotator: mention.markable.attributes for annotator, mention in unit.items()}
         agreed = {}
         for name in dict.fromkeys(name for attributes in readings.values() for name in attributes if name not in _CUTS):
             values = Counter(
@@ -149,26 +148,26 @@ class _Vote:
                 agreed[name] = value
         return agreed
 
-    def _chains(self) -> list[Chain]:
+    def _chains(self) -> Sequence[Chain]:
         blocks = Blocks(self._text, self._units)
         majority = MajorityChains(blocks, self._voters)
         self._ties += map(blocks.on_link, sorted(majority.tied))
-        chains = []
-        for number, chain in enumerate(majority.chains, 1):
-            members = sorted(self._index_of(unit) for block in chain for unit in blocks.units[block])
-            chains.append(Chain(f"e{number}", tuple(self._markables[member].id for member in members)))
-        return chains
-
-    def _index_of(self, unit: Unit) -> int:
-        annotator = min(unit)
-        return self._unit_index[annotator, unit[annotator].markable.id]
+        members = []
+        for chain in majority.chains:
+            indices = sorted([self._index_of[unit[min(unit)]] for block in chain for unit in blocks.units[block]])
+            members.append(tuple([self._markables[index].id for index in indices]))
+        ids = [f"e{number}" for number in range(1, len(members) + 1)]
+        return unvalidated(Chain, len(members), id=ids, members=members)
 
     def _links(self, chain_of: dict[str, str]) -> Iterator[Link]:
         """Votes on bridging and other links. A pointer to an antecedent is kept only if it stays within its chain."""
         votes: dict[tuple[LinkKind, int, int, str], set[int]] = {}
         for annotator, side in self._text.sides.items():
+            if not side.document.links:
+                continue
+            index_of = {mention.markable.id: self._index_of.get(mention) for mention in self._text.mentions[annotator]}
             for link in side.document.links:
-                source, target = (self._unit_index.get((annotator, id)) for id in (link.source, link.target))
+                source, target = index_of.get(link.source), index_of.get(link.target)
                 if source is not None and target is not None:
                     votes.setdefault((link.kind, source, target, link.label), set()).add(annotator)
         for (kind, source, target, label), voters in votes.items():
@@ -183,6 +182,15 @@ class _Vote:
         name = f"{link.kind.replace('_', ' ')} {link.label}".strip() + f' to "{text_of(self._base.document, target)}"'
         readings = {annotator: name if annotator in voters else f"no {name}" for annotator in source}
         return disagreement_at(self._text, DisagreementKind.LINK, source, readings)
+
+
+def _agreed_shape(markables: Sequence[Markable]) -> tuple[object, ...]:
+    """The head, the minimal spans and the optional status are voted on together, by those who record any of them."""
+    shapes: list[tuple[object, ...]] = list(map(_shape_of, markables))
+    if shapes.count(shapes[0]) == len(shapes):
+        return shapes[0]
+    shapes = list(map(_shape_of, filter(_has_details, markables))) or shapes
+    return max(shapes, key=shapes.count)
 
 
 def _has_details(markable: Markable) -> bool:

@@ -1,13 +1,13 @@
 """Krippendorff's α over chains, with the MASI distance (Passonneau, 2006)."""
 
-from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import astuple, dataclass
-from itertools import chain, permutations
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import combinations
 from math import fsum
-from operator import add
 
-_Label = frozenset[Hashable]
+_Label = tuple[int, int]
+"""An annotator, and the number of a chain in that annotator's work."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,32 +19,38 @@ class Coincidences:
     chance_similarity: float = 0
 
     @classmethod
-    def of(cls, annotations: Sequence[Mapping[Hashable, int]]) -> "Coincidences":
-        """Computes the sums for one document from each annotation's chain number for each mention.
+    def of(cls, units: Iterable[tuple[_Label, ...]]) -> "Coincidences":
+        """Computes the sums for one document from the labels of each mention, in the order of the annotators.
 
-        A mention's label is the set of mentions in its chain. A mention that only one annotation has is not compared.
+        A label stands for the set of mentions in its chain. A mention that only one annotation has is not compared.
         """
-        labels: dict[_Label, int] = {}
-        units: dict[Hashable, list[int]] = {}
-        for chain_of in annotations:
-            for members in _chains(chain_of):
-                label = labels.setdefault(members, len(labels))
-                for mention in members:
-                    units.setdefault(mention, []).append(label)
-        similarity = _similarities([len(label) for label in labels], units.values())
-        compared = [unit for unit in units.values() if len(unit) > 1]
-        uses = Counter(chain.from_iterable(compared))
-        # Sets of mentions come in a different order in each run, and only an exact sum does not depend on the order.
+        sizes: defaultdict[_Label, int] = defaultdict(int)
+        uses: defaultdict[_Label, int] = defaultdict(int)
+        shared: defaultdict[tuple[_Label, _Label], int] = defaultdict(int)
+        coincidences: defaultdict[tuple[_Label, _Label], float] = defaultdict(float)
+        # A fixed order makes the rounding the same, however the mentions are listed.
+        for labels, count in sorted(Counter(units).items()):
+            for label in labels:
+                sizes[label] += count
+                uses[label] += count if len(labels) > 1 else 0
+            for pair in combinations(labels, 2):
+                shared[pair] += count
+                coincidences[pair] += count / (len(labels) - 1)
+        # Two labels that share no mention have the similarity 0, and each label has the similarity 1 with itself.
+        similarity = {(a, b): _masi_similarity(sizes[a], sizes[b], count) for (a, b), count in shared.items()}
+        between_labels = fsum([uses[a] * uses[b] * value for (a, b), value in similarity.items()])
         return cls(
-            values=uses.total(),
-            observed_distance=fsum(
-                (1 - similarity[pair]) / (len(unit) - 1) for unit in compared for pair in permutations(unit, 2)
-            ),
-            chance_similarity=fsum(uses[a] * uses[b] * value for (a, b), value in similarity.items()),
+            values=sum(uses.values()),
+            observed_distance=2 * fsum([coincidences[pair] * (1 - value) for pair, value in similarity.items()]),
+            chance_similarity=sum([count**2 for count in uses.values()]) + 2 * between_labels,
         )
 
     def __add__(self, other: "Coincidences") -> "Coincidences":
-        return Coincidences(*map(add, astuple(self), astuple(other)))
+        return Coincidences(
+            self.values + other.values,
+            self.observed_distance + other.observed_distance,
+            self.chance_similarity + other.chance_similarity,
+        )
 
     @property
     def alpha(self) -> float | None:
@@ -56,20 +62,8 @@ class Coincidences:
         return 1 - (self.values - 1) * self.observed_distance / (self.values**2 - self.chance_similarity)
 
 
-def _chains(chain_of: Mapping[Hashable, int]) -> list[_Label]:
-    chains: dict[int, list[Hashable]] = {}
-    for mention, number in chain_of.items():
-        chains.setdefault(number, []).append(mention)
-    return list(map(frozenset, chains.values()))
-
-
-def _similarities(sizes: Sequence[int], units: Iterable[list[int]]) -> dict[tuple[int, int], float]:
-    """Returns 1 − MASI for each two labels that share a mention. For all other pairs it is 0."""
-    shared = Counter([(a, b) for labels in map(set, units) for a in labels for b in labels])
-    return {(a, b): _masi_similarity(sizes[a], sizes[b], count) for (a, b), count in shared.items()}
-
-
 def _masi_similarity(size_a: int, size_b: int, shared: int) -> float:
+    """Returns 1 − MASI for two sets that share a mention."""
     if size_a == size_b == shared:
         return 1
     is_subset = shared == min(size_a, size_b)

@@ -12,10 +12,10 @@ from corefio.corpus.pairing import DocumentVersions
 from corefio.scoring.agreement.alpha import Coincidences
 from corefio.scoring.agreement.disagreements import Disagreement, disagreements_in
 from corefio.scoring.agreement.kappa import CrossTable, attribute_table, confusion_matrix, kappa, span_table, word_table
-from corefio.scoring.agreement.units import AnnotatedText, role, texts
-from corefio.scoring.inputs import key_aspects, narrowed
+from corefio.scoring.agreement.units import AnnotatedText, chains_of, role, texts
+from corefio.scoring.inputs import annotation_aspects, narrowed
 from corefio.scoring.results import DocumentScore, Result, Scored
-from corefio.scoring.scorer import corpus_score, document_score
+from corefio.scoring.scorer import bare_score, corpus_score
 from corefio.scoring.settings import ScoringOptions, ScoringSettings, common_signature
 from corefio.support.errors import CorefioError, UsageError, unknown_name, warn
 from corefio.support.parallel import Workers
@@ -82,7 +82,7 @@ def agree(
     settings = ScoringSettings.of(**options)
     names = [attributes] if isinstance(attributes, str) else list(attributes)
     if not (names or disagreements):
-        annotations = tuple(narrowed(annotation, key_aspects(settings)) for annotation in annotations)
+        annotations = tuple(narrowed(annotation, annotation_aspects(settings)) for annotation in annotations)
     shared = (versions for versions in texts(annotations) if len(list(filter(None, versions.documents))) > 1)
     tallies = (workers or Workers()).map(partial(_tally, settings, names, disagreements), shared)
     documents = sorted(tallies, key=lambda document: document.number)
@@ -159,7 +159,7 @@ def _tally(
     by_pair = {
         pair: _PairTally(
             _coincidences(text, pair),
-            [document_score(matching)],
+            [bare_score(matching)],
             span_table(matching),
             word_table(matching),
             {name: attribute_table(matching, name) for name in attributes},
@@ -174,20 +174,12 @@ def _tally(
         coincidences=of_all.coincidences if of_all else _coincidences(text, list(text.sides)),
         by_pair=by_pair,
         disagreements=disagreements_in(text, attributes) if lists_disagreements else [],
-        attributes={
-            (annotator, name)
-            for annotator, side in text.sides.items()
-            for markable in side.document.markables
-            for name in markable.attributes
-        },
+        attributes={(annotator, name) for annotator in text.sides for name in text.attributes_of(annotator)},
     )
 
 
 def _coincidences(text: AnnotatedText, annotators: Sequence[int]) -> Coincidences:
-    units = list(enumerate(text.units(annotators)))
-    return Coincidences.of(
-        [{number: unit[annotator].chain for number, unit in units if annotator in unit} for annotator in annotators]
-    )
+    return Coincidences.of(map(chains_of, text.units(annotators)))
 
 
 def _check_attributes(names: Sequence[str], used: set[tuple[int, str]], annotations: int) -> None:

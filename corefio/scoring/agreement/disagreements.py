@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from enum import StrEnum
 
 from corefio.language.mention_text import context_of, sentence_of, text_of
-from corefio.scoring.agreement.units import AnnotatedText, Unit, merged
+from corefio.scoring.agreement.units import AnnotatedText, Unit, chains_of, merged
 from corefio.scoring.assignment import best_pairs
 from corefio.scoring.matching.differences import head_text, quoted
 from corefio.scoring.results import Result
@@ -112,8 +112,7 @@ class Blocks:
         self._text = text
         by_chains: dict[frozenset[tuple[int, int]], list[Unit]] = {}
         for unit in units:
-            chains = frozenset((annotator, mention.chain) for annotator, mention in unit.items())
-            by_chains.setdefault(chains, []).append(unit)
+            by_chains.setdefault(frozenset(chains_of(unit)), []).append(unit)
         self.units = list(by_chains.values())
         self.chains = [dict(sorted(chains)) for chains in by_chains]
         self.in_chain: dict[tuple[int, int], list[int]] = {}

@@ -1,12 +1,12 @@
 """Cohen's κ, and the tables from which it is computed."""
 
+from bisect import bisect_left
 from collections import Counter
-from collections.abc import Hashable, Set
+from collections.abc import Hashable, Iterable
 from itertools import pairwise
 
-from corefio.scoring.matching import Matching
+from corefio.scoring.matching import Matching, ScoredMention
 from corefio.scoring.matching.overlaps import links
-from corefio.scoring.matching.spans import positions
 
 CrossTable = Counter[tuple[Hashable, Hashable]]
 """How many items the two annotations gave each pair of labels."""
@@ -34,14 +34,14 @@ def confusion_matrix(table: CrossTable) -> dict[str, dict[str, int]]:
 
 def span_table(matching: Matching) -> CrossTable:
     """Counts which sides mark each candidate: every run of words within a sentence, and any other marked span."""
-    words = _words(matching)
+    words = matching.key_side.text_positions()
     breaks = {0} | {
         side.of_word(sentence.start)[0][0]
         for side in (matching.key_side, matching.response_side)
         for sentence in side.document.sentences
         if sentence.start < sentence.end
     }
-    starts = [index for index, position in enumerate(sorted(words)) if position in breaks]
+    starts = [bisect_left(words, position) for position in sorted(breaks)]
     runs = sum(links(end - start + 1) for start, end in pairwise([*starts, len(words)]))
     only_key, only_response = matching.unpaired()
     marked_runs = sum(
@@ -54,12 +54,11 @@ def span_table(matching: Matching) -> CrossTable:
 
 def word_table(matching: Matching) -> CrossTable:
     """Counts which sides have each word inside a mention."""
-    words = _words(matching)
-    key, response = (
-        words & set(positions([span for mention in side for span in mention.spans]))
-        for side in (matching.key, matching.response)
-    )
-    return _yes_or_no(len(key & response), len(key - response), len(response - key), len(words - key - response))
+    words = set(matching.key_side.text_positions())
+    not_in_key, not_in_response = _outside(matching.key, words), _outside(matching.response, words)
+    neither = len(not_in_key & not_in_response)
+    only_key, only_response = len(not_in_response) - neither, len(not_in_key) - neither
+    return _yes_or_no(len(words) - only_key - only_response - neither, only_key, only_response, neither)
 
 
 def attribute_table(matching: Matching, name: str) -> CrossTable:
@@ -70,10 +69,8 @@ def attribute_table(matching: Matching, name: str) -> CrossTable:
     )
 
 
-def _words(matching: Matching) -> Set[int]:
-    side = matching.key_side
-    count = len(side.document.tokens)
-    return set(positions(side.of_words(((0, count),)))) if count else set()
+def _outside(mentions: Iterable[ScoredMention], words: set[int]) -> set[int]:
+    return words.difference(*[range(start, end) for mention in mentions for start, end in mention.spans])
 
 
 def _yes_or_no(both: int, only_a: int, only_b: int, neither: int) -> CrossTable:

@@ -11,9 +11,9 @@ from corefio.model.anaphora import with_deixis_as_chains
 from corefio.scoring.error_kinds import near_misses
 from corefio.scoring.matching import ScoredMention, match
 from corefio.scoring.matching.alignment import align
-from corefio.scoring.matching.heads import choose_heads
+from corefio.scoring.matching.heads import SyntaxHeads, choose_heads
 from corefio.scoring.matching.mentions import mentions_of
-from corefio.scoring.mention_forms import MentionForms, best_analysed
+from corefio.scoring.mention_forms import best_analysed
 from corefio.scoring.settings import ScoringSettings
 from corefio.support.errors import warn
 
@@ -43,6 +43,10 @@ class AnnotatedText:
             for a, b in combinations(annotators, 2)
         }
 
+    def attributes_of(self, annotator: int) -> set[str]:
+        """Returns the names of the attributes that the annotator uses."""
+        return set[str]().union(*[markable.attributes for markable in self.sides[annotator].document.markables])
+
     def units(self, annotators: Sequence[int] | None = None) -> list[Unit]:
         """Returns the units of these annotators, or of all."""
         mentions = {annotator: self.mentions[annotator] for annotator in annotators or self.mentions}
@@ -51,11 +55,11 @@ class AnnotatedText:
     def units_with_variants(self) -> list[list[Unit]]:
         """Returns the units in text order. Units that are one mention with different boundaries share a list."""
         units = sorted(self.units(), key=lambda unit: unit[min(unit)].order())
-        forms = MentionForms(best_analysed(self.sides.values()))
+        heads = SyntaxHeads(best_analysed(self.sides.values()))
         variant_lists = [[unit] for unit in units]
         variants_of = {mention: variants for variants in variant_lists for mention in variants[0].values()}
         for matching in self.matchings.values():
-            for earlier, later in near_misses(*matching.unpaired(), forms).items():
+            for earlier, later in near_misses(*matching.unpaired(), heads).items():
                 variants, added = variants_of[earlier], variants_of[later]
                 if merged(variants).keys().isdisjoint(merged(added)):
                     variants += added
@@ -64,8 +68,15 @@ class AnnotatedText:
         return list(filter(None, variant_lists))
 
 
-def merged(units: Iterable[Unit]) -> Unit:
+def chains_of(unit: Unit) -> tuple[tuple[int, int], ...]:
+    """Returns each annotator who has the mention, with the number of its chain."""
+    return tuple([(annotator, mention.chain) for annotator, mention in unit.items()])
+
+
+def merged(units: Sequence[Unit]) -> Unit:
     """Combines the units of different annotators into one."""
+    if len(units) == 1:
+        return units[0]
     return {annotator: mention for unit in units for annotator, mention in unit.items()}
 
 

@@ -5,14 +5,13 @@ word, and a position is one of those pieces. Every zero of every side has a posi
 """
 
 from bisect import bisect_left, bisect_right
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, pairwise
 
 from corefio.language.alignment import common_spelling, same_word
-from corefio.model import END_CUT, START_CUT, Document, Markable, joined, spans_of
-from corefio.scoring.matching.spans import Spans
+from corefio.model import END_CUT, START_CUT, Document, Markable, joined
+from corefio.scoring.matching.spans import Spans, positions
 from corefio.support.errors import warn
 
 # The zeros at one offset come in this order.
@@ -27,7 +26,6 @@ class _Offsets:
 
     starts: Sequence[int]
     ends: Sequence[int]
-    in_characters: bool = False
 
     def before(self, word: int) -> int:
         return self.ends[word - 1] if word else 0
@@ -37,7 +35,7 @@ class _Offsets:
 
     def of_markable(self, markable: Markable) -> list[tuple[int, int]]:
         stretches = self.of(markable.spans)
-        if self.in_characters and stretches and markable.attributes:
+        if stretches and markable.attributes:
             start = stretches[0][0] + _cut(markable, START_CUT)
             end = stretches[-1][1] - _cut(markable, END_CUT)
             return [(max(first, start), min(last, end)) for first, last in stretches] if start < end else stretches
@@ -74,8 +72,14 @@ class Placement:
         """Returns the document's words that lie at these positions, in whole or in part."""
         return [word for start, end in spans for word in range(start, end)]
 
+    def text_positions(self) -> Sequence[int]:
+        """Returns all positions but those of zeros, in order."""
+        return range(len(self.document.tokens))
 
-class _SharedPlacement(Placement):
+
+class _PlacementWithZeros(Placement):
+    """The positions are the words and, between them, the zeros of all sides."""
+
     def __init__(
         self, document: Document, offsets: _Offsets, role: str, line: "_PieceNumbers", counts_empty_nodes: bool
     ) -> None:
@@ -86,18 +90,19 @@ class _SharedPlacement(Placement):
         self._zeros = [line.of_zero[zero] for zero in _zero_keys(document, offsets)]
 
     def of_words(self, spans: Spans) -> Spans:
-        return self._line.of_stretches(self._offsets.of(spans))
+        if len(spans) == 1:
+            [(start, end)] = spans
+            return self._line.of_pieces(start, end)
+        return joined(span for words in spans for span in self._line.of_pieces(*words))
 
     def of_word(self, word: int) -> Spans:
-        return self._line.of_stretch(self._offsets.starts[word], self._offsets.ends[word])
+        position = self._line.of_piece[word]
+        return ((position, position + 1),)
 
     def of_markable(self, markable: Markable) -> Spans:
-        if len(markable.spans) == 1 and not (markable.zeros or self._offsets.in_characters):
-            return self._line.of_stretch(*markable.spans[0])
-        text = self._line.of_stretches(self._offsets.of_markable(markable))
-        if not markable.zeros:
-            return text
-        return joined([*text, *(span for zero in self.zeros_of(markable) for span in self.of_zero(zero))])
+        if markable.zeros:
+            return self._with_zeros(self.of_words(markable.spans) if markable.spans else (), markable)
+        return self.of_words(markable.spans)
 
     def of_zero(self, zero: int) -> Spans:
         return ((self._zeros[zero], self._zeros[zero] + 1),)
@@ -109,45 +114,82 @@ class _SharedPlacement(Placement):
         return [zero for zero in markable.zeros if self._counts_empty_nodes and zeros[zero].kind == "empty"]
 
     def words_at(self, spans: Spans) -> list[int]:
+        return self._line.pieces_at(spans)
+
+    def text_positions(self) -> Sequence[int]:
+        return self._line.of_piece
+
+    def _with_zeros(self, text: Spans, markable: Markable) -> Spans:
+        spans = [*text]
+        for zero in self.zeros_of(markable):
+            spans += self.of_zero(zero)
+        return joined(spans) if len(spans) > 1 else tuple(spans)
+
+
+class _PlacementByCharacters(_PlacementWithZeros):
+    """The sides cut the text into different words, so the positions are pieces of words, and the zeros."""
+
+    def of_words(self, spans: Spans) -> Spans:
+        return self._line.of_stretches(self._offsets.of(spans))
+
+    def of_word(self, word: int) -> Spans:
+        return self.of_words(((word, word + 1),))
+
+    def of_markable(self, markable: Markable) -> Spans:
+        return self._with_zeros(self._line.of_stretches(self._offsets.of_markable(markable)), markable)
+
+    def words_at(self, spans: Spans) -> list[int]:
         starts, ends = self._offsets.starts, self._offsets.ends
-        found = (range(bisect_right(ends, cut), bisect_right(starts, cut)) for cut in self._line.cuts_at(spans))
-        return sorted(set().union(*found))
+        cuts = map(self._line.cuts.__getitem__, self._line.pieces_at(spans))
+        return sorted(set().union(*(range(bisect_right(ends, cut), bisect_right(starts, cut)) for cut in cuts)))
+
+    def text_positions(self) -> Sequence[int]:
+        count = len(self.document.tokens)
+        return positions(self.of_words(((0, count),))) if count else ()
 
 
 class _PieceNumbers:
     """Numbers the pieces of text and the zeros. A piece starts at a cut, and a zero comes before the piece there."""
 
-    def __init__(self, cuts: Iterable[int], zeros: Iterable[_ZeroKey]) -> None:
-        self._cuts = sorted(set(cuts))
+    def __init__(self, cuts: Sequence[int], zeros: Iterable[_ZeroKey]) -> None:
+        self.cuts = cuts
         self.of_zero: dict[_ZeroKey, int] = {}
-        self._of_piece: list[int] = []
+        self.of_piece: list[int] = []
         for zero in sorted(set(zeros)):
-            self._number_pieces(bisect_left(self._cuts, zero[0]))
-            self.of_zero[zero] = len(self._of_piece) + len(self.of_zero)
-        self._number_pieces(len(self._cuts))
+            self._number_pieces(bisect_left(self.cuts, zero[0]))
+            self.of_zero[zero] = len(self.of_piece) + len(self.of_zero)
+        self._number_pieces(len(self.cuts))
+        self._zero_positions = list(self.of_zero.values())
 
     def _number_pieces(self, end: int) -> None:
         """Gives positions to the pieces before `end`. They come after all the zeros that are numbered so far."""
-        self._of_piece += range(len(self._of_piece) + len(self.of_zero), end + len(self.of_zero))
+        self.of_piece += range(len(self.of_piece) + len(self.of_zero), end + len(self.of_zero))
 
-    def of_stretch(self, start: int, end: int) -> Spans:
-        """Returns the positions of the text between two offsets."""
-        # A word of no characters takes the piece that follows it, so that no mention is empty.
-        first, last = bisect_left(self._cuts, start), bisect_left(self._cuts, end if end > start else start + 1) - 1
-        of_piece = self._of_piece
-        if first <= last and of_piece[last] - of_piece[first] == last - first:
-            return ((of_piece[first], of_piece[last] + 1),)
-        return spans_of(of_piece[first : last + 1])
+    def of_pieces(self, start: int, end: int) -> Spans:
+        """Returns the positions of these pieces. Each zero between them leaves a gap."""
+        if start >= end:
+            return ()
+        first, last = self.of_piece[start], self.of_piece[end - 1]
+        zeros_before, zeros_up_to_last = first - start, last - (end - 1)
+        if zeros_before == zeros_up_to_last:
+            return ((first, last + 1),)
+        outside = [first - 1, *self._zero_positions[zeros_before:zeros_up_to_last], last + 1]
+        return tuple([(before + 1, after) for before, after in pairwise(outside) if before + 1 < after])
 
     def of_stretches(self, stretches: Sequence[tuple[int, int]]) -> Spans:
-        if len(stretches) == 1:
-            return self.of_stretch(*stretches[0])
-        return joined(span for stretch in stretches for span in self.of_stretch(*stretch))
+        """Returns the positions of the text between each two offsets."""
+        # A word of no characters takes the piece that follows it, so that no mention is empty.
+        found = [
+            self.of_pieces(bisect_left(self.cuts, start), bisect_left(self.cuts, max(end, start + 1)))
+            for start, end in stretches
+        ]
+        return found[0] if len(found) == 1 else joined(chain.from_iterable(found))
 
-    def cuts_at(self, spans: Spans) -> Iterator[int]:
-        """Yields the offsets of the pieces at these positions."""
+    def pieces_at(self, spans: Spans) -> list[int]:
+        pieces: list[int] = []
         for start, end in spans:
-            yield from self._cuts[bisect_left(self._of_piece, start) : bisect_left(self._of_piece, end)]
+            pieces += range(bisect_left(self.of_piece, start), bisect_left(self.of_piece, end))
+        return pieces
 
 
 def align(documents: Sequence[Document], roles: Sequence[str], *, require_same_text: bool = False) -> list[Placement]:
@@ -164,16 +206,14 @@ def align(documents: Sequence[Document], roles: Sequence[str], *, require_same_t
         if not any(document.zeros for document in documents):
             return plain
         offsets = [_Offsets(range(count), range(1, count + 1))] * len(documents)
+        placement, cuts = _PlacementWithZeros, list(range(count))
     else:
-        spellings = common_spelling(documents, roles)
-        offsets = [_Offsets(spelling.starts, spelling.ends, in_characters=True) for spelling in spellings]
+        offsets = [_Offsets(spelling.starts, spelling.ends) for spelling in common_spelling(documents, roles)]
+        placement, cuts = _PlacementByCharacters, sorted(set().union(*map(_cuts, documents, offsets)))
     sides = list(zip(documents, offsets, strict=True))
-    line = _PieceNumbers(
-        cuts=chain.from_iterable(_cuts(*side) for side in sides),
-        zeros=(zero for side in sides for zero in _zero_keys(*side)),
-    )
+    line = _PieceNumbers(cuts, zeros=(zero for side in sides for zero in _zero_keys(*side)))
     counts_empty_nodes = all(map(_follows_corefud, documents))
-    return [_SharedPlacement(*side, role, line, counts_empty_nodes) for side, role in zip(sides, roles, strict=True)]
+    return [placement(*side, role, line, counts_empty_nodes) for side, role in zip(sides, roles, strict=True)]
 
 
 def _can_align_by_word(documents: Sequence[Document], require_same_text: bool) -> bool:
@@ -199,8 +239,6 @@ def _follows_corefud(document: Document) -> bool:
 
 
 def _cuts(document: Document, offsets: _Offsets) -> Iterable[int]:
-    if not offsets.in_characters:
-        return offsets.starts
     edges = (edge for markable in document.markables for stretch in offsets.of_markable(markable) for edge in stretch)
     return chain(offsets.starts, edges)
 
@@ -208,11 +246,11 @@ def _cuts(document: Document, offsets: _Offsets) -> Iterable[int]:
 def _zero_keys(document: Document, offsets: _Offsets) -> list[_ZeroKey]:
     """Identifies each zero. Among the zeros at one offset, an empty node goes by its id and a trace by its order."""
     keys = []
-    seen: Counter[tuple[int, int]] = Counter()
+    seen: dict[tuple[int, int], int] = {}
     for zero in document.zeros:
         opens_sentence = zero.position == document.sentences[zero.sentence].start
         gap = offsets.before(zero.position), _ZERO_OPENING_A_SENTENCE if opens_sentence else _ZERO_AFTER_A_WORD
-        seen[gap] = max(seen[gap] + 1, zero.ordinal if zero.kind == "empty" else 0)
+        seen[gap] = max(seen.get(gap, 0) + 1, zero.ordinal if zero.kind == "empty" else 0)
         keys.append((*gap, seen[gap]))
     return keys
 

@@ -73,11 +73,14 @@ class SyntaxHeads:
         self._parsed = parsed
         self._syntax = Syntax(parsed.document, guess=False)
         self.has_syntax = has_syntax(parsed.document)
+        self._head_words: dict[Spans, int | None] = {}
 
     def head_word(self, spans: Spans) -> int | None:
         """Returns the head among the words at these positions, or None if only zeros are there."""
-        words = self._parsed.words_at(spans)
-        return self._syntax.head_among(words) if words else None
+        if spans not in self._head_words:
+            words = self._parsed.words_at(spans)
+            self._head_words[spans] = self._syntax.head_among(words) if words else None
+        return self._head_words[spans]
 
     def head(self, spans: Spans) -> Spans:
         word = self.head_word(spans)

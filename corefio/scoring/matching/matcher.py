@@ -8,7 +8,7 @@ from corefio.model.anaphora import with_deixis_as_chains
 from corefio.scoring.assignment import Weights, official_pairs
 from corefio.scoring.matching.alignment import Placement, align
 from corefio.scoring.matching.heads import choose_heads
-from corefio.scoring.matching.mentions import Dependency, ScoredMention, SideMentions, mentions_of
+from corefio.scoring.matching.mentions import Dependency, ScoredMention, SideMentions, identity_of, mentions_of
 from corefio.scoring.matching.overlaps import Overlaps
 from corefio.scoring.matching.spans import holds, length, shared_lengths
 from corefio.scoring.settings import ScoringSettings
@@ -102,16 +102,16 @@ def _zeros(mentions: list[ScoredMention]) -> list[ScoredMention]:
 def _unpaired(
     key: list[ScoredMention], response: list[ScoredMention], pairs: _Partners
 ) -> tuple[list[ScoredMention], list[ScoredMention]]:
+    if not pairs:
+        return list(key), list(response)
     taken = set(pairs.values())
     unpaired_key = [mention for mention in key if mention not in pairs]
     return unpaired_key, [mention for mention in response if mention not in taken]
 
 
 def _equal_partners(key: list[ScoredMention], response: list[ScoredMention], by_head: bool) -> _Partners:
-    def identity(mention: ScoredMention) -> Hashable:
-        return (mention.spans, mention.head) if by_head else mention.spans
-
-    by_identity = {identity(mention): mention for mention in response}
+    identity = identity_of(by_head=by_head)
+    by_identity = dict(zip(map(identity, response), response, strict=True))
     return {mention: partner for mention in key if (partner := by_identity.get(identity(mention)))}
 
 
@@ -120,6 +120,8 @@ def _best_partners(
     response: list[ScoredMention],
     weigh: Callable[[list[ScoredMention], list[ScoredMention]], Weights],
 ) -> _Partners:
+    if not (key and response):
+        return {}
     key, response = sorted(key, key=ScoredMention.order), sorted(response, key=ScoredMention.order)
     return {key[row]: response[column] for row, column in official_pairs(weigh(key, response), len(key), len(response))}
 

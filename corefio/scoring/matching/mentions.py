@@ -1,8 +1,9 @@
 """Turns the markables of one side into the mentions that are scored."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 
 from corefio.model import APPOSITION_ONLY, Markable, Zero
 from corefio.scoring.matching.alignment import Placement
@@ -42,6 +43,11 @@ class ScoredMention:
         return self.spans[0][0], self.spans[-1][1], length(self.spans)
 
 
+def identity_of(*, by_head: bool) -> Callable[[ScoredMention], Hashable]:
+    """Returns a function whose value is the same for equal mentions."""
+    return attrgetter("spans", "head") if by_head else attrgetter("spans")
+
+
 @dataclass(frozen=True, slots=True)
 class SideMentions:
     """All mentions of one side, singletons included. `repeats` are left out because an earlier one has their span."""
@@ -53,24 +59,27 @@ class SideMentions:
     @classmethod
     def of(cls, mentions: Sequence[ScoredMention], settings: ScoringSettings) -> "SideMentions":
         """Keeps the first mention of each span. Under head matching, mentions with different heads are different."""
+        identities = list(map(identity_of(by_head=settings.match == "head"), mentions))
+        if len(set(identities)) == len(identities):
+            return cls(list(mentions), [])
         firsts: dict[Hashable, ScoredMention] = {}
-        repeats = []
-        for mention in mentions:
-            identity = (mention.spans, mention.head) if settings.match == "head" else mention.spans
-            if firsts.setdefault(identity, mention) is not mention:
-                repeats.append(mention)
+        repeats = [
+            mention
+            for identity, mention in zip(identities, mentions, strict=True)
+            if firsts.setdefault(identity, mention) is not mention
+        ]
         return cls(list(firsts.values()), repeats)
 
     def counted(self, singletons: bool) -> list[ScoredMention]:
         """Returns the mentions that count, with or without the singletons."""
         if singletons:
             return list(self.mentions)
-        sizes = Counter(mention.chain for mention in self.mentions)
+        sizes = Counter([mention.chain for mention in self.mentions])
         return [mention for mention in self.mentions if sizes[mention.chain] > 1 or mention.chain in self.sets]
 
     def singletons(self) -> list[ScoredMention]:
         """Returns the mentions that the annotation leaves alone in their chain."""
-        sizes = Counter(mention.chain for mention in (*self.mentions, *self.repeats))
+        sizes = Counter([mention.chain for mention in self.mentions + self.repeats])
         return [mention for mention in self.mentions if sizes[mention.chain] == 1 and mention.chain not in self.sets]
 
 
@@ -105,7 +114,7 @@ def _positioned(side: Placement, appositions: bool) -> list[ScoredMention]:
     ]
     if document.zeros:
         for mention in mentions:
-            if (zero := heading_zero(mention.markable, side)) is not None:
+            if mention.markable.zeros and (zero := heading_zero(mention.markable, side)) is not None:
                 mention.dependencies = frozenset(_dependencies(document.zeros[zero], side))
     return mentions
 

@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Self
 
 from corefio.scoring.assignment import Cell
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Overlaps:
     """The size of each chain by its number, and how many paired mentions each key chain and response chain share.
 
@@ -48,13 +49,17 @@ class Overlaps:
             return self.shared
         return {**self.shared, **{cell: self.shared.get(cell, 0) + self.set_weight(cell) for cell in self.set_weights}}
 
-    def shared_links(self, cell: Cell) -> float:
-        """Counts the links that two chains share: among their shared mentions, and from those to their sets."""
-        count = self.shared.get(cell, 0)
-        return links(count) + count * self.set_weight(cell)
+    def shared_links(self) -> Mapping[Cell, float]:
+        """Counts the links that each two chains share: among their shared mentions, and from those to their sets."""
+        counts: dict[Cell, float] = {cell: links(count) for cell, count in self.shared.items() if count > 1}
+        for cell in self.set_weights:
+            if cell in self.shared:
+                counts[cell] = counts.get(cell, 0) + self.shared[cell] * self.set_weight(cell)
+        return counts
 
+    @cached_property
     def swapped(self) -> "Overlaps":
-        """Returns the table with its sides exchanged, so that its recall is this table's precision."""
+        """The table with its sides exchanged, so that its recall is this table's precision."""
         shared = {(response, key): count for (key, response), count in self.shared.items()}
         weights = {(response, key): pair[::-1] for (key, response), pair in self.set_weights.items()}
         return Overlaps(self.response_sizes, self.key_sizes, shared, weights)

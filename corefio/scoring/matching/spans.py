@@ -20,7 +20,7 @@ def positions(spans: Iterable[tuple[int, int]]) -> list[int]:
 
 
 def shifted(spans: Spans, offset: int) -> Spans:
-    return tuple((start + offset, end + offset) for start, end in spans)
+    return tuple([(start + offset, end + offset) for start, end in spans]) if spans else ()
 
 
 def holds(outer: Spans, inner: Spans) -> bool:

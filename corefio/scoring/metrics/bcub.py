@@ -8,7 +8,7 @@ from corefio.scoring.results import Counts
 
 def bcub(table: Overlaps) -> Counts:
     """Recall = Σ (|K∩R|² / |K|) / the key's mentions."""
-    return Counts.of(_recall(table), _recall(table.swapped()))
+    return Counts.of(_recall(table), _recall(table.swapped))
 
 
 def _recall(table: Overlaps) -> tuple[float, int]:

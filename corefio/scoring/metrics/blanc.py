@@ -1,6 +1,7 @@
 """BLANC (Recasens and Hovy, 2011), for predicted mentions (Luo et al., 2014). Pairs are counted and never listed."""
 
 from collections.abc import Iterable, Mapping
+from math import fsum
 
 from corefio.scoring.matching.overlaps import Overlaps, links
 from corefio.scoring.results import BlancCounts, Counts
@@ -13,16 +14,14 @@ def blanc(table: Overlaps) -> BlancCounts:
 
 def coreference_links(table: Overlaps) -> Counts:
     """Recall = the pairs that both sides link / the pairs that the key links."""
-    return Counts.shared(
-        sum(map(table.shared_links, table.shared)), _links(table.key_sizes), _links(table.response_sizes)
-    )
+    return Counts.shared(fsum(table.shared_links().values()), _links(table.key_sizes), _links(table.response_sizes))
 
 
 def non_links(table: Overlaps) -> Counts:
     """Recall = the pairs that both sides have and keep apart / the pairs that the key keeps apart."""
     shared = table.shared_with_sets()
     linked_in_key = _pairs_within(paired_by_chain(table).values())
-    linked_in_response = _pairs_within(paired_by_chain(table.swapped()).values())
+    linked_in_response = _pairs_within(paired_by_chain(table.swapped).values())
     linked_in_either = linked_in_key + linked_in_response - _pairs_within(shared.values())
     # Fractional weights of sets leave rounding errors where the true count is 0.
     correct = round(_pairs_within([sum(shared.values())]) - linked_in_either, 11)
@@ -39,8 +38,8 @@ def paired_by_chain(table: Overlaps) -> dict[int, float]:
 
 
 def _links(sizes: Mapping[int, int]) -> int:
-    return sum(map(links, sizes.values()))
+    return sum([links(size) for size in sizes.values() if size > 1])
 
 
 def _pairs_within(group_sizes: Iterable[float]) -> float:
-    return sum(size * (size - 1) / 2 for size in group_sizes)
+    return sum([size * (size - 1) for size in group_sizes]) / 2

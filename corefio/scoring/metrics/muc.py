@@ -8,7 +8,7 @@ from corefio.scoring.results import Counts
 
 def muc(table: Overlaps) -> Counts:
     """Recall = Σ (|K∩R| − 1) / Σ (|K| − 1), where the first sum is over the chains that share a mention."""
-    return Counts.of(_recall(table), _recall(table.swapped()))
+    return Counts.of(_recall(table), _recall(table.swapped))
 
 
 def _recall(table: Overlaps) -> tuple[float, int]:

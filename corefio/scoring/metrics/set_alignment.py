@@ -51,6 +51,8 @@ class SetAlignment:
 
     def table(self, metric: str) -> Overlaps:
         """Returns the table of the document's chains, with its sets as this metric aligns and weighs them."""
+        if not (self._key_sets or self._response_sets):
+            return self._chains
         weights = {
             cell: (counts.f1, counts.f1) if metric in _WEIGHTED_BY_F1 else (counts.recall, counts.precision)
             for cell, counts in self.aligned(metric).items()

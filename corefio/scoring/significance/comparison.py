@@ -54,7 +54,9 @@ def compare(
     the intervals are too narrow.
     """
     sampling, names = Sampling(samples, seed, confidence), metric_names(metrics)
-    first, second = score_responses(key, {"A": a, "B": b}, options, across_documents=across_documents, workers=workers)
+    first, second = score_responses(
+        key, {"A": a, "B": b}, options, across_documents=across_documents, details=False, workers=workers
+    )
     check_documents(first.score)
     return comparison(first.score, second.score, sampling, names)
 
