@@ -1,6 +1,6 @@
 """Finds the best name of each chain. Tags and a parse are used if the document has them, but are not needed."""
 
-from corefio.language.names.chains import named_chains
+from corefio.language.names.chains import chain_name
 from corefio.language.names.columns import Columns
 from corefio.model import Document
 
@@ -14,5 +14,4 @@ def chain_names(document: Document) -> dict[str, str]:
     relative clauses and appositions, or else the first mention. A chain that has only zeros gets the name "".
     """
     columns = Columns(document)
-    names = {chain.id: chain.spelled_name(columns) for chain in named_chains(columns)}
-    return {chain.id: names.get(chain.id, "") for chain in document.chains}
+    return {chain.id: chain_name(chain, columns) for chain in document.chains}

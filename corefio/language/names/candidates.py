@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import takewhile
+from typing import NamedTuple
 
 from corefio.language.names import phrases
-from corefio.language.names.columns import Columns
+from corefio.language.names.columns import Columns, remembered
 from corefio.language.names.referents import Referent, pronoun_word
 from corefio.language.properties import SemanticClass
 from corefio.model import Markable
@@ -29,23 +30,48 @@ class Name:
     """Whether the words are not in the mention but follow it, as in "our manager is Greg Hall"."""
 
 
+class _Phrase(NamedTuple):
+    """What a mention's own words show. `core` is empty unless they are a noun phrase."""
+
+    whole: Sequence[int]
+    core: Sequence[int]
+    has_capital: bool
+    is_coordination: bool
+
+
 def name_in(mention: Markable, referent: Referent, columns: Columns) -> Name | None:
     """Returns the mention's name. Pronouns, verbs and clauses have none."""
+    if not (phrase := _phrase(mention, columns)):
+        return None
+    whole, core, has_capital, is_coordination = phrase
+    if is_coordination and (columns.has_parse or _may_be_several(whole, referent, columns)):
+        return _coordination(mention, phrases.core(whole, columns, is_list=True), columns)
+    if not core:
+        return None
+    name = has_capital and (
+        _name_after_german_noun(mention, core, referent, columns)
+        or _proper_name(mention, core, referent, columns)
+        or _name_in_apposition(mention, whole, core, referent, columns)
+    )
+    return name or _description(mention, core, referent, columns)
+
+
+@remembered
+def _phrase(mention: Markable, columns: Columns) -> _Phrase | None:
     if pronoun_word(mention, columns) is not None or not (whole := phrases.phrase_words(mention, columns)):
         return None
     if phrases.is_in_dateline(mention, columns) or not columns.verbatim.isdisjoint(whole):
         return None
-    if phrases.is_coordination(whole, referent, columns):
-        return _coordination(mention, phrases.core(whole, columns, is_list=True), columns)
-    words = phrases.core(whole, columns)
-    if not words or not phrases.is_noun_phrase(whole if columns.has_parse else words, columns):
-        return None
-    return (
-        _name_after_german_noun(mention, words, referent, columns)
-        or _proper_name(mention, words, referent, columns)
-        or _name_in_apposition(mention, whole, words, referent, columns)
-        or _description(mention, words, referent, columns)
-    )
+    core = phrases.core(whole, columns)
+    is_noun_phrase = bool(core) and phrases.is_noun_phrase(whole if columns.has_parse else core, columns)
+    text = "".join(columns.form[whole[0] : whole[-1] + 1])
+    return _Phrase(whole, core if is_noun_phrase else (), not text.islower(), phrases.is_coordination(whole, columns))
+
+
+def _may_be_several(words: Sequence[int], referent: Referent, columns: Columns) -> bool:
+    """Without a parse, the referent tells "Ida and Tom" from "Ida, keeper and painter" and from "Hale & Sons"."""
+    is_firm = referent.entity_type == "organization" and "&" in [columns.form[word] for word in words]
+    return not (referent.is_singular or is_firm)
 
 
 def _coordination(mention: Markable, words: Sequence[int], columns: Columns) -> Name | None:

@@ -8,7 +8,7 @@ from corefio.language.names.columns import Columns
 from corefio.language.names.predicates import predicate_name
 from corefio.language.names.ranking import best_name, names_in, spelled
 from corefio.language.names.referents import Referent
-from corefio.model import Markable
+from corefio.model import Chain, Markable
 
 _SHORTEST_NOUN = 5
 """In letters. In a language with no word lists, a shorter word that occurs in lower case may be a pronoun."""
@@ -34,9 +34,14 @@ class NamedChain:
 
 def named_chains(columns: Columns) -> list[NamedChain]:
     """Returns the document's chains in order, without those that have only zeros."""
-    document = columns.document
-    members = {chain.id: [mention for mention in document.members(chain) if mention.spans] for chain in document.chains}
+    members = {chain.id: _with_words(chain, columns) for chain in columns.document.chains}
     return [named_chain(id, mentions, columns) for id, mentions in members.items() if mentions]
+
+
+def chain_name(chain: Chain, columns: Columns) -> str:
+    """Returns the chain's best name, or "" if it has only zeros."""
+    mentions = _with_words(chain, columns)
+    return named_chain(chain.id, mentions, columns).spelled_name(columns) if mentions else ""
 
 
 def named_chain(id: str, mentions: Sequence[Markable], columns: Columns) -> NamedChain:
@@ -48,6 +53,10 @@ def named_chain(id: str, mentions: Sequence[Markable], columns: Columns) -> Name
     if not any(name.is_proper for name in names):
         names += [name for mention in mentions if (name := predicate_name(mention, referent, columns))][:1]
     return NamedChain(id, mentions, referent, names, best_name(names, columns))
+
+
+def _with_words(chain: Chain, columns: Columns) -> list[Markable]:
+    return [mention for mention in columns.document.members(chain) if mention.spans]
 
 
 def _may_be_pronoun(word: int, columns: Columns) -> bool:

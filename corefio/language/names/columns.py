@@ -1,15 +1,22 @@
 """The syntax view, with the clues about spelling that finding names needs."""
 
-from collections.abc import Sequence, Set
-from functools import cached_property
+from collections.abc import Callable, Sequence, Set
+from copy import copy
+from functools import cached_property, wraps
+from operator import attrgetter
+from typing import Any, TypeVar
 
 from corefio.language.function_words import lexicon_of
+from corefio.language.markup import markup_of
 from corefio.language.syntax import Syntax
 from corefio.language.syntax.heads import is_punctuation
 from corefio.language.text_layout import TextLayout
 from corefio.model import ROOT, Document, Markable, Span
 
 _INSIDE_A_SENTENCE = frozenset({",", ";", "(", "–", "—", "-", "--", "&", "/", "'", "’", ")", "%", "$"})
+_all_but_coreference = attrgetter("language", "text", "tokens", "sentences", "trees")
+
+_Value = TypeVar("_Value")
 
 
 class Columns(Syntax):
@@ -27,6 +34,17 @@ class Columns(Syntax):
             self.head, self.deprel = [ROOT] * len(self), [""] * len(self)
         self._sentence_starts = {start for start, _ in self.sentences}
         self._heads: dict[tuple[int, ...], int] = {}
+        self.remembered: dict[object, Any] = {}
+
+    def for_annotation(self, document: Document) -> "Columns":
+        """Returns the columns of another annotation. If the words and parse are the same, work on them is shared."""
+        is_same_text = _all_but_coreference(document) == _all_but_coreference(self.document)
+        if not is_same_text or markup_of(document) != markup_of(self.document):
+            return Columns(document)
+        shared = copy(self)
+        shared.document = document
+        vars(shared).pop("_markables_by_spans", None)
+        return shared
 
     @cached_property
     def lower(self) -> Sequence[str]:
@@ -118,3 +136,16 @@ class Columns(Syntax):
     @cached_property
     def _forms_inside_sentences(self) -> set[str]:
         return {form for word, form in enumerate(self.form) if not self.opens_sentence(word)}
+
+
+def remembered(rule: Callable[[Markable, Columns], _Value]) -> Callable[[Markable, Columns], _Value]:
+    """Makes a rule that looks only at a mention's words run once for those words, in all annotations of the text."""
+
+    @wraps(rule)
+    def remembering(mention: Markable, columns: Columns) -> _Value:
+        if (key := (rule, mention.spans)) not in columns.remembered:
+            columns.remembered[key] = rule(mention, columns)
+        value: _Value = columns.remembered[key]
+        return value
+
+    return remembering

@@ -5,7 +5,6 @@ from itertools import takewhile
 
 from corefio.language.function_words import ENGLISH_SUBJECTS, is_regular_past
 from corefio.language.names.columns import Columns
-from corefio.language.names.referents import Referent
 from corefio.model import Markable
 
 _QUOTES = frozenset({'"', "“", "”", "„", "``", "''", "«", "»", "‘"})
@@ -23,11 +22,8 @@ _LONGEST_DATELINE = 8
 
 def phrase_words(mention: Markable, columns: Columns) -> list[int]:
     """Returns the mention's words without quotation marks, a dateline, a leading preposition or a final "'s"."""
-    words = [
-        word
-        for word in mention.words[:_LONGEST_MENTION_READ]
-        if columns.form[word] not in _QUOTES and columns.deprel[word] != "discourse"
-    ]
+    form, deprel, words = columns.form, columns.deprel, mention.words[:_LONGEST_MENTION_READ]
+    words = [word for word in words if form[word] not in _QUOTES and deprel[word] != "discourse"]
     if len(words) > 2:
         words = _without_nickname(words[_dateline_length(words, columns) :], columns)
     while len(words) > 1 and _is_outside_phrase(words[0], columns):
@@ -64,16 +60,14 @@ def _dangles(word: int, columns: Columns) -> bool:
     return lower in lexicon.prepositions or lower in lexicon.conjunctions or lower in ("'s", "the")
 
 
-def is_coordination(words: Sequence[int], referent: Referent, columns: Columns) -> bool:
-    """Returns whether the phrase is like "Ida and Tom". "Ida, keeper and painter" names only one person."""
+def is_coordination(words: Sequence[int], columns: Columns) -> bool:
+    """Returns whether the phrase is like "Ida and Tom"."""
     if len(words) == 1:
         return False
     if columns.has_parse:
         return any(child in words for child in columns.dependents(columns.head_among(words), "conj"))
     lexicon = columns.lexicon
-    if referent.entity_type == "organization" and "&" in [columns.form[word] for word in words]:
-        return False
-    if referent.is_singular or lexicon.conjunctions.isdisjoint([columns.lower[word] for word in words]):
+    if lexicon.conjunctions.isdisjoint([columns.lower[word] for word in words]):
         return False
     ends = lexicon.prepositions | lexicon.relatives | _OPENING_BRACKETS
     first_part = list(takewhile(lambda word: columns.lower[word] not in ends, words))
@@ -107,7 +101,9 @@ def core(words: Sequence[int], columns: Columns, *, is_list: bool = False) -> li
     """Returns the words before the first aside, such as an apposition. In a list, a comma does not start one."""
     if len(words) == 1:
         return trimmed(words, columns)
-    end = next((index for index in range(1, len(words)) if _starts_aside(words, index, columns, is_list)), len(words))
+    end = 1
+    while end < len(words) and not _starts_aside(words, end, columns, is_list):
+        end += 1
     if columns.has_parse and not is_list:
         head = columns.head_among(words)
         for child in columns.dependents(head, *_ASIDES):
@@ -166,17 +162,21 @@ def _is_outside_phrase(word: int, columns: Columns) -> bool:
 
 def _starts_aside(words: Sequence[int], index: int, columns: Columns, is_list: bool) -> bool:
     word, lexicon = words[index], columns.lexicon
-    form, lower, before, after = columns.form[word], columns.lower[word], columns.at(word - 1), columns.at(word + 1)
+    form, lower = columns.form[word], columns.lower[word]
     if form == ",":
-        return after in lexicon.relatives or not (is_list or _separates_adjectives(words, index, columns))
+        is_relative = columns.at(word + 1) in lexicon.relatives
+        return is_relative or not (is_list or _separates_adjectives(words, index, columns))
     if form == "–" and columns.deprel[columns.head[word]] == "compound" and word < columns.head_among(words):
         # As in "the Leeds – York road".
         return False
     if form in _BREAKS or (form == "-" and _stands_apart(word, columns)):
         return True
-    if form.islower() and lower in lexicon.relatives and before not in lexicon.prepositions:
+    if lower in lexicon.relatives and form.islower() and columns.at(word - 1) not in lexicon.prepositions:
         return True
-    if columns.code != "en" or columns.has_parse or before in lexicon.function_words or before in ("-", "'s"):
+    if columns.has_parse or columns.code != "en":
+        return False
+    before, after = columns.at(word - 1), columns.at(word + 1)
+    if before in lexicon.function_words or before in ("-", "'s"):
         return False
     # "The mill we sold", "a plan to sell", "the man named Tom", "a boy riding a horse".
     if lower in ENGLISH_SUBJECTS or (lower == "to" and after not in lexicon.determiners):

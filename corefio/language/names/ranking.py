@@ -25,28 +25,41 @@ def names_in(mentions: Sequence[Markable], referent: Referent, columns: Columns)
     # "The Lighthouse" in a heading is not a proper name if the text goes on to say "the lighthouse".
     names = [name for name in names if not _is_heading(name, common_nouns, columns)]
     names = _without_possessors(names, mentions, columns)
-    return names if referent.is_person else _without_modified(names, columns)
+    has_several_proper = sum([name.is_proper for name in names]) > 1
+    return _without_modified(names, columns) if has_several_proper and not referent.is_person else names
 
 
 def best_name(names: Sequence[Name], columns: Columns) -> Name | None:
     """Returns the fullest form of the most frequent proper name, or else the first description that refers."""
     if len(names) < 2:
         return names[0] if names else None
+    if proper := [name for name in names if name.is_proper]:
+        return _best_proper_name(proper, columns)
+    return min(
+        names,
+        key=lambda name: (is_quantified(name, columns), _only_describes(name, columns), _is_shouted(name, columns)),
+    )
+
+
+def _best_proper_name(names: Sequence[Name], columns: Columns) -> Name:
+    if len(names) == 1:
+        return names[0]
     keys = [name_key(name, columns) for name in names]
-    forms = Counter(key for key, name in zip(keys, names, strict=True) if name.is_proper)
-    uses = Counter(word for key in forms.elements() for word in key)
+    forms = Counter(keys)
+    uses = Counter([word for key in keys for word in key])
 
     def rank(index: int) -> tuple[bool | int, ...]:
         name, key = names[index], keys[index]
-        is_shouted = all(columns.form[word].isupper() for word in name.words if columns.lower[word] != "the")
-        if name.is_proper:
-            support = max((uses[word] for word in key), default=0)
-            is_titled = columns.lower[name.words[0]] in columns.lexicon.titles
-            is_short, is_aside = len(key) < 2, columns.at(name.words[0] - 1) == "("
-            return 0, is_shouted, -support, is_short, is_titled and is_short, -forms[key], is_aside, -len(key), index
-        return 1, is_quantified(name, columns), _only_describes(name, columns), is_shouted, index
+        support = max(map(uses.__getitem__, key), default=0)
+        is_titled = columns.lower[name.words[0]] in columns.lexicon.titles
+        is_short, is_aside = len(key) < 2, columns.at(name.words[0] - 1) == "("
+        return _is_shouted(name, columns), -support, is_short, is_titled and is_short, -forms[key], is_aside, -len(key)
 
     return names[min(range(len(names)), key=rank)]
+
+
+def _is_shouted(name: Name, columns: Columns) -> bool:
+    return all(columns.form[word].isupper() for word in name.words if columns.lower[word] != "the")
 
 
 def name_key(name: Name, columns: Columns) -> tuple[str, ...]:

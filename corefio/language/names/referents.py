@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from corefio.language.names.columns import Columns
+from corefio.language.names.columns import Columns, remembered
 from corefio.language.pronouns import pronouns_of
 from corefio.language.properties import Form, Gender
 from corefio.model import Markable
@@ -38,10 +38,10 @@ class Referent:
         forms = [columns.lower[word] for word in words] if columns.code == "en" else []
         classes = Counter([PRONOUN_CLASSES[form] for form in forms if form in PRONOUN_CLASSES] or None)
         personal = classes.get("he", 0) + classes.get("she", 0) + len([form for form in forms if form in _SPEAKER])
-        types = [type for mention in mentions if (type := mention.type)]
+        types = [type for mention in mentions if mention.attributes and (type := mention.type)]
         is_one_person = personal > classes.get("it", 0) + classes.get("they", 0)
         is_thing = not is_one_person and ("it" in classes or 2 * types.count("person") < len(types))
-        entity_type = max(dict.fromkeys(types), key=types.count, default="")
+        entity_type = max(dict.fromkeys(types), key=types.count) if types else ""
         return cls(frozenset(words), classes, is_one_person, is_thing, entity_type)
 
     @property
@@ -54,6 +54,7 @@ class Referent:
         return self.is_one_person or self.classes["it"] > self.classes["they"]
 
 
+@remembered
 def pronoun_word(mention: Markable, columns: Columns) -> int | None:
     """Returns the pronoun's index if the mention is a single pronoun, without punctuation, preposition or particle."""
     if not mention.spans or mention.spans[-1].end - mention.spans[0].start > 3:
