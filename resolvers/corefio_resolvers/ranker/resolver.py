@@ -86,7 +86,9 @@ class Ranker(TrainableResolver):
             return []
         decisions = self._decisions(mentions)
         columns, entities = decisions.links.columns, decisions.entities
-        is_in_output = (np.bincount(entities)[entities] > 1) | self._may_be_singleton(columns)
+        is_in_output = np.bincount(entities)[entities] > 1
+        if columns.detection is not None and self.settings.singletons and self._finds_singletons:
+            is_in_output |= columns.detection > 0
         groups: dict[int, list[Mention]] = {}
         for index in np.flatnonzero(is_in_output).tolist():
             groups.setdefault(entities[index], []).append(columns.mentions[index])
@@ -115,9 +117,3 @@ class Ranker(TrainableResolver):
             cause = "this ranker was trained on gold mentions, so it has not learned to find any"
             raise CorefioError(cause, "add --mentions gold, or train without it")
         return self._model.finder.mentions(dialogue)
-
-    def _may_be_singleton(self, columns: MentionColumns) -> Any:
-        """Returns whether to write a mention that joins no chain, as one answer or as one for each mention."""
-        if columns.detection is None:
-            return self.settings.singletons
-        return (columns.detection > 0) & (self.settings.singletons and self._finds_singletons)
