@@ -10,11 +10,13 @@ _OUTSIDE = frozenset(
     {"cop", "aux", "mark", "nsubj", "csubj", "expl", "obj", "iobj", "ccomp", "xcomp", "advcl", "obl", "cc", "punct"}
     | {"parataxis", "discourse", "vocative", "dislocated", "orphan", "reparandum", "list", "case", "conj"}
 )
+_HEAD_TAGS = NOMINAL_TAGS | {"DET", "NUM", "SYM", "ADJ", "X"}
 _NOT_HEADS = frozenset({"flat", "flat:name", "fixed", "goeswith", "nmod:desc", "reparandum", "det", "nummod", "amod"})
 _ARGUMENTS = frozenset({"nsubj", "obj", "iobj", "obl", "nmod", "conj", "appos"})
 _DETACHABLE = frozenset({"appos", "acl", "dep", "advmod", "nmod:unmarked"})
 _FRONTED = frozenset({"nmod", "acl", "advmod"})
 _BRACKETS = {"(": ")", "[": "]", "“": "”", "‘": "’", "-LRB-": "-RRB-", "``": "''", "„": "“", "«": "»"}
+_OPENERS = {closer: opener for opener, closer in _BRACKETS.items()}
 _MOST_WORDS = 100
 
 
@@ -24,8 +26,8 @@ def candidate_spans(syntax: Syntax, *, variants: bool = False) -> Iterator[tuple
     Corpora differ on whether a mention includes its appositive, relative clause, adverb or possessive marker. With
     `variants`, the spans without these are yielded too, so that a `MentionFilter` can choose among them.
     """
-    for word in range(len(syntax)):
-        if _is_head(syntax, word, variants):
+    for word, tag in enumerate(syntax.upos):
+        if tag in _HEAD_TAGS and _is_head(syntax, word, variants):
             yield from _spans(syntax, word, variants)
     for index, zero in enumerate(syntax.document.zeros):
         if zero.kind == "empty" and zero.upos == "PRON" and len(syntax):
@@ -144,14 +146,12 @@ def _trimmed(syntax: Syntax, start: int, end: int, head: int) -> tuple[int, int]
         if start > first and _is_unmatched(words, _BRACKETS.get(form[start - 1], form[start - 1]), form[start - 1]):
             start -= 1
             words.append(form[start])
-        while end < last and upos[end] == "PUNCT" and _is_unmatched(words, _opener(form[end]), form[end]):
+        while (
+            end < last and upos[end] == "PUNCT" and _is_unmatched(words, _OPENERS.get(form[end], form[end]), form[end])
+        ):
             words.append(form[end])
             end += 1
     return start, end
-
-
-def _opener(closer: str) -> str:
-    return next((opener for opener, partner in _BRACKETS.items() if partner == closer), closer)
 
 
 def _is_unmatched(words: list[str], mark: str, partner: str) -> bool:

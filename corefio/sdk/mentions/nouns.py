@@ -10,6 +10,7 @@ from corefio.sdk.mentions.mention import Mention
 from corefio.sdk.mentions.specialists import entity_classes
 
 _PENN_NUMBERS = {"NN": Number.SINGULAR, "NNP": Number.SINGULAR, "NNS": Number.PLURAL, "NNPS": Number.PLURAL}
+_MAY_BE_PERSON = (SemanticClass.UNKNOWN, SemanticClass.PERSON)
 _STEPS_TO_A_SUBJECT = 4
 
 
@@ -65,8 +66,8 @@ class NounProperties:
 
     def gender(self, mention: Mention, core_words: Sequence[int]) -> Gender:
         """Returns the gender of a mention. `core_words` are the words of a name with its titles, or else the head."""
-        may_be_person = mention.semantic_class in (SemanticClass.UNKNOWN, SemanticClass.PERSON)
-        if mention.kind == Kind.NAME and may_be_person and (found := self._gender_of_name(mention, core_words)):
+        may_be_persons_name = mention.kind == Kind.NAME and mention.semantic_class in _MAY_BE_PERSON
+        if may_be_persons_name and (found := self._gender_of_name(mention, core_words)):
             return found
         if self._language.grammatical_gender:
             return self._grammatical_gender(mention)
@@ -87,7 +88,7 @@ class NounProperties:
         first = syntax.lower[mention.start]
         if first in language.determiners and first in language.genders:
             return language.genders[first]
-        if mention.kind == Kind.NOMINAL:
+        if language.endings and mention.kind == Kind.NOMINAL:
             for gender in (Gender.FEMININE, Gender.NEUTER, Gender.MASCULINE):
                 if language.has_ending(word, str(gender)):
                     return gender

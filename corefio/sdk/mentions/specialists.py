@@ -7,6 +7,7 @@ name that it shortens, or finally the class that the words beside it suggest.
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import filterfalse, repeat
 
 from corefio.language.properties import SemanticClass
 from corefio.language.syntax import Syntax
@@ -69,6 +70,8 @@ def find_entities(syntax: Syntax) -> list[_NamedEntity]:
     found: list[_NamedEntity] = []
     for start, end in syntax.sentences:
         sentence = letters[start:end]
+        if not sentence.strip(" ,"):
+            continue
         for kind, pattern in _PATTERNS:
             found += [(start + match.start(), start + match.end(), kind) for match in pattern.finditer(sentence)]
             sentence = pattern.sub(lambda match: " " * len(match[0]), sentence)
@@ -80,13 +83,14 @@ def find_entities(syntax: Syntax) -> list[_NamedEntity]:
 def _letters(syntax: Syntax) -> str:
     letters = {word: letter for name, letter in _WORD_LISTS.items() for word in syntax.language.words(name)}
     letters.update({word: "n" for word, tag in syntax.language.tags.items() if tag == "NUM"} | {",": ","})
-    letters.update({word: shape.lastgroup or " " for word in set(syntax.lower) if (shape := _SHAPES.fullmatch(word))})
+    with_other_signs = filterfalse(str.isalpha, set(syntax.lower))
+    letters.update({word: shape.lastgroup or " " for word in with_other_signs if (shape := _SHAPES.fullmatch(word))})
     # "may" and "march" are months only with a capital, and not as verbs.
     return "".join(
-        " " if letter == "m" and (form.islower() or tag in ("AUX", "VERB")) else letter
-        for letter, form, tag in zip(
-            (letters.get(word, " ") for word in syntax.lower), syntax.form, syntax.upos, strict=True
-        )
+        [
+            " " if letter == "m" and (syntax.form[word].islower() or syntax.upos[word] in ("AUX", "VERB")) else letter
+            for word, letter in enumerate(map(letters.get, syntax.lower, repeat(" ")))
+        ]
     )
 
 

@@ -22,6 +22,7 @@ _PER_MENTION_BACK = -0.2
 _PER_DOUBLING_OF_ENTITY = 0.55
 _LARGEST_ENTITY = 8
 _PER_DOUBT = -2.0
+_MOST_SALIENCE = max(_SALIENCE_OF_ROLE.values()) + _PER_DOUBLING_OF_ENTITY * log2(_LARGEST_ENTITY)
 _CO_ARGUMENTS = frozenset({"obj", "iobj", "obl"})
 _TIMES = (SemanticClass.DATE, SemanticClass.TIME)
 
@@ -42,8 +43,13 @@ def _most_salient(entities: SieveEntities, pronoun: Mention, earlier: list[Menti
     # "He" and "she" look further back than "it" and "they", which have more candidates nearby.
     reach = entities.reach * (4 if pronoun.semantic_class == SemanticClass.PERSON else 1)
     for distance, candidate in enumerate(reversed(earlier)):
-        if pronoun.sentence - candidate.sentence > reach:
+        sentences_back = pronoun.sentence - candidate.sentence
+        if sentences_back > reach:
             break
+        # Most candidates are too far back to win, and need not be looked at.
+        at_most = _MOST_SALIENCE + _PER_SENTENCE_BACK * sentences_back + _PER_MENTION_BACK * distance
+        if best is not None and at_most < best_salience:
+            continue
         if pronoun_entity.agrees_with(entities.entity_of[candidate]) and _may_bind(entities, pronoun, candidate):
             salience = _salience(entities, pronoun, candidate) + _PER_MENTION_BACK * distance
             if best is None or salience > best_salience:
