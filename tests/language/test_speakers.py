@@ -63,6 +63,8 @@ def test_quotations(text, expected):
         ("FROM: Tom\nTO: Dana\n\nI ask.\n\nfrom: Dana <d@a.example>\n\nI answer.", ["Tom", "Dana"]),
         ('Tom sat.\n\nA man came. "I row," he said. "The taxi am Captain Roe."', [""]),
         ("> I ask.\n> Ida wrote:\n> > I began.", ["", "Ida"]),
+        ("On Mon, May 3, 2020 at 9:00 AM Dana Lee <d@a.example> wrote:\n> I ask.", ["Dana Lee"]),
+        ("On May 3 at 9:00\u202fAM Dana\xa0Lee <d@a.example> wrote:\n> I ask.", ["Dana Lee"]),
     ],
 )
 @pytest.mark.parametrize("byte_order_mark", ["", "\ufeff"])

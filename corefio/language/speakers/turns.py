@@ -13,7 +13,7 @@ _SENDER = re.compile(
     re.MULTILINE,
 )
 # "On 3 May 2020 at 9:00 AM, Dana Lee <dana@acme.example> wrote:", or only "Dana Lee wrote:".
-_WROTE = re.compile(r"(?:On .*(?:,|\d,?|\d ?[AP]M,?) )?(?P<name>[^,<>]+?(?: ?<[^<>]*>)?|<[^<>]*>) (?:wrote|writes):\s*")
+_WROTE = re.compile(r"(?:On .*(?:,|\d ?(?i:[ap]m)|\d) )?(?P<name>[^,<>]+?(?: ?<[^<>]*>)?|<[^<>]*>) (?:wrote|writes):")
 _LONGEST_INTRODUCTION = 200
 _NAME_WORD = r"[^\W\d_a-z][\w.'’-]{0,20}"
 _LABEL = re.compile(
@@ -47,7 +47,8 @@ def quoted_mail_turns(source: str) -> Iterator[tuple[int, int, str]]:
         return
     writers_by_depth: dict[int, str] = {}
     for line in lines_of(source):
-        text = source[line.start : line.text_end]
+        # Mail programs write a no-break space in "9:00 AM".
+        text = " ".join(source[line.start : line.text_end].split())
         if len(text) < _LONGEST_INTRODUCTION and (introduction := _WROTE.fullmatch(text)):
             writers_by_depth[line.depth + 1] = _person(introduction["name"])
         elif header := _SENDER.match(text):
