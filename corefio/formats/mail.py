@@ -20,7 +20,7 @@ def parse(piece: Piece, report: Report) -> Document:
 
     message = message_from_bytes(piece.text.encode(), policy=policy.default)
     is_encoded = message.get("Content-Transfer-Encoding", "8bit").lower() not in _PLAIN_ENCODINGS
-    has_encoded_header = any("=?" in str(value) for name, value in message.raw_items() if name in SHOWN_HEADERS)
+    has_encoded_header = any("=?" in str(value) for name, value in message.raw_items() if name.title() in SHOWN_HEADERS)
     if message.get_content_type() == "text/plain" and not (is_encoded or has_encoded_header):
         return read_text(piece, report, "mail")
     for attachment in message.iter_attachments():
@@ -34,6 +34,8 @@ def parse(piece: Piece, report: Report) -> Document:
         except LookupError as error:
             raise report.fatal(1, f"the mail has an {error}", "save it again as UTF-8") from error
         text += find_prose(content, "html").text if body.get_content_subtype() == "html" else content
+    elif not message.is_multipart():
+        report.passed_over(Aspect.TEXT, f"a body of the type {message.get_content_type()}")
     return read_text(replace(piece, text=text), report, "mail")
 
 

@@ -77,3 +77,13 @@ def test_a_readme_and_our_own_page_are_not_among_a_folder_s_texts(tmp_path):
     (document,) = read_quietly(saved(tmp_path, "c.txt", "Tom left."))
     saved(tmp_path, "page.html", corefio.view(document.with_chains([[(0, 1)]])).html)
     assert names() == ["b", "c"]
+
+
+def test_an_encoded_header_is_decoded_whatever_its_case(tmp_path):
+    (document,) = read_quietly(saved(tmp_path, "a.eml", "subject: =?utf-8?q?Zo=C3=A9?=\n\nShe left.\n"))
+    assert document.text.startswith("Subject: Zoé\n")
+
+
+def test_a_mail_whose_body_is_no_text_reports_the_loss(tmp_path):
+    (document,) = read_quietly(saved(tmp_path, "a.eml", "Subject: Plan\nContent-Type: application/pdf\n\nJVBE\n"))
+    assert [loss.example for loss in document.losses] == ["a body of the type application/pdf"]

@@ -325,7 +325,8 @@ def test_an_id_that_passes_for_another_levels_is_refused(tmp_path):
 def test_missing_files(tmp_path):
     files = project({"coref": in_sets(), "sentence": SENTENCES})
     del files["x_coref_level.xml"]
-    assert not read(tmp_path / "a", files).markables
+    with pytest.raises(corefio.CorefioWarning, match=r"'coref' has no file x_coref_level.xml"):
+        read(tmp_path / "a", files)
     del files["x_words.xml"]
     with pytest.raises(corefio.CorefioError, match=r"x.mmax:1: the words file 'x_words.xml' is missing"):
         read(tmp_path / "b", files)
@@ -354,3 +355,11 @@ def test_the_limits(tmp_path, monkeypatch):
     monkeypatch.setattr("corefio.formats.toolkit.xml.MAX_DOCUMENT_CHARACTERS", 200)
     with pytest.raises(corefio.CorefioError, match=r"x_words.xml:1: .*longer than the limit of 200"):
         read(tmp_path, project({"coref": []}))
+
+
+def test_a_missing_file_of_mentions_gets_a_warning(tmp_path):
+    corefio.write(corefio.Document.from_text("Ida left.", "story").with_chains([[(0, 1)]]), tmp_path, "mmax")
+    (tmp_path / "markables" / "story_coref_level.xml").unlink()
+    with pytest.warns(corefio.CorefioWarning, match="no mentions.*story_coref_level.xml"):
+        (document,) = corefio.read(tmp_path / "story.mmax")
+    assert (document.tokens.form, document.markables) == (("Ida", "left", "."), ())

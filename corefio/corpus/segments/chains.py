@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from corefio.corpus.segments.names import SegmentName
-from corefio.corpus.segments.records import SourceCoreference, SourceLayout, chains_checksum
+from corefio.corpus.segments.records import SourceCoreference, SourceIndices, SourceLayout, chains_checksum
 from corefio.model import Chain, Document, Link, LinkKind, Markable, connected_groups
 from corefio.model.coreference import chain_number
 from corefio.model.edits import new_ids
@@ -19,7 +19,7 @@ class _JoinedMarkable:
     """A markable of the whole document. Two segments have the same one if it lies in their overlap."""
 
     markable: Markable
-    source_indices: tuple[int, int, int] | None
+    source_indices: SourceIndices | None
     chains: list["_ChainPiece"] = field(default_factory=list)
 
 
@@ -103,14 +103,15 @@ class JoinedChains:
         id_of = dict(zip(mentions, ids, strict=True))
         chain_ids = _distinct_ids([piece.id for piece in leaders], [piece.segment is None for piece in leaders], "e")
         chains = [
-            Chain(chain_ids[number], tuple(id_of[mention] for mention in _in_source_order(members[number], 2)))
+            Chain(chain_ids[number], tuple(id_of[mention] for mention in _in_source_order(members[number], "member")))
             for number in sorted(range(len(groups)), key=lambda number: leaders[number].source_index)
         ]
         links = [
             replace(link, source=id_of[source], target=id_of[target])
             for _, link, source, target in sorted(self._links.values(), key=lambda entry: entry[0])
         ]
-        return [mention.markable.replace(id=id_of[mention]) for mention in _in_source_order(mentions, 0)], chains, links
+        markables = [mention.markable.replace(id=id_of[mention]) for mention in _in_source_order(mentions, "markable")]
+        return markables, chains, links
 
     def _chain_pieces(
         self, segment: Document, name: SegmentName, record: SourceCoreference | None
@@ -149,7 +150,8 @@ class JoinedChains:
             if not (source and target and source.source_indices and target.source_indices):
                 self.restores_all = False
                 continue
-            was_pointer = link.kind == LinkKind.ANTECEDENT and source.source_indices[1] == target.source_indices[1]
+            was_in_one_chain = source.source_indices.chain == target.source_indices.chain
+            was_pointer = link.kind == LinkKind.ANTECEDENT and was_in_one_chain
             if not was_pointer or group_of[source.chains[0]] == group_of[target.chains[0]]:
                 self._add_link(index, link, source, target)
 
@@ -158,9 +160,9 @@ def _source_first(piece: _ChainPiece) -> tuple[bool, float]:
     return piece.segment is not None, piece.source_index
 
 
-def _in_source_order(mentions: Sequence[_JoinedMarkable], which_index: int) -> Sequence[_JoinedMarkable]:
+def _in_source_order(mentions: Sequence[_JoinedMarkable], which_index: str) -> Sequence[_JoinedMarkable]:
     """Sorts the mentions by one of their source indices, if all have them. Otherwise they stay in text order."""
-    indices = [mention.source_indices[which_index] for mention in mentions if mention.source_indices]
+    indices = [getattr(mention.source_indices, which_index) for mention in mentions if mention.source_indices]
     if len(set(indices)) < len(mentions):
         return mentions
     return [mention for _, mention in sorted(zip(indices, mentions, strict=True), key=lambda pair: pair[0])]

@@ -10,6 +10,7 @@ from corefio.corpus.inputs import Documents, as_documents
 from corefio.corpus.segments.names import SegmentName
 from corefio.corpus.segments.records import (
     SourceCoreference,
+    SourceIndices,
     SourceLayout,
     chains_checksum,
     checksum,
@@ -95,7 +96,9 @@ class _Segmenter:
         self._chain_indices = {chain.id: index for index, chain in enumerate(document.chains)}
         member_indices = {member: index for chain in document.chains for index, member in enumerate(chain.members)}
         self._markable_indices = {
-            markable.id: (index, self._chain_indices[document.chain_of(markable).id], member_indices[markable.id])
+            markable.id: SourceIndices(
+                index, self._chain_indices[document.chain_of(markable).id], member_indices[markable.id]
+            )
             for index, markable in enumerate(document.markables)
         }
         self._link_indices: dict[Link, list[int]] = {}

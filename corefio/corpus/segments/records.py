@@ -7,7 +7,7 @@ format, `join` has only the segment's name to go by.
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from hashlib import sha256
-from typing import ClassVar, Self
+from typing import ClassVar, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
@@ -29,6 +29,14 @@ class _Record(BaseModel):
         return {self.KEY: self.model_dump_json(exclude_defaults=True)}
 
 
+class SourceIndices(NamedTuple):
+    """Where a markable stood in the source: among the markables, which chain it was in, and where in that chain."""
+
+    markable: int
+    chain: int
+    member: int
+
+
 class SourceCoreference(_Record):
     """Says that the segment's ids are those of the source. New chains from `with_chains` or a resolver remove it.
 
@@ -37,8 +45,7 @@ class SourceCoreference(_Record):
 
     KEY: ClassVar[str] = "segment.ids"
 
-    markables: dict[str, tuple[int, int, int]] = {}
-    """For each id: the index of the markable, of its chain, and of the markable in that chain."""
+    markables: dict[str, SourceIndices] = {}
     chains: dict[str, int] = {}
     links: list[tuple[int, Link]] = []
     added_pointers: list[Link] = []

@@ -131,17 +131,17 @@ class TableReader:
         escaped = {word: plain for word in words.values if (plain := unescape(word)) != word}
         forms = Cells()
         forms.update(escaped)
-        conventions = {
-            SPELLINGS_CONVENTION: escaped and json.dumps({plain: word for word, plain in sorted(escaped.items())}),
-            PARTS_CONVENTION: self._parts(part),
-            SPACES_CONVENTION: layout.is_standard and self._has_spaces() and "kept",
-        }
+        conventions = {PARTS_CONVENTION: self._parts(part)}
+        if escaped:
+            conventions[SPELLINGS_CONVENTION] = json.dumps({plain: word for word, plain in sorted(escaped.items())})
+        if layout.is_standard and self._has_spaces():
+            conventions[SPACES_CONVENTION] = "kept"
         if self.piece.source.uses is None or self.report.unread is not None:  # The job may write the document.
             conventions[SOURCE_CONVENTION] = self.piece.text
             conventions[COLUMNS_CONVENTION] = self.piece.source.options.get(COLUMNS_OPTION, "")
         layers = {
-            NAMED_ENTITIES: self._wants(Aspect.NAMED_ENTITIES) and self._entities(),
-            ARGUMENTS: self._wants(Aspect.ARGUMENTS) and self._arguments(),
+            NAMED_ENTITIES: self._entities() if self._wants(Aspect.NAMED_ENTITIES) else [],
+            ARGUMENTS: self._arguments() if self._wants(Aspect.ARGUMENTS) else [],
         }
         return {
             "tokens": self._tokens(forms.column(words.cells) if len(self.columns) > 1 else ("_",) * len(table.lines)),

@@ -8,8 +8,16 @@ from operator import ne
 from typing import Any, NamedTuple
 
 from corefio.formats import Aspect
-from corefio.formats.toolkit import Piece, Report, break_cycles, parsed_tree, tagged_spans, unescaped_words
-from corefio.formats.toolkit.columns import leave_out_head, sentences_of
+from corefio.formats.toolkit import (
+    Piece,
+    Report,
+    break_cycles,
+    leave_out_head,
+    parsed_tree,
+    sentences_of,
+    tagged_spans,
+    unescaped_words,
+)
 from corefio.model import ENTITY_TYPE, NAMED_ENTITIES, ROOT, Chain, Document, Markable, Sentence, Span, Tokens, Tree
 
 

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, model_validator
 
 from corefio.formats.jsonlines.clusters import chains_key, parse_clusters
 from corefio.formats.jsonlines.offsets import count_misfits, from_units
-from corefio.formats.toolkit.columns import sentences_of
+from corefio.formats.toolkit import sentences_of
 from corefio.model import ROOT, Sentence, Span
 
 _MARKERS = frozenset(("[CLS]", "[SEP]", "[PAD]", "<s>", "</s>", "<pad>"))

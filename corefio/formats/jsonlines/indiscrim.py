@@ -15,8 +15,17 @@ from corefio.formats import COLUMN_ASPECTS, Aspect, Losses
 from corefio.formats.jsonlines.clusters import numbered_chains
 from corefio.formats.jsonlines.dialects import speaker_column
 from corefio.formats.jsonlines.names import record_id
-from corefio.formats.toolkit import Nodes, Piece, Report, WordOffsets, break_cycles, markable_ids, standoff_text
-from corefio.formats.toolkit.columns import leave_out_head, sentences_of
+from corefio.formats.toolkit import (
+    Nodes,
+    Piece,
+    Report,
+    WordOffsets,
+    break_cycles,
+    leave_out_head,
+    markable_ids,
+    sentences_of,
+    standoff_text,
+)
 from corefio.model import ROOT, Document, Markable, Sentence, Tokens, Zero
 
 TEXT_COLUMNS = ("lemma", "upos", "xpos", "feats", "deprel", "deps", "misc")

@@ -49,11 +49,10 @@ def as_annotated(text: str, mentions: Sequence[Mention], piece: Piece, report: R
     """
     if text.isascii() or not all(_cuts_a_word(text, reading) for reading in (mentions, from_units(text, mentions))):
         return text
-    for form, length in (("NFC", "one character"), ("NFD", "a letter and an accent")):
-        earlier = normalize(form, text)
+    for form, earlier in (("NFC", normalize("NFC", text)), ("NFD", normalize("NFD", text))):
         if not (count_misfits(earlier, mentions) and count_misfits(earlier, from_units(earlier, mentions))):
-            cause = f"the offsets count an accented letter as {length}, unlike the text"
-            report.warn(piece.line, cause, f"the text is read that way, as Unicode's {form}")
+            cause = f"the offsets count accented letters as Unicode's {form} spells them, unlike the text"
+            report.warn(piece.line, cause, "the text is read that way")
             report.passed_over(Aspect.TEXT, f"the spelling of accents, which is changed to {form}")
             return earlier
     return text

@@ -12,8 +12,7 @@ from corefio.formats import Aspect, Losses
 from corefio.formats.jsonlines.clusters import coreference_of
 from corefio.formats.jsonlines.dialects import speaker_column
 from corefio.formats.jsonlines.indiscrim import sentence_speakers
-from corefio.formats.toolkit import Piece, Report, parsed_tree, tagged_spans
-from corefio.formats.toolkit.columns import sentences_of
+from corefio.formats.toolkit import Piece, Report, parsed_tree, sentences_of, tagged_spans
 from corefio.model import ARGUMENTS, NAMED_ENTITIES, Annotation, Document, Sentence, Span, Tokens
 
 HOLDS = frozenset({Aspect.XPOS, Aspect.LEMMAS, Aspect.SENSES, Aspect.TREES, Aspect.NAMED_ENTITIES, Aspect.ARGUMENTS})

@@ -184,7 +184,8 @@ def _with_all_words_tagged(piece: Piece, report: Report) -> str:
         elif item["word"] and opened:
             bare_words.append(item)
         elif not item["leaf"] and item.start() > stray_line_end:
-            stray_line_end = piece.text.find("\n", item.start()) % (len(piece.text) + 1)
+            line_end = piece.text.find("\n", item.start())
+            stray_line_end = len(piece.text) if line_end < 0 else line_end
             _report_stray(item[0], piece.line_at(item.start()), report)
     for start in opened[:1] + [start for start in opened[1:] if piece.text[start - 1] == "\n"]:
         report.error(piece.line_at(start), "the tree that opens here never closes", "add the missing ')'")

@@ -55,10 +55,10 @@ class Text2TextWriter(ParallelWriter):
         unsafe = _NOT_IN_JSON if self._is_json else _NOT_IN_TEXT
         zeros, new_indices = _after_their_parents(document, losses)
         nodes = Nodes(len(document.tokens), zeros)
-        forms = safe_cells([zero.form for zero in zeros if zero.form], unsafe, Aspect.EMPTY_NODES, losses)
-        spelled = iter(forms)
+        # An empty word needs a placeholder, but a zero without a form is its mark alone.
+        forms = iter(safe_cells([zero.form for zero in zeros if zero.form], unsafe, Aspect.EMPTY_NODES, losses))
         words = safe_cells(document.tokens.form, unsafe, Aspect.WORDS, losses)
-        tokens = nodes.interleaved(words, (ZERO + (zero.form and next(spelled)) for zero in zeros))
+        tokens = nodes.interleaved(words, (ZERO + next(forms) if zero.form else ZERO for zero in zeros))
         runs = {
             markable.id: _run(document, markable, nodes, zeros, new_indices, losses) for markable in document.markables
         }

@@ -11,9 +11,11 @@ from .columns import CONLL_UA_HEADER as CONLL_UA_HEADER
 from .columns import break_cycles as break_cycles
 from .columns import chains_of as chains_of
 from .columns import head_offsets as head_offsets
+from .columns import leave_out_head as leave_out_head
 from .columns import lemmas_less_marks as lemmas_less_marks
 from .columns import lemmas_with_marks as lemmas_with_marks
 from .columns import markable_ids as markable_ids
+from .columns import sentences_of as sentences_of
 from .entity_types import type_attribute_among as type_attribute_among
 from .entity_types import with_type_attribute as with_type_attribute
 from .json_objects import first_keys as first_keys
@@ -37,6 +39,7 @@ from .relations import identity_labels as identity_labels
 from .relations import kind_of_relation as kind_of_relation
 from .relations import relation_label as relation_label
 from .relations import relation_meaning as relation_meaning
+from .relations import warn_of_plain_link as warn_of_plain_link
 from .relations import with_chain_pointers as with_chain_pointers
 from .source import Piece as Piece
 from .source import Report as Report

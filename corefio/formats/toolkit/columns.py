@@ -64,7 +64,10 @@ def break_cycles(heads: list[int | None], fault: Fault) -> None:
 
 
 def leave_out_head(report: Report, line: int, word: int, cause: str) -> None:
-    """Reports a faulty head in a format that has no line for each word. With its first two arguments it is a Fault."""
+    """Warns of a faulty head and counts it as lost, in a format that has no line for each word.
+
+    `partial(leave_out_head, report, line)` can be the `fault` of `head_offsets` and `break_cycles`.
+    """
     report.warn(line, f"at word {word + 1}, {cause}", "that head is left out")
     report.passed_over(Aspect.DEPENDENCIES, f"the head of word {word + 1}")
 

@@ -14,8 +14,8 @@ from corefio.formats.toolkit import (
     identity_labels,
     kind_of_relation,
     relation_meaning,
+    warn_of_plain_link,
 )
-from corefio.formats.toolkit.relations import warn_of_plain_link
 from corefio.formats.uima import project_export
 from corefio.formats.uima.cas import (
     CHAIN_CONVENTION,

@@ -33,9 +33,9 @@ from corefio.formats.toolkit import (
     relation_meaning,
     standoff_text,
     tokenized,
+    warn_of_plain_link,
     with_chain_pointers,
 )
-from corefio.formats.toolkit.relations import warn_of_plain_link
 from corefio.model import Chain, Document, Link, LinkKind, Markable, Sentence, Tokens, connected_groups
 
 TOOLS = {tool.name: tool for tool in (DOCCANO, PRODIGY, LABEL_STUDIO)}

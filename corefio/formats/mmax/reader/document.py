@@ -6,7 +6,7 @@ from itertools import chain, pairwise
 from operator import attrgetter
 from typing import Any
 
-from corefio.formats.mmax.reader.inference import vocabulary_of
+from corefio.formats.mmax.reader.inference import vocabulary_of, warn_of_missing_mentions
 from corefio.formats.mmax.reader.mentions import MmaxMentions
 from corefio.formats.mmax.reader.project import Level, Project, load
 from corefio.formats.mmax.reader.words import Basedata, SpanError
@@ -47,6 +47,7 @@ _LAST_WORD_FLAG = re.compile(r"last[_-]?in[_-]?sent(?:ence)?", re.IGNORECASE)
 def parse(piece: Piece, report: Report) -> Document:
     project = load(piece.source.path, report, keeps_sources=piece.wants(Aspect.LAYERS))
     vocabulary = vocabulary_of(project, piece.source.options, report)
+    warn_of_missing_mentions(project, vocabulary, report)
     report.layout = _description(project, vocabulary)
     mentions = MmaxMentions(project, vocabulary, report)
     layers = {

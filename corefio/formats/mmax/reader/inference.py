@@ -87,6 +87,15 @@ def vocabulary_of(project: Project, options: Mapping[str, str], report: Report) 
     return _VocabularyFinder(project, options, report).vocabulary()
 
 
+def warn_of_missing_mentions(project: Project, vocabulary: MmaxVocabulary, report: Report) -> None:
+    """Warns if the document has no mentions because the file of its coreference level is missing."""
+    if report.has_warned or not project.levels.keys().isdisjoint(vocabulary.mention_levels):
+        return
+    if level := next(filter(_COREFERENCE_LEVEL.search, project.missing_levels), None):
+        cause = f"there are no mentions, because the level {level!r} has no file {project.missing_levels[level]}"
+        report.warn(1, cause, "if this document was annotated, restore that file")
+
+
 class _VocabularyFinder:
     def __init__(self, project: Project, options: Mapping[str, str], report: Report) -> None:
         self._project, self._levels, self._options, self._report = project, project.levels, options, report

@@ -88,6 +88,8 @@ class Project:
     settings: Mapping[str, str]
     sources: Mapping[str, str] = field(default_factory=dict)
     """The conventions that hold copies of the files."""
+    missing_levels: Mapping[str, str] = field(default_factory=dict)
+    """The name of the file of each level that is listed, but has no file."""
 
 
 def load(path: Path, report: Report, *, keeps_sources: bool) -> Project:
@@ -117,6 +119,7 @@ class _ProjectLoader:
         common = existing(path.parent, COMMON_PATHS)
         self._common = read_common_paths(common) if common and common.is_file() else CommonPaths()
         self._levels: dict[str, Level] = {}
+        self._missing_levels: dict[str, str] = {}
         self._has_escapes = False
         self._common_path = common
         self._data: dict[Path, bytes] = {}
@@ -146,7 +149,9 @@ class _ProjectLoader:
         copies = self._sources(words_path) if keeps_sources and not self._has_escapes else {}
         elements = {name: self._levels[name].elements for name in sources.level_sources(copies)}
         LAST_READ.put(sources.document_files(copies), (words, elements))
-        return Project(printable(self._path.stem), words, self._levels, self._header, settings, copies)
+        return Project(
+            printable(self._path.stem), words, self._levels, self._header, settings, copies, self._missing_levels
+        )
 
     def _report_unread_files(self) -> None:
         """Records MMAX 1's gestures and key actions as losses. They annotate a recording, and not the words."""
@@ -223,6 +228,7 @@ class _ProjectLoader:
     def _add_listed(self, listing: Listing) -> None:
         path = self._find("markable", listing.file.replace("$", self._path.stem))
         if not path:
+            self._missing_levels[listing.name or ""] = listing.file.replace("$", self._path.stem)
             return
         with self._reporting():
             root = self._parse(path)

@@ -47,7 +47,7 @@ class ProjectWriter(ParallelFolderWriter):
     def start(self, destination: Path) -> None:
         self._destination = destination
         self._shared: SharedFiles | None = None
-        self._home = ""
+        self._first_shared_source = ""
         """The shared files of the first document's source."""
 
     def __getstate__(self) -> None:
@@ -70,17 +70,19 @@ class ProjectWriter(ParallelFolderWriter):
     def complete(self, draft: _ProjectDraft, losses: Losses) -> Mapping[str, bytes]:
         if self._shared is None:
             self._shared = SharedFiles(self._destination, sources.shared_files(draft.shared_source), draft.settings)
-            self._home = draft.shared_source
+            self._first_shared_source = draft.shared_source
         stem, shared = draft.stem, self._shared
-        is_at_home = bool(draft.shared_source) and draft.shared_source == self._home and shared.is_source_project
+        is_in_own_project = (
+            bool(draft.shared_source) and draft.shared_source == self._first_shared_source and shared.is_source_project
+        )
         for level, file in draft.levels.items():
-            names = _undeclared(file, is_at_home=is_at_home)
+            names = _undeclared(file, is_in_own_project=is_in_own_project)
             _declare(shared, level, names, draft.vocabulary)
             shared.add_to_dtd("markable", [*file.attributes, *(file.source_attributes or ())], is_new=names is not None)
         for lost in shared.add_settings(draft.settings):
             losses.add(Aspect.METADATA, lost)
         words_name, files = shared.add_document(stem, draft.words_name, draft.words.data)
-        is_new = _undeclared(draft.words, is_at_home=is_at_home) is not None
+        is_new = _undeclared(draft.words, is_in_own_project=is_in_own_project) is not None
         shared.add_to_dtd("basedata", draft.words.attributes, is_new=is_new)
         project = draft.project
         if words_name != draft.words_name:
@@ -146,9 +148,9 @@ def _names(rows: Iterable[Mapping[str, str]]) -> list[str]:
     return sorted(set().union(*rows))
 
 
-def _undeclared(file: _XmlFile, *, is_at_home: bool) -> list[str] | None:
+def _undeclared(file: _XmlFile, *, is_in_own_project: bool) -> list[str] | None:
     """Returns the attributes to declare, or None if the file needs nothing that its own project does not give it."""
-    if not is_at_home or file.source_attributes is None:
+    if not is_in_own_project or file.source_attributes is None:
         return file.attributes
     known = {name.lower() for name in file.source_attributes}
     return [name for name in file.attributes if name.lower() not in known] or None
