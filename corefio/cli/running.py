@@ -10,15 +10,15 @@ import warnings
 from collections.abc import Callable
 from typing import Any, NoReturn
 
+from corefio.support.collector import rare_collections
 from corefio.support.errors import CorefioError, CorefioWarning, UsageError
 
 _CLOSED_PIPE = 141  # as a shell reports death by SIGPIPE
 
 
+@rare_collections()
 def run(command: Callable[[], object]) -> None:
     """Runs a typer application as the whole process."""
-    # Documents are many small objects with no cycles, so frequent collection finds nothing and costs a fifth of a run.
-    gc.set_threshold(200_000, 20, 100)
     # We use no plug-in of pydantic, and its search for them reads a file of every installed package.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     # A signal raises an exception, so that half-written output is removed, as it is on Ctrl-C.

@@ -18,6 +18,7 @@ from corefio.model import Document
 from corefio.model.document import CORPUS_NAME
 from corefio.model.history import History, Origin
 from corefio.model.losses import Loss, Losses
+from corefio.support.collector import rare_collections
 from corefio.support.errors import CorefioError, UsageError, quietly
 from corefio.support.opened_files import watching_files
 from corefio.support.streams import made_within
@@ -57,6 +58,7 @@ class DocumentParser:
     transforms: tuple[Callable[[Document], Document], ...] = ()
     counts_unread: bool = False
 
+    @rare_collections()
     def parse(self, task: Task, function: Callable[[Document], _Value]) -> Parsed[_Value] | CorefioError | None:
         """Parses the piece and applies `function` to the document. Returns None if the document is not selected.
 
