@@ -18,9 +18,13 @@ _KANA = re.compile(r"[\u3040-\u30ff]")
 _HAN = re.compile(r"[\u4e00-\u9fff]")
 # These words are frequent in English and rare in other languages. A capital counts only at the start of a sentence.
 _ENGLISH_MARKERS = "the|and|that|with|you|this|they|she|his|him|it|its|their|were|would|which|from|said|been|what"
-_ENGLISH_MARKER = re.compile(rf"\b(?:{_ENGLISH_MARKERS})\b|(?:^|[.?!] )(?i:{_ENGLISH_MARKERS})\b")
+_ENGLISH_MARKER_SET = frozenset(_ENGLISH_MARKERS.split("|"))
+_OPENING_MARKER = re.compile(rf"[.?!] (?=[A-Z])(?i:{_ENGLISH_MARKERS})\b")
 _ENGLISH_MARKER_SHARE = 0.1
 """A text with this share of English markers is English, and the detector need not be loaded for it."""
+_GLANCE_WORDS = 40
+_SURE_PROBABILITY = 0.9
+"""The detector first gets about `_GLANCE_WORDS` words from all over the sample. If it is this sure, that is enough."""
 _SHORT_TEXT_WORDS = 20
 _FEWEST_ORDINARY_WORDS = 4
 _LEAST_PROBABILITY = 0.35
@@ -34,12 +38,16 @@ def detect_language(text: str) -> str | None:
     Plain English is recognised by its most common words, without loading the model. A few words say little, and names
     mislead. So a text of under 20 words in English letters counts as English unless it is clearly in another language.
     """
-    sample = " ".join(text[:_SAMPLE_CHARACTERS].split())
+    spaced_words = text[:_SAMPLE_CHARACTERS].split()
+    sample = " ".join(spaced_words)
     words = _WORD.findall(sample)
-    is_mostly_ascii = 4 * sum(map(len, filter(str.isascii, words))) >= 3 * sum(map(len, words))
-    if is_mostly_ascii and len(_ENGLISH_MARKER.findall(sample)) >= _ENGLISH_MARKER_SHARE * len(words):
+    is_mostly_ascii = 4 * len("".join(filter(str.isascii, words))) >= 3 * len("".join(words))
+    if is_mostly_ascii and _count_english_markers(sample, words) >= _ENGLISH_MARKER_SHARE * len(words):
         return "en"
-    probabilities = _language_probabilities(sample)
+    step = len(spaced_words) // _GLANCE_WORDS
+    probabilities = _language_probabilities(" ".join(spaced_words[::step])) if step > 2 else {}
+    if max(probabilities.values(), default=0) < _SURE_PROBABILITY:
+        probabilities = _language_probabilities(sample)
     best = max(probabilities, key=probabilities.__getitem__)
     is_short = len(words) < _SHORT_TEXT_WORDS
     if is_short and is_mostly_ascii and not _rules_out_english(words, best, probabilities):
@@ -55,6 +63,10 @@ def document_language(document: Document) -> str:
         return language_code(document.language)
     sample = (0, min(_SAMPLE_WORDS, len(document.tokens)))
     return detect_language(document.text_of(sample)) or ""
+
+
+def _count_english_markers(sample: str, words: list[str]) -> int:
+    return sum(map(_ENGLISH_MARKER_SET.__contains__, words)) + len(_OPENING_MARKER.findall(f". {sample}"))
 
 
 def _rules_out_english(words: list[str], language: str, probabilities: dict[str, float]) -> bool:

@@ -78,3 +78,12 @@ def test_no_pronoun_is_listed_twice_and_every_case_is_known():
         assert all(
             pronoun.cases <= {"Nom", "Acc", "Dat", "Gen", "Ins", "Loc"} for pronoun in pronouns_of(code).values()
         )
+
+
+def test_a_long_text_has_the_language_of_most_of_its_words():
+    english = "Harbour news, weekly edition, printed on recycled paper by our own press. " * 3
+    spanish = (
+        "La capitana vendió ayer su barco a un vecino del puerto, porque ya no quería salir a pescar de noche. "
+        "Sus hijos viven lejos y ninguno piensa volver al pueblo antes del próximo verano. "
+    )
+    assert detect_language(english + spanish * 9) == "es"
