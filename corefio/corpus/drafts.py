@@ -13,6 +13,7 @@ from corefio.formats.losses.reduction import fit
 from corefio.model import Document
 from corefio.model.history import History
 from corefio.model.losses import Aspect, Loss, Losses
+from corefio.support.collector import rare_collections
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Draft:
 
     name: str
     stem: str
+    suffix: str | None
     content: Any
     losses: tuple[Loss, ...]
     history: History
@@ -82,6 +84,7 @@ class Drafter:
         draft = self._draft(document)
         return draft if self._writer is None else replace(draft, origin=PackedDocument(document))
 
+    @rare_collections()
     def _draft(self, document: Document) -> Draft:
         losses = Losses()
         losses.update(document.losses)
@@ -89,7 +92,8 @@ class Drafter:
         fitted = self._fit(document, losses)
         content = self._writer.draft(fitted, stem, losses) if self._writer else fitted
         ids = None if self._holds_shared_entities else endangered_ids(fitted, keeps_numbers=self._keeps_chain_numbers)
-        return Draft(document.full_name, stem, content, tuple(losses), document.history, ids)
+        suffix = self._writer.suffix_for(document) if isinstance(self._writer, ParallelWriter) else None
+        return Draft(document.full_name, stem, suffix, content, tuple(losses), document.history, ids)
 
     def _fit(self, document: Document, losses: Losses) -> Document:
         holds = self._writer.holds_for(document) if isinstance(self._writer, ParallelWriter) else None

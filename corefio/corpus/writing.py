@@ -145,7 +145,8 @@ class Output:
             for draft in drafts:
                 stem = stems.take(draft.name)
                 content = _encoded(self._rendered(drafter, draft, stem))
-                yield stem + (writer.suffix or self.format.suffixes[0]), content + b"".join(_ending(writer))
+                suffix = draft.suffix or writer.suffix or self.format.suffixes[0]
+                yield stem + suffix, content + b"".join(_ending(writer))
             yield from self._companions(writer, folder)
 
     def _rendered(self, drafter: Drafter, draft: Draft, stem: str) -> Any:

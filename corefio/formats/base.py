@@ -43,6 +43,10 @@ class ParallelWriter(Writer):
         """Returns what the writer holds of this document, if that differs, as it may in the document's own dialect."""
         return None
 
+    def suffix_for(self, document: Document) -> str | None:
+        """Returns the suffix of this document's file in a folder, if that differs from the suffix of the others."""
+        return None
+
     def draft(self, document: Document, stem: str, losses: Losses) -> Any:
         """Returns the document's text, except for what depends on earlier documents, such as corpus-wide ids.
 

@@ -197,3 +197,14 @@ def test_real_corpora_change_but_keep_their_sentences(corpora, resolved, folder)
     before, after = resolved(*(document.with_chains([]) for document in documents)), resolved(*documents)
     assert before != after
     assert before.count("\n") == after.count("\n")
+
+
+@pytest.mark.parametrize("name", ["notes.md", "notes.html", "notes.txt"])
+def test_resolved_text_in_a_folder_keeps_the_suffix_of_its_markup(name, tmp_path):
+    source = tmp_path / name
+    source.write_text("Ida came home. Later she left.\n")
+    documents = [document.with_chains([[(0, 1), (5, 6)]]) for document in corefio.read(source)]
+    corefio.write(documents, f"{tmp_path}/out/", "resolved-text")
+    assert (tmp_path / "out" / name).read_text() == "Ida came home. Later Ida left.\n"
+    with pytest.raises(corefio.CorefioError, match="force"):
+        corefio.write(documents, f"{tmp_path}/", "resolved-text")

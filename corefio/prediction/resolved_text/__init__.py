@@ -3,11 +3,13 @@
 from collections.abc import Mapping
 
 from corefio.formats import Aspect, Format, Losses, ParallelWriter, unknown_name
+from corefio.language.markup import markup_of
 from corefio.model import Document
 from corefio.prediction.resolved_text.options import ReplacementOptions
 
 __all__ = ["FORMAT"]
 
+_SUFFIX_OF_MARKUP = {"markdown": ".md", "html": ".html"}
 _PRESETS: dict[str, dict[str, bool]] = {
     "safe": {},
     "all": {"first_and_second_person": True, "quotations": True, "same_clause": True, "doubtful": True},
@@ -25,6 +27,9 @@ class _ResolvedTextWriter(ParallelWriter):
         implied = {"doubtful": False} if "min_confidence" in arguments else {}
         self._options = ReplacementOptions.of({**_PRESETS[preset], **implied, **arguments})
         self._separator = ""
+
+    def suffix_for(self, document: Document) -> str | None:
+        return _SUFFIX_OF_MARKUP.get(markup_of(document) or "")
 
     def draft(self, document: Document, stem: str, losses: Losses) -> tuple[str, str]:
         # Imported here, since the table of formats imports this module for every command.

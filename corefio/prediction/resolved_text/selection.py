@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from corefio.language import Form, quotations, speakers_in_text
 from corefio.language.names.candidates import Name
-from corefio.language.names.chains import NamedChain, named_chains
+from corefio.language.names.chains import named_chain, named_chains
 from corefio.language.names.ranking import name_key, with_title
 from corefio.language.names.referents import Referent, pronoun_word
-from corefio.model import Markable, Span
+from corefio.model import Chain, Markable, Span
 from corefio.prediction.resolved_text.grammar import Anaphor, Grammar
 from corefio.prediction.resolved_text.options import ReplacementOptions
-from corefio.prediction.resolved_text.sure_links import sure_names
+from corefio.prediction.resolved_text.sure_links import has_probabilities, sure_names
 
 _LONGEST_DEFINITE_PHRASE = 4
 _CONFIDENCE_IF_RISKY = 0.9
@@ -37,18 +37,17 @@ class Occurrence(NamedTuple):
 
 
 class Selection:
-    """Holds the mentions of all chains in text order, each with the name that the options allow in its position."""
+    """Holds the mentions of the chains with anaphors in text order, each with the name that is allowed in its place."""
 
     def __init__(self, grammar: Grammar, options: ReplacementOptions) -> None:
         self._grammar, self._options, self._columns = grammar, options, grammar.columns
         self.quotations = quotations(self._columns.document)
         self._quotation_at = {word: span for span in self.quotations for word in range(*span)}
-        self.chains = named_chains(self._columns)
-        proper_names = {
-            name_key(chain.best, self._columns) for chain in self.chains if chain.best and chain.best.is_proper
-        }
-        self._people_by_word = Counter(word for key in proper_names for word in set(key))
-        occurrences = [found for index, chain in enumerate(self.chains) for found in self._occurrences(index, chain)]
+        occurrences = [
+            found
+            for index, chain in enumerate(self._columns.document.chains)
+            for found in self._occurrences(index, chain)
+        ]
         self.occurrences = sorted(occurrences, key=lambda occurrence: occurrence.span)
         substitutes = (occurrence.substitute for occurrence in occurrences if occurrence.substitute)
         self.pronouns = {found.anaphor.word: found for found in substitutes if found.anaphor.is_pronoun}
@@ -61,17 +60,26 @@ class Selection:
             return False
         return (options.idioms or not self._grammar.is_idiom(anaphor)) and self._can_move(substitute)
 
-    def _occurrences(self, index: int, chain: NamedChain) -> Iterator[Occurrence]:
-        dropped = self._dropped_subjects(chain)
-        mentions = sorted([*chain.mentions, *dropped], key=lambda mention: mention.spans[0].start)
-        if len(mentions) < 2:
+    def _occurrences(self, index: int, members: Chain) -> Iterator[Occurrence]:
+        """Yields the chain's mentions, unless none could be replaced. So most chains never need their names."""
+        if len(members) < 2:
             return
         grammar, options, columns = self._grammar, self._options, self._columns
+        markables = columns.document.members(members)
+        worded, dropped = [markable for markable in markables if markable.spans], self._dropped_subjects(markables)
+        if not (worded and (dropped or options.definite_phrases or any(map(self._is_replaceable_pronoun, worded)))):
+            return
+        chain = named_chain(members.id, worded, columns)
+        mentions = sorted([*worded, *dropped], key=lambda mention: mention.spans[0].start)
+        if len(mentions) < 2:
+            return
         names = [name for name in chain.names if grammar.is_name(name)]
         names = [name for name in names if options.doubtful or grammar.is_safe_name(name)]
         min_confidence = 0 if options.doubtful else options.min_confidence
-        sure = {mention.id: name for mention, name in sure_names(mentions, names, min_confidence, columns)}
-        very_sure = {mention.id: name for mention, name in sure_names(mentions, names, _CONFIDENCE_IF_RISKY, columns)}
+        sure = very_sure = {mention.id: name for mention, name in sure_names(mentions, names, min_confidence, columns)}
+        if any(map(has_probabilities, mentions)):
+            surest = sure_names(mentions, names, _CONFIDENCE_IF_RISKY, columns)
+            very_sure = {mention.id: name for mention, name in surest}
         spoken = {name.mention.id: name for name in chain.names}
         for previous, mention in zip([mentions[0], *mentions], mentions, strict=False):
             substitute, name = None, sure.get(mention.id)
@@ -85,6 +93,14 @@ class Selection:
                 Span(mention.spans[0].start, mention.spans[-1].end), index, spoken.get(mention.id), substitute
             )
 
+    def _is_replaceable_pronoun(self, mention: Markable) -> bool:
+        word = pronoun_word(mention, self._columns)
+        anaphor = None if word is None else self._grammar.pronoun(word)
+        return anaphor is not None and self._allows_person(anaphor)
+
+    def _allows_person(self, anaphor: Anaphor) -> bool:
+        return anaphor.person == 3 or self._options.first_and_second_person
+
     def _is_contested(self, anaphor: Anaphor, previous: Markable, very_sure: Name | None) -> bool:
         """Returns whether the link is risky and has no `very_sure` name. `previous` is the chain's mention before."""
         if anaphor.form == Form.DEFINITE:
@@ -92,12 +108,10 @@ class Selection:
             return anaphor.span.end - anaphor.span.start > 2 and not (very_sure and very_sure.is_proper)
         return not very_sure and self._grammar.has_rival(anaphor, previous.spans[-1])
 
-    def _dropped_subjects(self, chain: NamedChain) -> dict[Markable, Anaphor]:
+    def _dropped_subjects(self, markables: Sequence[Markable]) -> dict[Markable, Anaphor]:
         """Returns a mention for each zero that a name can fill. It stands on the word that will follow the name."""
         document = self._columns.document
-        if not document.zeros:
-            return {}
-        zeros = (mention for mention in document.members(document.chain_of(chain.mentions[0])) if not mention.spans)
+        zeros = (markable for markable in markables if not markable.spans)
         anaphors = ((zero, self._grammar.dropped_subject(document.zeros[zero.zeros[0]])) for zero in zeros)
         return {
             Markable(zero.id, (anaphor.span,), attributes=zero.attributes): anaphor
@@ -108,7 +122,7 @@ class Selection:
     def _unambiguous(self, name: Name) -> Name:
         """Keeps the title of "Dr. Voll" if "Voll" could be someone else."""
         key = name_key(name, self._columns)
-        return with_title(name) if len(key) == 1 and self._people_by_word[key[0]] > 1 else name
+        return with_title(name) if name.title and len(key) == 1 and self._people_by_word[key[0]] > 1 else name
 
     def _anaphor(self, mention: Markable, description: Name | None, name: Name) -> Anaphor | None:
         columns = self._columns
@@ -125,7 +139,7 @@ class Selection:
         return Anaphor(Span(words[0], words[-1] + 1), Form.DEFINITE) if is_whole and is_definite and is_short else None
 
     def _suits(self, name: Name, anaphor: Anaphor, referent: Referent) -> bool:
-        if anaphor.person < 3 and not self._options.first_and_second_person:
+        if not self._allows_person(anaphor):
             return False
         if not (self._grammar.can_replace(name, anaphor) and self._suits_speaker(name, anaphor)):
             return False
@@ -158,6 +172,13 @@ class Selection:
             if inner.person == 3 or len(voices) > 1:
                 return False
         return True
+
+    @cached_property
+    def _people_by_word(self) -> Counter[str]:
+        """How many different proper names of chains have each word."""
+        names = (chain.best for chain in named_chains(self._columns))
+        keys = {name_key(name, self._columns) for name in names if name and name.is_proper}
+        return Counter(word for key in keys for word in set(key))
 
     @cached_property
     def _speakers(self) -> Sequence[str]:

@@ -34,13 +34,19 @@ def sure_names(
         return best if best and best.is_proper and set(key) < set(name_key(best, columns)) else None
 
     for run in _sure_runs(mentions, min_confidence):
-        nearby = best_name([name for mention in run for name in by_mention[mention.id]], columns)
+        names_in_run = [name for mention in run for name in by_mention[mention.id]]
+        nearby = best if names_in_run == names else best_name(names_in_run, columns)
         for mention in run:
             chosen = nearby
             if min_confidence and NAME_PROBABILITIES in mention.attributes and not (nearby and nearby.is_predicate):
                 chosen = _likeliest_name(mention, by_start, min_confidence)
             if chosen:
                 yield mention, (chosen.is_proper and fullest_form(name_key(chosen, columns))) or chosen
+
+
+def has_probabilities(mention: Markable) -> bool:
+    """Returns whether a resolver said how sure it is of the mention. Otherwise no `min_confidence` affects it."""
+    return CONFIDENCE in mention.attributes or NAME_PROBABILITIES in mention.attributes
 
 
 def confidence(mention: Markable) -> float | None:
