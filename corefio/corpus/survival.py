@@ -27,7 +27,7 @@ def lost_aspects(old: Document, new: Document) -> list[Aspect]:
         lost -= {Aspect.SENTENCES, Aspect.SPACING}
     if not _keeps_chains(old, new):
         lost.add(Aspect.MENTIONS)
-    if any(INVENTORY[Aspect.TEXT](old)) and old.text != new.text:
+    if any(INVENTORY[Aspect.TEXT].find(old)) and old.text != new.text:
         lost.add(Aspect.TEXT)
     if any(key not in new.metadata or new.metadata[key] != value for key, value in old.metadata.items()):
         lost.add(Aspect.METADATA)
@@ -110,7 +110,7 @@ _FACTS: dict[Aspect, _Facts] = {
     Aspect.ATTRIBUTES: _of_markables(lambda markable: markable.attributes.items()),
     **{aspect: partial(_links, kind) for kind, aspect in LINK_ASPECTS.items()},
     Aspect.TEMPLATES: _templates,
-    Aspect.LANGUAGE: INVENTORY[Aspect.LANGUAGE],
+    Aspect.LANGUAGE: INVENTORY[Aspect.LANGUAGE].find,
     Aspect.SENTENCES: lambda document: ((sentence.start, sentence.end) for sentence in document.sentences),
     Aspect.SPACING: _spacing,
     Aspect.MARKUP: lambda document: document.markup,

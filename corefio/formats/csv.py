@@ -2,6 +2,7 @@
 
 import csv
 from io import StringIO
+from itertools import chain
 from typing import Any
 
 from corefio.formats import Aspect, Format, Losses, ParallelWriter
@@ -26,10 +27,13 @@ class _CsvWriter(ParallelWriter):
     def draft(self, document: Document, stem: str, losses: Losses) -> list[dict[str, Any]]:
         from corefio.language.mention_columns import mention_cells
 
-        return [
-            {name: spreadsheet_text(cell) if isinstance(cell, str) else cell for name, cell in cells.items()}
-            for cells in mention_cells(document)
-        ]
+        rows = list(mention_cells(document))
+        cells = set(chain.from_iterable(map(dict.values, rows)))
+        formulas = {cell for cell in cells if isinstance(cell, str) and spreadsheet_text(cell) != cell}
+        for row in rows:
+            if not formulas.isdisjoint(row.values()):
+                row |= {name: spreadsheet_text(str(cell)) for name, cell in row.items() if cell in formulas}
+        return rows
 
     def complete(self, draft: list[dict[str, Any]], losses: Losses) -> str:
         self._rows += draft
@@ -69,4 +73,5 @@ FORMAT = Format(
         }
     ),
     writer=_CsvWriter,
+    uses=frozenset(Aspect) - {Aspect.MINIMAL_SPANS, Aspect.ENHANCED_DEPENDENCIES, Aspect.MISC},
 )

@@ -11,7 +11,7 @@ from corefio.formats.toolkit.layout import plain_page
 from corefio.formats.toolkit.readback import read_back, report_changes
 from corefio.formats.toolkit.source import Piece, Report
 from corefio.language import tokenizer
-from corefio.language.plain_text import document_from_text
+from corefio.language.plain_text import text_fields
 from corefio.model import Document, Filler, Phrase, Template
 from corefio.model.losses import Aspect, Losses
 
@@ -46,23 +46,24 @@ def _parse(piece: Piece, report: Report) -> Document:
     except ValueError as error:
         raise report.fatal(piece.line, str(error), _LAYOUT) from None
     is_nameless = name in (None, "")
-    document = Document(name=piece.default_name if is_nameless else str(name))
-    if text is not None:
-        document = document_from_text(text, document.name, markup="none", options=piece.source.options)
     phrases = (phrase for template in templates for phrase in template.phrases())
     if misplaced := [phrase for phrase in phrases if phrase.offsets and not phrase.fits(text)]:
         report.passed_over(Aspect.TEMPLATE_DETAILS, f"the offset of {misplaced[0].text}", len(misplaced))
         if text is not None:
             cause = f"the text does not have {misplaced[0].text[:60]!r} at its offset, so it is kept as a bare string"
             report.warn(piece.line, cause, "correct the offset, or write null for it")
+        templates = [template.for_text(text) for template in templates]
     if type(name) is int:
         conventions[_NUMBER_CONVENTION] = "yes"
-    templates = [template.for_text(text) for template in templates]
-    return document.replace(
-        templates=templates,
-        metadata=fields,
+    words = {} if text is None else text_fields(text, None, "none", (), piece.source.options)
+    conventions = words.pop("conventions", {}) | conventions
+    return Document(
+        name=piece.default_name if is_nameless else str(name),
         name_is_stem=is_nameless,
-        conventions={**document.conventions, **conventions},
+        templates=tuple(templates),
+        metadata=fields,
+        conventions=conventions,
+        **words,
     )
 
 
@@ -171,4 +172,5 @@ FORMAT = Format(
     parse=_parse,
     options=tokenizer.OPTIONS,
     writer=_TemplatesWriter,
+    uses=frozenset(),
 )

@@ -60,7 +60,8 @@ def _with_multiword_tokens(document: Document, losses: Losses) -> Document:
         for word in range(token.start, token.end - 1):
             del forms[word]
     kept = list(forms)
-    surface = Tokens(form=tuple(forms.values()), space_after=tuple(tokens[word].space_after for word in kept))
+    spaces = tokens.space_after and tuple(map(tokens.space_after.__getitem__, kept))
+    surface = Tokens(form=tuple(forms.values()), space_after=spaces)
     sentences = (
         Sentence(bisect_left(kept, sentence.start), bisect_left(kept, sentence.end)) for sentence in document.sentences
     )

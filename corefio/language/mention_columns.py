@@ -1,8 +1,8 @@
 """The mention table: a row for each mention, with its chain, offsets, head, form, antecedent and attributes."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import itertools
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
-from operator import attrgetter
 
 from corefio.language.forms import CoarseForm, FormFinder
 from corefio.language.mention_text import context_of, sentence_of, text_of
@@ -18,7 +18,7 @@ _IDENTITY = "identity"
 _RELATION_OF_GUM_LINK = {"appos": LinkKind.APPOSITION.value, "pred": LinkKind.PREDICATION.value}
 
 
-@dataclass(slots=True)
+@dataclass
 class MentionRow:
     """The columns that every mention has. Offsets count from 0 through the document, and their ends are exclusive."""
 
@@ -54,7 +54,6 @@ class MentionRow:
 COLUMNS = [field.name for field in fields(MentionRow)]
 """The columns of the mention table that every mention has."""
 _COMMON_NAMES = frozenset(COLUMNS)
-_common_cells = attrgetter(*COLUMNS)
 
 
 def mention_column(document: Document, name: str) -> dict[str, Cell]:
@@ -67,23 +66,23 @@ def mention_column(document: Document, name: str) -> dict[str, Cell]:
     if name == "form":
         syntax = Syntax(document, guess=False)
         forms, in_order = FormFinder(syntax), sorted(document.markables, key=document.text_order)
-        return {markable.id: _form(forms, markable, syntax.head_of_markable(markable)) for markable in in_order}
+        return {markable.id: _form(forms, markable.words, syntax.head_of_markable(markable)) for markable in in_order}
     if name in COLUMNS:
         return {markable.id: getattr(row, name) for row, markable in mention_rows(document)}
     corpus = _corpus_cell(document)
-    return {markable.id: (corpus | _attribute_cells(markable)).get(name) for markable in document.markables}
+    return {markable.id: {**corpus, **_attribute_cells(markable)}.get(name) for markable in document.markables}
 
 
 def mention_cells(document: Document) -> Iterator[Cells]:
     """Yields the cells of each mention by their column, attributes included."""
     corpus = _corpus_cell(document)
     for row, markable in mention_rows(document):
-        yield dict(zip(COLUMNS, _common_cells(row), strict=True)) | corpus | _attribute_cells(markable)
+        yield {**vars(row), **corpus, **_attribute_cells(markable)}
 
 
 def columns_of(rows: Iterable[Iterable[str]]) -> list[str]:
     """Returns the common columns, and then the attributes in the order in which they first occur."""
-    return list(dict.fromkeys([*COLUMNS, *(name for row in rows for name in row)]))
+    return list(dict.fromkeys(itertools.chain(COLUMNS, *rows)))
 
 
 def mention_rows(document: Document) -> Iterator[tuple[MentionRow, Markable]]:
@@ -93,11 +92,10 @@ def mention_rows(document: Document) -> Iterator[tuple[MentionRow, Markable]]:
     links_by_source: dict[str, list[Link]] = {}
     for link in document.links:
         links_by_source.setdefault(link.source, []).append(link)
-    latest_by_chain: dict[str, Markable] = {}
+    latest_by_chain: dict[str, MentionRow] = {}
     for markable in sorted(document.markables, key=document.text_order):
         chain, (start, end), words = document.chain_of(markable), document.bounds(markable), markable.words
         previous, sentence = latest_by_chain.get(chain.id), sentence_of(document, markable)
-        latest_by_chain[chain.id] = markable
         head = syntax.head_of_markable(markable)
         head_form, lemma, upos, deprel = _head_cells(syntax, markable, head)
         antecedent, relation = _antecedent(markable, previous, links_by_source.get(markable.id, ()))
@@ -106,10 +104,10 @@ def mention_rows(document: Document) -> Iterator[tuple[MentionRow, Markable]]:
             document=document.name,
             part=document.part,
             chain=chain.id,
-            chain_length=len(chain),
+            chain_length=len(chain.members),
             mention=markable.id,
             text=text_of(document, markable),
-            form=_form(forms, markable, head),
+            form=_form(forms, words, head),
             head=head_form,
             sentence=sentence,
             start=start,
@@ -118,8 +116,8 @@ def mention_rows(document: Document) -> Iterator[tuple[MentionRow, Markable]]:
             end_char=tokens.end[end - 1] if tokens.end and words else None,
             words=len(words),
             gaps=max(len(markable.spans) - 1, 0),
-            distance_sentences=sentence - sentence_of(document, previous) if previous else None,
-            distance_words=start - document.bounds(previous).start if previous else None,
+            distance_sentences=sentence - previous.sentence if previous else None,
+            distance_words=start - previous.start if previous else None,
             speaker=syntax.speaker[start] if words else "",
             before=before,
             after=after,
@@ -130,11 +128,12 @@ def mention_rows(document: Document) -> Iterator[tuple[MentionRow, Markable]]:
             antecedent=antecedent,
             relation=relation,
         )
+        latest_by_chain[chain.id] = row
         yield row, markable
 
 
-def _form(forms: FormFinder, markable: Markable, head: int | None) -> CoarseForm:
-    return "zero" if head is None else forms.form(markable.words, head)
+def _form(forms: FormFinder, words: Sequence[int], head: int | None) -> CoarseForm:
+    return "zero" if head is None else forms.form(words, head)
 
 
 def _corpus_cell(document: Document) -> Cells:
@@ -143,8 +142,10 @@ def _corpus_cell(document: Document) -> Cells:
     return {} if name is None else {CORPUS_NAME: name}
 
 
-def _attribute_cells(markable: Markable) -> Cells:
+def _attribute_cells(markable: Markable) -> Mapping[str, Cell]:
     """Returns the attributes by their column, which is `attribute_NAME` if a common column has the attribute's name."""
+    if _COMMON_NAMES.isdisjoint(markable.attributes):
+        return markable.attributes
     cells: Cells = {}
     for name, value in markable.attributes.items():
         if name not in _COMMON_NAMES:
@@ -166,7 +167,7 @@ def _head_cells(syntax: Syntax, markable: Markable, head: int | None) -> tuple[s
     return syntax.form[head], lemmas[head] if lemmas else "", syntax.upos[head], syntax.deprel[head]
 
 
-def _antecedent(markable: Markable, previous: Markable | None, links: Sequence[Link]) -> tuple[str, str]:
+def _antecedent(markable: Markable, previous: MentionRow | None, links: Sequence[Link]) -> tuple[str, str]:
     """Returns the antecedent's id and the relation to it.
 
     A link such as bridging comes first, since the column `chain` shows identity anyway. Next is the antecedent that the
@@ -180,4 +181,4 @@ def _antecedent(markable: Markable, previous: Markable | None, links: Sequence[L
         return links[0].target, _IDENTITY
     if previous is None:
         return "", ""
-    return previous.id, _RELATION_OF_GUM_LINK.get(markable.attributes.get("link", ""), _IDENTITY)
+    return previous.mention, _RELATION_OF_GUM_LINK.get(markable.attributes.get("link", ""), _IDENTITY)

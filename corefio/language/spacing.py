@@ -15,6 +15,14 @@ def running_text(
     Within a sentence the words have their own spacing. `between_sentences` follows each sentence, but a blank line
     stands before each word in `paragraphs`.
     """
+    text, starts, ends = text_and_edges(document, between_sentences, paragraphs)
+    return text, list(zip(starts, ends, strict=True))
+
+
+def text_and_edges(
+    document: Document, between_sentences: str = "\n", paragraphs: Collection[int] = ()
+) -> tuple[str, list[int], list[int]]:
+    """Returns the text of `running_text`, the start of each word in it, and the end of each."""
     forms, gaps = document.tokens.form, _gaps(document)
     for sentence in document.sentences:
         if sentence.start < sentence.end:
@@ -24,7 +32,7 @@ def running_text(
             gaps[word - 1] = "\n\n"
     pieces = list(map(add, forms, gaps))
     starts = list(accumulate(map(len, pieces), initial=0))[:-1]
-    return "".join(pieces), list(zip(starts, map(add, starts, map(len, forms)), strict=True))
+    return "".join(pieces), starts, list(map(add, starts, map(len, forms)))
 
 
 def sentence_texts(document: Document) -> list[str]:

@@ -27,7 +27,8 @@ CORPUS_NAME = "corpus"
 # The history is stored beside the fields, as a cached property is, so pydantic neither compares nor saves it.
 _HISTORY = "_history"
 _NO_HISTORY = History()
-_TEXT_FIELDS = frozenset({"tokens", "sentences", "text", "markup", "multiword_tokens", "zeros", "trees"})
+_WORD_FIELDS = frozenset({"tokens", "sentences", "text", "markup", "multiword_tokens"})
+_TEXT_FIELDS = _WORD_FIELDS | {"zeros", "trees"}
 _COREFERENCE_FIELDS = frozenset({"markables", "chains", "links"})
 
 
@@ -79,8 +80,12 @@ class Document(BaseModel):
     @model_validator(mode="after")
     def _complete_and_check(self, info: ValidationInfo) -> Self:
         changed = info.context if isinstance(info.context, _ChangedFields) else _TEXT_FIELDS
+        if changed & _WORD_FIELDS:
+            self._complete_and_check_words()
         if changed & _TEXT_FIELDS:
-            self._complete_and_check_text()
+            if not any(self.trees):
+                self.__dict__["trees"] = ()
+            validation.check_zeros_and_trees(self.zeros, self.trees, self.sentences)
         if changed & (_TEXT_FIELDS | _COREFERENCE_FIELDS):
             validation.check_markables(self.markables, len(self.tokens), len(self.zeros))
             validation.check_chains_and_links(self.markables, self.chains, self.links)
@@ -88,18 +93,15 @@ class Document(BaseModel):
         check_templates(self.templates, self.text)
         return self
 
-    def _complete_and_check_text(self) -> None:
+    def _complete_and_check_words(self) -> None:
         if self.text and not self.text.isspace() and not (self.tokens or self.sentences):
             tokenized = Document.from_text(self.text, language=self.language)
             conventions = {**tokenized.conventions, **self.conventions}
             self.__dict__.update(tokens=tokenized.tokens, sentences=tokenized.sentences, conventions=conventions)
         if not self.sentences and self.tokens:
             self.__dict__["sentences"] = (Sentence(0, len(self.tokens)),)
-        if not any(self.trees):
-            self.__dict__["trees"] = ()
         validation.check_sentences(self.sentences, self.tokens, self.multiword_tokens)
         validation.check_text(self.text, self.tokens, self.markup)
-        validation.check_zeros_and_trees(self.zeros, self.trees, self.sentences)
 
     @classmethod
     def from_text(cls, text: str, name: str = "text", *, language: str | None = None) -> "Document":

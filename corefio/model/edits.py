@@ -84,8 +84,13 @@ def keep_markables(document: _Document, predicate: Callable[[Markable], object])
     if len(markables) == len(document.markables):
         return document
     retained = {markable.id for markable in markables}
-    chains = [Chain(chain.id, tuple(filter(retained.__contains__, chain.members))) for chain in document.chains]
-    return with_coreference(document, markables, [chain for chain in chains if chain.members])
+    chains = []
+    for chain in document.chains:
+        if retained.issuperset(chain.members):
+            chains.append(chain)
+        elif members := tuple(filter(retained.__contains__, chain.members)):
+            chains.append(Chain(chain.id, members))
+    return with_coreference(document, markables, chains)
 
 
 def with_new_chains(document: _Document, groups: _Groups) -> _Document:

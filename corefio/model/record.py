@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import MISSING, Field
 from functools import cache
 from itertools import repeat, starmap
+from operator import attrgetter
 from typing import Any, ClassVar, Protocol, TypeVar
 
 from pydantic import ConfigDict, TypeAdapter
@@ -52,6 +53,15 @@ def unvalidated_copy(record: _Record, /, **changes: object) -> _Record:
     for name in record.__dataclass_fields__:
         set_field(copy, name, changes[name] if name in changes else getattr(record, name))
     return copy
+
+
+def unvalidated_copies(records: Sequence[_Record], /, **columns: Iterable[object]) -> tuple[_Record, ...]:
+    """Returns an `unvalidated_copy` of each record, but faster. `columns` has the new values of each changed field."""
+    if not records:
+        return ()
+    kind = type(records[0])
+    unchanged = {name: map(attrgetter(name), records) for name in kind.__dataclass_fields__}
+    return unvalidated(kind, len(records), **{**unchanged, **columns})
 
 
 def validated_copy(record: _Record, changes: Mapping[str, object]) -> _Record:

@@ -220,3 +220,21 @@ def test_a_corpus_comes_back_word_for_word(corpora, corpus, tmp_path):
     )
     crossing = sum(loss.count for loss in losses.values() if loss.kind == Aspect.CROSSING_MENTIONS)
     assert (len(before - after), after - before) == (crossing, set())
+
+
+def test_the_marks_of_a_quoted_mail_cost_no_annotation(tmp_path):
+    document = Document.from_text("> Ida Brandt saw the boat.\n> She left.\n").replace(
+        layers={NAMED_ENTITIES: [Annotation((Span(0, 2),), "PERSON")]}
+    )
+    ida = Markable("1", (Span(0, 2),), minimal=((Span(1, 2),),), attributes={"kind": "name"})
+    (back,), losses = round_trip(document.with_chains([[ida, (6, 7)]]), "muc", tmp_path)
+    assert [back.text_of(entity) for entity in back.layers[NAMED_ENTITIES]] == ["Ida Brandt"]
+    assert losses == {}
+
+
+def test_a_min_that_names_an_earlier_word_and_a_final_word_without_space_are_losses(tmp_path):
+    tokens = Tokens(form=["the", "dog", "of", "the", "dog"], space_after=[True] * 4 + [False])
+    second_dog = Markable("1", (Span(0, 5),), minimal=((Span(4, 5),),))
+    (back,), losses = round_trip(Document(name="story", tokens=tokens).with_chains([[second_dog]]), "muc", tmp_path)
+    assert back.markables[0].minimal == ((Span(1, 2),),)
+    assert {kind: loss.count for kind, loss in losses.items()} == {Aspect.MINIMAL_SPANS: 1, Aspect.SPACING: 1}

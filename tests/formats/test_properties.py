@@ -119,3 +119,16 @@ def test_a_silent_loss_is_caught():
     damaged = document.replace(tokens=document.tokens.replace(lemma=None)).without_markables([document.markables[0].id])
     assert {"lost in silence: lemmas", "the chains changed in silence"} <= set(faults(document, damaged, set()))
     assert list(faults(document, document, {Aspect.LEMMAS})) == ["reported, but came back: lemmas"]
+
+
+@pytest.mark.parametrize(
+    ("format", "shortcut"),
+    [("muc", "muc.losses._has_plain_text"), ("brat", "brat.writer._has_plain_annotation")],
+)
+def test_a_shortcut_finds_the_losses_that_reading_back_finds(format, shortcut, tmp_path, monkeypatch):
+    def losses_of_each(folder):
+        return [corefio.write(document, f"{tmp_path}/{folder}/", format) for _, document in _largest_first()[::3]]
+
+    by_shortcut = losses_of_each("short")
+    monkeypatch.setattr(f"corefio.formats.{shortcut}", lambda document: False)
+    assert by_shortcut == losses_of_each("long")

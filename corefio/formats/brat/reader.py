@@ -4,6 +4,7 @@ import json
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -51,11 +52,10 @@ TYPE_NAMES_A_CHAIN = re.compile(r"(?:cluster|chain|coref[a-z]*|entity|referent|s
 def type_and_attributes(markable: Markable) -> tuple[str, dict[str, str]]:
     """Returns the type of a markable's T line, which is its entity type if possible, and its remaining attributes."""
     type_attribute = markable.find_type_attribute()
-    if type_attribute is None or not _is_usable_type(markable.type):
+    if type_attribute is None or not _is_usable_type(markable.attributes[type_attribute]):
         return PLAIN_TYPE, attributes_with_type(markable)
-    return as_name(markable.type), {
-        name: value for name, value in markable.attributes.items() if name != type_attribute
-    }
+    attributes = dict(markable.attributes)
+    return as_name(attributes.pop(type_attribute)), attributes
 
 
 def attributes_with_type(markable: Markable) -> dict[str, str]:
@@ -65,6 +65,7 @@ def attributes_with_type(markable: Markable) -> dict[str, str]:
     return dict(markable.with_type(markable.type, ENTITY_TYPE).attributes)
 
 
+@lru_cache(maxsize=256)
 def _is_usable_type(type: str) -> bool:
     """Returns whether a T line can have this entity type, and be read back with it."""
     name = as_name(type)

@@ -27,14 +27,14 @@ from corefio.formats.losses.reduction import drop
 from corefio.formats.toolkit.layout import plain_page
 from corefio.formats.toolkit.readback import read_back, report_changes
 from corefio.formats.toolkit.source import Report, Source
-from corefio.language.tokenizer import TokenizedText
+from corefio.language.tokenizer import TokenizedText, segment
 from corefio.model import Document, LinkKind, Markable, connected_groups
 from corefio.model.losses import LINK_ASPECTS, Aspect, Losses
 from corefio.support.errors import CorefioError, quietly
 
-_CHECKED = (Aspect.TOKENIZATION, Aspect.SENTENCES, Aspect.SPACING, Aspect.ATTRIBUTES, *LINK_ASPECTS.values())
+_CHECKED_IN_TEXT = (Aspect.TOKENIZATION, Aspect.SENTENCES, Aspect.SPACING)
+_CHECKED = (*_CHECKED_IN_TEXT, Aspect.ATTRIBUTES, *LINK_ASPECTS.values())
 _SPECIAL_ATTRIBUTES = frozenset({"", TYPE, NOTE, EVENT, TRIGGER})
-_ATTRIBUTE_LINE = re.compile(r"\nA.*")
 _ARGUMENT_ID = re.compile(r":([TE]\d+)\b")
 
 
@@ -56,7 +56,8 @@ class BratWriter(ParallelFolderWriter):
             blank = [markable for markable in document.markables if not document.text_of(markable).strip()]
             document = drop(document, blank, Aspect.MENTIONS, losses)
         page = plain_page(document, losses)
-        lines, checked = document.conventions.get(SOURCE, ""), list(_CHECKED)
+        lines = document.conventions.get(SOURCE, "")
+        checked: tuple[Aspect, ...] = _CHECKED
         after, source = _read_again(document, lines, page.text) or (None, None)
         if after and not document.templates and any(EVENT in markable.attributes for markable in document.markables):
             # The document was stored as version 1 of json, which has events only as attributes.
@@ -67,12 +68,12 @@ class BratWriter(ParallelFolderWriter):
                 lines, after = edited
             else:
                 document = _without_event_attributes(document) if document.templates else document
-                lines = _generated_lines(document, page, losses)
-                lines_to_read = lines
-                if _has_only_plain_attributes(document):
-                    lines_to_read = _ATTRIBUTE_LINE.sub("", lines)
-                    checked.remove(Aspect.ATTRIBUTES)
-                after = read_back(document, lines_to_read, parse, page.text)
+                written = _generated_lines(document, page, losses)
+                lines = str(written)
+                if _has_plain_annotation(document):
+                    after, checked = _text_as_read(page.text, written), _CHECKED_IN_TEXT
+                else:
+                    after = read_back(document, lines, parse, page.text)
         report_changes(document, after, checked, losses)
         return stem, page.text, lines
 
@@ -85,12 +86,20 @@ class BratWriter(ParallelFolderWriter):
         return {} if self._is_configured else {FILE_NAME: self._configuration.text()}
 
 
-def _has_only_plain_attributes(document: Document) -> bool:
-    """Returns whether every attribute will be read as it is, so that the A lines, which are most, need no check."""
-    return not document.templates and all(
-        _SPECIAL_ATTRIBUTES.isdisjoint(markable.attributes) and (markable.type or not markable.type_attribute)
+def _has_plain_annotation(document: Document) -> bool:
+    """Returns whether every attribute and link will be read as it is, so that the lines need not be read back."""
+    if document.templates or any(link.kind == LinkKind.ANTECEDENT for link in document.links):
+        return False
+    return all(
+        _SPECIAL_ATTRIBUTES.isdisjoint(markable.attributes) and (not markable.type_attribute or markable.type)
         for markable in document.markables
     )
+
+
+def _text_as_read(text: str, lines: WrittenLines) -> Document:
+    """Returns the words and sentences that the reader will find in a text with these lines."""
+    words, sentences = segment(text, lines.edges(), {})
+    return Document(name="written", text=text, tokens=words.tokens(), sentences=sentences)
 
 
 def _read_again(document: Document, lines: str, text: str) -> tuple[Document, BratCoreference] | None:
@@ -140,7 +149,7 @@ def _without_event_attributes(document: Document) -> Document:
     return document.replace(markables=markables)
 
 
-def _generated_lines(document: Document, page: TokenizedText, losses: Losses) -> str:
+def _generated_lines(document: Document, page: TokenizedText, losses: Losses) -> WrittenLines:
     lines = WrittenLines(page.text)
     in_order = sorted(document.markables, key=document.text_order)
     ids = {markable.id: _add_markable(markable, page, lines) for markable in in_order}
@@ -151,7 +160,7 @@ def _generated_lines(document: Document, page: TokenizedText, losses: Losses) ->
         event = markable.attributes.get(EVENT, "")
         if any(ids.get(id) != id for id in _ARGUMENT_ID.findall(event)):
             losses.add(Aspect.TEMPLATES, f"{event}, whose ids have changed")
-    return str(lines)
+    return lines
 
 
 def _add_markable(markable: Markable, page: TokenizedText, lines: WrittenLines) -> str:
@@ -175,7 +184,8 @@ def _relations(document: Document, ids: Mapping[str, str]) -> Iterator[str]:
     for number, link in enumerate(links, 1):
         yield f"R{number}\t{type_of(link)} Arg1:{ids[link.source]} Arg2:{ids[link.target]}"
     pointers = [(link.source, link.target) for link in links if link.kind == LinkKind.ANTECEDENT]
-    size_of = {id: len(group) for group in connected_groups(ids, pointers) for id in group}
+    groups = connected_groups((id for pointer in pointers for id in pointer), pointers)
+    size_of = {id: len(group) for group in groups for id in group}
     for chain in document.chains:
-        if size_of[chain.members[0]] < len(chain):
+        if size_of.get(chain.members[0], 1) < len(chain.members):
             yield f"*\t{SET_TYPE} {' '.join(ids[member.id] for member in document.members(chain))}"

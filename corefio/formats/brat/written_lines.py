@@ -29,6 +29,10 @@ class WrittenLines:
         """Returns these stretches cut at line ends, as brat requires, and without white space at their edges."""
         return tuple([piece.span() for stretch in stretches for piece in _WITHIN_A_LINE.finditer(self._text, *stretch)])
 
+    def edges(self) -> list[int]:
+        """Returns the offsets at which the T lines of markables and fillers start and end."""
+        return [edge for pieces in self._first_bounds for piece in pieces for edge in piece]
+
     def first_word(self) -> _Pieces:
         return (found.span(),) if (found := re.search(r"\S+", self._text)) else ()
 

@@ -1,18 +1,33 @@
-"""Lists what a document has of each aspect, with one example for each thing that a format without it would lose."""
+"""Lists what a document has of each aspect, which is what a format without that aspect would lose."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import pairwise
-from operator import attrgetter
+from itertools import compress, count, pairwise
+from operator import attrgetter, not_
+from typing import Any, NamedTuple
 
 from corefio.language import running_text, sentence_texts
-from corefio.model import APPOSITION_ONLY, Document, Link, LinkKind, Markable
+from corefio.model import APPOSITION_ONLY, Annotation, Document, Link, LinkKind, Markable, Zero
 from corefio.model.descriptions import describe, describe_annotation, describe_link, describe_zero
 from corefio.model.layers import LAYER_ASPECTS, layer_aspect
-from corefio.model.losses import ASPECT_COLUMNS, LINK_ASPECTS, ZERO_ASPECTS, Aspect
+from corefio.model.losses import ASPECT_COLUMNS, LINK_ASPECTS, ZERO_ASPECTS, Aspect, Losses
 
 _DERIVED_COMMENT = re.compile(r"#\s*(sent_id|text|speaker)\s*=\s*(.*)\s*")
+
+
+class _Stock(NamedTuple):
+    """Finds a document's things of one aspect, and describes one of them. Only the first is ever shown."""
+
+    find: Callable[[Document], Sequence[Any]]
+    describe: Callable[[Document, Any], str] = lambda document, thing: str(thing)
+
+
+def count_as_lost(document: Document, aspect: Aspect, losses: Losses) -> None:
+    """Counts everything of this aspect in the document as lost."""
+    stock = INVENTORY[aspect]
+    if lost := stock.find(document):
+        losses.add(aspect, stock.describe(document, lost[0]), len(lost))
 
 
 def telling_links(document: Document, kind: LinkKind) -> list[Link]:
@@ -25,36 +40,37 @@ def telling_links(document: Document, kind: LinkKind) -> list[Link]:
     return [link for link in links if (link.source, link.target, link.label) not in implied]
 
 
-def _column(*names: str) -> Callable[[Document], Iterable[str]]:
-    return lambda document: [cell for name in names for cell in getattr(document.tokens, name) or () if cell]
+def _cells(columns: Sequence[str], document: Document) -> list[str]:
+    cells: list[str] = []
+    for name in columns:
+        cells += filter(None, getattr(document.tokens, name) or ())
+    return cells
 
 
-def _markables(test: Callable[[Markable], object]) -> Callable[[Document], Iterable[str]]:
-    return lambda document: (describe(document, markable) for markable in document.markables if test(markable))
+def _markables_with(field: str, document: Document) -> list[Markable]:
+    return list(filter(attrgetter(field), document.markables))
 
 
-def _attributes(document: Document) -> Iterator[str]:
+def _attributes(document: Document) -> list[tuple[str, str]]:
     filled = filter(None, map(attrgetter("attributes"), document.markables))
-    return (f"{name}={value}" for attributes in filled for name, value in attributes.items() if name != APPOSITION_ONLY)
+    return [item for attributes in filled for item in attributes.items() if item[0] != APPOSITION_ONLY]
 
 
-def _links(kind: LinkKind, document: Document) -> Iterator[str]:
-    return (describe_link(document, link) for link in telling_links(document, kind))
+def _dependents(document: Document) -> list[int]:
+    """Returns the words that have a head or a relation."""
+    heads, relations = document.tokens.head or (), document.tokens.deprel or ()
+    if heads and None not in heads:
+        return list(range(len(heads)))
+    return sorted({*(word for word, head in enumerate(heads) if head is not None), *compress(count(), relations)})
 
 
-def _dependencies(document: Document) -> Iterator[str]:
-    tokens = document.tokens
-    if not (tokens.head or tokens.deprel):
-        return
-    blank = (None,) * len(tokens)
-    for form, head, relation in zip(tokens.form, tokens.head or blank, tokens.deprel or blank, strict=True):
-        if head is not None or relation:
-            yield f"{form} ({relation})" if relation else form
+def _describe_dependent(document: Document, word: int) -> str:
+    token = document.tokens[word]
+    return f"{token.form} ({token.deprel})" if token.deprel else token.form
 
 
-def _spacing(document: Document) -> list[str]:
-    form = (*document.tokens.form, "")
-    return [form[word] + form[word + 1] for word, space in enumerate(document.tokens.space_after or ()) if not space]
+def _unspaced_words(document: Document) -> list[int]:
+    return list(compress(count(), map(not_, document.tokens.space_after or ())))
 
 
 def _layout(document: Document) -> list[str]:
@@ -63,14 +79,13 @@ def _layout(document: Document) -> list[str]:
     return [] if is_implied else [(document.text or "").strip()[:100]]
 
 
-def _zeros(kind: str, document: Document) -> Iterator[str]:
-    return (describe_zero(zero) for zero in document.zeros if zero.kind == kind)
+def _zeros(kind: str, document: Document) -> list[Zero]:
+    return [zero for zero in document.zeros if zero.kind == kind]
 
 
-def _layers(aspect: Aspect, document: Document) -> Iterator[str]:
-    for name, layer in document.layers.items():
-        if layer_aspect(name) == aspect:
-            yield from (describe_annotation(document, name, annotation) for annotation in layer)
+def _annotations(aspect: Aspect, document: Document) -> list[tuple[str, Annotation]]:
+    layers = document.layers
+    return [(name, annotation) for name in layers if layer_aspect(name) == aspect for annotation in layers[name]]
 
 
 def _comments(document: Document) -> list[str]:
@@ -93,24 +108,30 @@ def sentence_ids(document: Document) -> list[str]:
     return [f"{name}-{number}" for number in range(1, len(document.sentences) + 1)]
 
 
-INVENTORY: dict[Aspect, Callable[[Document], Iterable[str]]] = {
-    Aspect.HEADS: _markables(lambda markable: markable.has_head),
-    Aspect.MINIMAL_SPANS: _markables(lambda markable: markable.minimal),
-    Aspect.OPTIONAL_STATUS: _markables(lambda markable: markable.optional),
-    Aspect.ATTRIBUTES: _attributes,
-    **{aspect: partial(_links, kind) for kind, aspect in LINK_ASPECTS.items()},
-    Aspect.TEMPLATES: lambda document: map(str, document.templates),
-    Aspect.LANGUAGE: lambda document: [document.language] if document.language else [],
-    Aspect.SPACING: _spacing,
-    Aspect.TEXT: _layout,
-    Aspect.MARKUP: lambda document: (tag.tag for tag in document.markup),
-    Aspect.MULTIWORD_TOKENS: lambda document: (token.form for token in document.multiword_tokens),
-    **{aspect: partial(_zeros, kind) for kind, aspect in ZERO_ASPECTS.items()},
-    **{aspect: _column(*columns) for aspect, columns in ASPECT_COLUMNS.items()},
-    Aspect.DEPENDENCIES: _dependencies,  # A head and its relation count as one.
-    Aspect.TREES: lambda document: (tree.brackets for tree in document.trees if tree),
-    **{aspect: partial(_layers, aspect) for aspect in LAYER_ASPECTS},
-    Aspect.COMMENTS: _comments,
-    Aspect.METADATA: lambda document: document.metadata.keys(),
+INVENTORY: dict[Aspect, _Stock] = {
+    Aspect.HEADS: _Stock(partial(_markables_with, "has_head"), describe),
+    Aspect.MINIMAL_SPANS: _Stock(partial(_markables_with, "minimal"), describe),
+    Aspect.OPTIONAL_STATUS: _Stock(partial(_markables_with, "optional"), describe),
+    Aspect.ATTRIBUTES: _Stock(_attributes, lambda _, item: "=".join(item)),
+    **{aspect: _Stock(partial(telling_links, kind=kind), describe_link) for kind, aspect in LINK_ASPECTS.items()},
+    Aspect.TEMPLATES: _Stock(attrgetter("templates")),
+    Aspect.LANGUAGE: _Stock(lambda document: [document.language] if document.language else []),
+    Aspect.SPACING: _Stock(_unspaced_words, lambda document, word: "".join(document.tokens.form[word : word + 2])),
+    Aspect.TEXT: _Stock(_layout),
+    Aspect.MARKUP: _Stock(attrgetter("markup"), lambda _, markup: markup.tag),
+    Aspect.MULTIWORD_TOKENS: _Stock(attrgetter("multiword_tokens"), lambda _, token: token.form),
+    **{
+        aspect: _Stock(partial(_zeros, kind), lambda _, zero: describe_zero(zero))
+        for kind, aspect in ZERO_ASPECTS.items()
+    },
+    **{aspect: _Stock(partial(_cells, columns)) for aspect, columns in ASPECT_COLUMNS.items()},
+    Aspect.DEPENDENCIES: _Stock(_dependents, _describe_dependent),  # A head and its relation count as one.
+    Aspect.TREES: _Stock(lambda document: list(filter(None, document.trees)), lambda _, tree: tree.brackets),
+    **{
+        aspect: _Stock(partial(_annotations, aspect), lambda document, named: describe_annotation(document, *named))
+        for aspect in LAYER_ASPECTS
+    },
+    Aspect.COMMENTS: _Stock(_comments),
+    Aspect.METADATA: _Stock(lambda document: list(document.metadata)),
 }
 """The aspects that a format holds or lacks as a whole. `fit` or the writer counts the others one by one."""

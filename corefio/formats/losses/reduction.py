@@ -4,7 +4,7 @@ from collections.abc import Iterable, Set
 from dataclasses import replace
 from heapq import heappop, heappush
 
-from corefio.formats.losses.inventory import INVENTORY
+from corefio.formats.losses.inventory import INVENTORY, count_as_lost
 from corefio.model import APPOSITION_ONLY, Document, Markable, Span
 from corefio.model.descriptions import describe
 from corefio.model.losses import ZERO_ASPECTS, Aspect, Losses
@@ -15,9 +15,9 @@ def fit(document: Document, holds: Set[Aspect], losses: Losses) -> Document:
 
     Zeros that the format lacks are removed, and gaps are closed. Everything else stays, and the writer ignores it.
     """
-    for aspect, examples in INVENTORY.items():
-        if aspect not in holds and (lost := list(examples(document))):
-            losses.add(aspect, lost[0], len(lost))
+    for aspect in INVENTORY:
+        if aspect not in holds:
+            count_as_lost(document, aspect, losses)
     if Aspect.MENTIONS not in holds:
         document = drop(document, document.markables, Aspect.MENTIONS, losses)
     if Aspect.APPOSITION_MARKABLES not in holds:

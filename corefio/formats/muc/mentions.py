@@ -88,8 +88,7 @@ class MucMentions:
         if not written.isalnum() and written != escape_value(value):
             self.conventions[MIN_SPELLING + id] = written
         if value in forms:
-            word = start + forms.index(value)
-            return ((Span(word, word + 1),),)
+            return minimal.located(value, forms, start)
         if value.count("|") >= minimal.MAX_ALTERNATIVES:
             cause = f"this MIN lists more than {minimal.MAX_ALTERNATIVES} alternatives"
             raise self._scan.report.fatal(self._scan.line(tag), cause, "keep those that differ most")

@@ -22,6 +22,9 @@ def spelled(minimal: Minimal, words: TokenizedText) -> str:
 
 def located(value: str, forms: Sequence[str], first: int) -> Minimal:
     """Returns the words of each alternative that is found in `forms`. The first of `forms` is word number `first`."""
+    if value in forms:
+        word = first + forms.index(value)
+        return ((Span(word, word + 1),),)
     wanted = tuple(value.split())
     if wanted and forms.count(wanted[0]) == 1:
         start = forms.index(wanted[0])

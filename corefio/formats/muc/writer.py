@@ -9,13 +9,13 @@ from operator import itemgetter
 from corefio.formats.base import ParallelWriter
 from corefio.formats.losses.reduction import crossing, drop
 from corefio.formats.muc import frame, minimal, spellings, tags
+from corefio.formats.muc.losses import count_losses
 from corefio.formats.muc.mentions import KEPT_IDS, MIN_SPELLING
-from corefio.formats.muc.reader import ANNOTATION_TAGS, parse
+from corefio.formats.muc.reader import ANNOTATION_TAGS
 from corefio.formats.toolkit.enamex import entity_elements
 from corefio.formats.toolkit.entity_types import with_type_attribute
 from corefio.formats.toolkit.layout import made_text, own_text
 from corefio.formats.toolkit.pointers import single_pointers
-from corefio.formats.toolkit.readback import read_back, report_changes
 from corefio.formats.toolkit.sgml import TAG, WORD, Element, Spelled, decode, escape, tags_by_token, to_sgml_names
 from corefio.formats.toolkit.sgml_documents import DOC_END, DOC_START
 from corefio.language.spacing import squeezed
@@ -25,15 +25,6 @@ from corefio.model.losses import Aspect, Losses
 
 _RESERVED = ("ID", "TYPE", "REF", "MIN", "STATUS", "STAT")
 _BREAKS_A_VALUE = re.compile(r'["<\0\r]')
-_CHECKED = (
-    Aspect.MINIMAL_SPANS,
-    Aspect.ATTRIBUTES,
-    Aspect.ANTECEDENTS,
-    Aspect.SENTENCES,
-    Aspect.SPACING,
-    Aspect.MARKUP,
-    Aspect.NAMED_ENTITIES,
-)
 
 
 class MucWriter(ParallelWriter):
@@ -56,7 +47,7 @@ class MucWriter(ParallelWriter):
             body = frame.start(document.name, document.part) + body
         if not (markup and DOC_END.fullmatch(markup[-1].tag)):
             body += frame.END
-        report_changes(document, read_back(document, body, parse), _CHECKED, losses)
+        count_losses(document, page, body, losses)
         return body + "\n"
 
 

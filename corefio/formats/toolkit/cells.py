@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import repeat
 
-from corefio.formats.losses.inventory import INVENTORY
+from corefio.formats.losses.inventory import count_as_lost as count_as_lost  # It is public under the toolkit.
 from corefio.model import Document
 from corefio.model.losses import Aspect, Losses
 
@@ -31,12 +31,6 @@ def safe_cells(cells: Sequence[str], unsafe: re.Pattern[str], aspect: Aspect, lo
     lost = [cell for cell in cells if cell in changed]
     losses.add(aspect, lost[0], len(lost))
     return [changed.get(cell, cell) for cell in cells]
-
-
-def count_as_lost(document: Document, aspect: Aspect, losses: Losses) -> None:
-    """Counts everything of this aspect in the document as lost. It is for formats that can hold it only sometimes."""
-    if lost := list(INVENTORY[aspect](document)):
-        losses.add(aspect, lost[0], len(lost))
 
 
 def count_lost_name(document: Document, read_back: str, losses: Losses) -> None:

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Mapping
 
-from corefio.model import ENTITY_TYPE, TYPE_ATTRIBUTES, Document, Markable
-from corefio.model.record import unvalidated_copy
+from corefio.model import ENTITY_TYPE, TYPE_ATTRIBUTES, Document
+from corefio.model.record import unvalidated_copies
 
 
 def type_attribute_among(attributes: Mapping[str, str]) -> str:
@@ -16,14 +16,16 @@ def type_attribute_among(attributes: Mapping[str, str]) -> str:
 def with_type_attribute(document: Document, name: str, keep: Collection[str] = ()) -> Document:
     """Returns the document with each entity type in the attribute `name`, unless it is in one of those in `keep`."""
     unchanged = {None, name, *keep}
-
-    def renamed(markable: Markable, type_attribute: str | None) -> Markable:
-        if type_attribute is None or type_attribute in unchanged or name in markable.attributes:
-            return markable
-        attributes = {name if key == type_attribute else key: value for key, value in markable.attributes.items()}
-        return unvalidated_copy(markable, attributes=attributes, type_attribute=name)
-
-    found = [markable.find_type_attribute() if markable.attributes else None for markable in document.markables]
-    if unchanged.issuperset(found):
+    attributes = [markable.attributes for markable in document.markables]
+    type_attributes = [markable.type_attribute for markable in document.markables]
+    is_changed = False
+    for index, markable in enumerate(document.markables):
+        old_name = markable.find_type_attribute() if markable.attributes else None
+        if old_name not in unchanged and name not in markable.attributes:
+            attributes[index] = {name if key == old_name else key: value for key, value in markable.attributes.items()}
+            type_attributes[index], is_changed = name, True
+    if not is_changed:
         return document
-    return document.replace(markables=list(map(renamed, document.markables, found)))
+    return document.replace(
+        markables=unvalidated_copies(document.markables, attributes=attributes, type_attribute=type_attributes)
+    )

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from corefio.formats.toolkit.source import Piece, Report
-from corefio.language import document_from_text, markup_of, running_text
+from corefio.language import document_from_text, markup_of
 from corefio.language.markup import MARKUP
 from corefio.language.plain_text import TEXT_OPTIONS, text_fields
+from corefio.language.spacing import text_and_edges
 from corefio.language.tokenizer import TokenizedText
 from corefio.model import Document
 from corefio.model.losses import Aspect, Losses
@@ -59,8 +60,7 @@ def own_text(document: Document, losses: Losses) -> TokenizedText | None:
 
 def made_text(document: Document) -> TokenizedText:
     """Builds a text from the document's words and their spacing, with one sentence on each line."""
-    text, offsets = running_text(document)
-    return TokenizedText(text, [start for start, _ in offsets], [end for _, end in offsets])
+    return TokenizedText(*text_and_edges(document))
 
 
 def plain_page(document: Document, losses: Losses) -> TokenizedText:

@@ -8,10 +8,11 @@ from operator import not_
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
+from corefio import language
 from corefio.formats.losses.inventory import telling_links
 from corefio.formats.toolkit.source import Piece, Report, Source
 from corefio.language.spacing import squeezed
-from corefio.model import NAMED_ENTITIES, Document, LinkKind, Markable, Span, joined
+from corefio.model import NAMED_ENTITIES, Document, LinkKind, Span, joined
 from corefio.model.descriptions import describe, describe_link
 from corefio.model.losses import LINK_ASPECTS, Aspect, Losses
 from corefio.support.errors import quietly
@@ -53,7 +54,11 @@ def read_back(document: Document, text: str, parse: Callable[[Piece, Report], Do
 def report_changes(before: Document, after: Document, aspects: Iterable[Aspect], losses: Losses) -> None:
     """Counts as lost the facts of these aspects that `before` has and `after` lacks."""
     by_characters = before.tokens.form != after.tokens.form
-    old, new = _DocumentFacts(before, by_characters), _DocumentFacts(after, by_characters)
+    positions = _in_characters if by_characters else _in_words
+    # Markup, such as the ">" of a quoted mail, may be read back as words. It must not shift the words after it.
+    if by_characters and language.markup_of(before) and squeezed(before.text or "") == squeezed(after.text or ""):
+        positions = _in_text
+    old, new = _DocumentFacts(before, positions), _DocumentFacts(after, positions)
     for aspect in aspects:
         if aspect == Aspect.WORDS:
             if by_characters:
@@ -69,7 +74,10 @@ def report_changes(before: Document, after: Document, aspects: Iterable[Aspect],
 
 def _count_lost_characters(before: Document, after: Document, losses: Losses) -> None:
     """Counts the characters that are in no word any more. A reader takes `>` at the start of a line for markup."""
-    old, new = (Counter(squeezed("".join(document.tokens.form))) for document in (before, after))
+    old_text, new_text = (squeezed("".join(document.tokens.form)) for document in (before, after))
+    if old_text == new_text:
+        return
+    old, new = Counter(old_text), Counter(new_text)
     # The writer has already counted the characters that it replaced by U+FFFD.
     missing = old - new
     if (count := missing.total() - (new - old).total()) > 0:
@@ -90,28 +98,50 @@ def _lacking(facts: list[Hashable], available: list[Hashable]) -> list[int]:
     return lacking
 
 
+class _Positions(NamedTuple):
+    """Where a span lies: from `starts[span.start]` to `ends[span.end]`."""
+
+    starts: Sequence[int]
+    ends: Sequence[int]
+
+
+def _in_words(document: Document) -> _Positions:
+    edges = range(len(document.tokens) + 1)
+    return _Positions(edges, edges)
+
+
+def _in_characters(document: Document) -> _Positions:
+    """Counts the characters of the words, except white space. So documents with different words can be compared."""
+    forms: Iterable[str] = document.tokens.form
+    if squeezed(characters := "".join(forms)) != characters:
+        forms = map(squeezed, forms)
+    edges = list(accumulate(map(len, forms), initial=0))
+    return _Positions(edges, edges)
+
+
+def _in_text(document: Document) -> _Positions:
+    """Counts the characters of the text, except white space."""
+    before = list(accumulate((not character.isspace() for character in document.text or ""), initial=0))
+    starts, ends = document.tokens.start or (), document.tokens.end or ()
+    return _Positions([*(before[start] for start in starts), before[-1]], [0, *(before[end] for end in ends)])
+
+
 class _DocumentFacts:
-    """Lists a document's facts. Positions count words or, with `by_characters`, characters other than white space.
+    """Lists a document's facts, with positions that the function `positions` counts."""
 
-    Counting characters lets us compare two documents that are tokenized differently.
-    """
-
-    def __init__(self, document: Document, by_characters: bool) -> None:
-        self.document, self._by_characters = document, by_characters
-        forms = document.tokens.form
-        self._edges: Sequence[int] = (
-            list(accumulate(map(len, map(squeezed, forms)), initial=0)) if by_characters else range(len(forms) + 1)
-        )
+    def __init__(self, document: Document, positions: Callable[[Document], _Positions]) -> None:
+        self.document, self._counts_words = document, positions is _in_words
+        self._starts, self._ends = positions(document)
 
     def words(self) -> _Facts:
         """Returns the words with their lengths. The length shows when white space at a word's edge was lost."""
-        forms, edges = self.document.tokens.form, self._edges
-        return _Facts(list(zip(edges[:-1], edges[1:], map(len, forms), strict=True)), forms.__getitem__)
+        forms = self.document.tokens.form
+        return _Facts(list(zip(self._starts[:-1], self._ends[1:], map(len, forms), strict=True)), forms.__getitem__)
 
     def sentences(self) -> _Facts:
         sentences = self.document.sentences
         return _Facts(
-            [(self._edges[sentence.start], self._edges[sentence.end]) for sentence in sentences],
+            [(self._starts[sentence.start], self._ends[sentence.end]) for sentence in sentences],
             lambda index: self._words(sentences[index].start, sentences[index].end),
         )
 
@@ -119,7 +149,7 @@ class _DocumentFacts:
         spaces = self.document.tokens.space_after or ()
         unspaced = list(compress(range(len(spaces)), map(not_, spaces)))
         return _Facts(
-            [self._edges[word + 1] for word in unspaced],
+            [self._ends[word + 1] for word in unspaced],
             lambda index: self._words(unspaced[index], unspaced[index] + 2),
         )
 
@@ -130,7 +160,7 @@ class _DocumentFacts:
     def minimal_spans(self) -> _Facts:
         markables = [markable for markable in self.document.markables if markable.minimal]
         return _Facts(
-            [(self._extents[markable.id], markable.minimal) for markable in markables],
+            [(self._extents[markable.id], *map(self._extent, markable.minimal)) for markable in markables],
             lambda index: describe(self.document, markables[index]),
         )
 
@@ -157,20 +187,23 @@ class _DocumentFacts:
     def named_entities(self) -> _Facts:
         entities = self.document.layers.get(NAMED_ENTITIES, ())
         return _Facts(
-            [(entity.spans, entity.label, entity.id, frozenset(entity.attributes.items())) for entity in entities],
+            [
+                (self._extent(entity.spans), entity.label, entity.id, frozenset(entity.attributes.items()))
+                for entity in entities
+            ],
             lambda index: self.document.text_of(entities[index]),
         )
 
     @cached_property
     def _extents(self) -> dict[str, Hashable]:
-        return {markable.id: self._extent(markable) or markable.zeros for markable in self.document.markables}
+        return {markable.id: self._extent(markable.spans) or markable.zeros for markable in self.document.markables}
 
-    def _extent(self, markable: Markable) -> tuple[tuple[int, int], ...]:
-        if not self._by_characters:
-            return markable.spans
-        edges = self._edges
-        spans = [(edges[start], edges[end]) for start, end in markable.spans if edges[start] < edges[end]]
-        return joined(spans) if len(spans) > 1 else tuple(spans)
+    def _extent(self, spans: tuple[Span, ...]) -> tuple[tuple[int, int], ...]:
+        if self._counts_words:
+            return spans
+        starts, ends = self._starts, self._ends
+        pieces = [(starts[start], ends[end]) for start, end in spans if starts[start] < ends[end]]
+        return joined(pieces) if len(pieces) > 1 else tuple(pieces)
 
     def _words(self, start: int, end: int) -> str:
         return self.document.text_of(Span(start, min(end, len(self.document.tokens)))) or "a sentence with no words"

@@ -62,7 +62,8 @@ class Basedata:
         return map(Element.get, self._elements, repeat(spelled.encode()), repeat(""))
 
     def _unescaped(self, texts: Iterable[str]) -> tuple[str, ...]:
-        return tuple(map(restored, texts) if self._has_escapes else texts)
+        cells = tuple(texts)
+        return tuple(map(restored, cells)) if self._has_escapes and "_x" in "".join(cells) else cells
 
     def __len__(self) -> int:
         return len(self.forms)
