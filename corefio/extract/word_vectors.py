@@ -29,10 +29,9 @@ class WordVectorizer:
     @cached_property
     def digest(self) -> str:
         """The SHA-256 digest of the weights that the vectors depend on, as extractor files record it."""
-        digest, weights = hashlib.sha256(), self._encoder.weights
-        for name in sorted(weights):
-            if name.startswith(("embeddings.", "encoder.", "transformer.")) and name.endswith((".weight", ".bias")):
-                digest.update(weights[name].tobytes())
+        digest = hashlib.sha256()
+        for weights in self._encoder.parameters():
+            digest.update(weights.tobytes())
         return digest.hexdigest()
 
     def vectors(self, sentences: Sequence[Sequence[str]]) -> Vectors:

@@ -16,7 +16,7 @@ import transformers  # noqa: E402
 
 import corefio  # noqa: E402
 from corefio.sdk import PretrainedEncoder, encoder_cache_folder, identify_encoder, load_encoder  # noqa: E402
-from corefio.sdk.encoders import encoder as encoder_module  # noqa: E402
+from corefio.sdk.encoders import onnx_network  # noqa: E402
 from corefio_resolvers.neural.encoding.selection import Channel  # noqa: E402
 from corefio_resolvers.neural.encoding.windows import encoder_input  # noqa: E402
 from corefio_resolvers.neural.encoding.word_encoder import WordEncoder  # noqa: E402
@@ -77,6 +77,10 @@ def test_windows_cover_each_word_once_and_fit_the_encoder(encoder):
         ("camembert", {}),
         ("distilbert", {}),
         ("electra", {"embedding_size": 32}),
+        ("electra", {"embedding_size": 16}),
+        ("mpnet", {}),
+        ("deberta-v2", {}),
+        ("albert", {}),
     ],
 )
 def test_each_kind_gives_the_states_that_transformers_does(kind, more, encoder, tmp_path):
@@ -93,11 +97,32 @@ def test_weights_in_bfloat16_are_read(encoder, tmp_path):
     assert last_states(ours) == pytest.approx(expected.numpy(), abs=1e-4)
 
 
-@pytest.mark.parametrize("kind", ["mpnet", "deberta-v2", "longformer"])
-def test_another_kind_is_refused(kind, encoder, tmp_path):
+def attention_of_words(folder, channels):
+    ours = WordEncoder(loaded(folder))
+    windows = list(ours.windows(["Ida", "met", "Tom", "I", "saw", "it"], [0]))
+    ((_, _, attention),) = ours.states_and_attention(windows, [2], channels)
+    return torch.tensor(ours.encoder.with_markers(windows[0].pieces[None])), attention
+
+
+def test_attention_keeps_to_a_layers_window(encoder, tmp_path):
+    """ModernBERT's second layer sees two pieces to each side here."""
+    markers = {f"{name}_token_id": 0 for name in ("pad", "bos", "eos", "cls", "sep")}
+    model = random_model("modernbert", local_attention=4, attn_implementation="eager", **markers)
+    pieces, attention = attention_of_words(saved(model, tmp_path, encoder), [Channel(2, 1, False)])
+    expected = model(pieces, output_attentions=True).attentions[1][0, 1, 5, [4, 3]]
+    assert attention[4, :2, 0] == pytest.approx(255 + np.log(expected.numpy()) * 254 / 12, abs=0.6)
+    assert attention[4, 2:4, 0].tolist() == [1, 1]
+
+
+def test_a_kind_that_hides_its_attention_gives_the_least_weight(encoder, tmp_path):
+    _, attention = attention_of_words(saved(random_model("mpnet"), tmp_path, encoder), [Channel(1, 0, True)])
+    assert attention[3, :4, 0].tolist() == [1, 1, 1, 0]
+
+
+def test_a_kind_that_is_no_encoder_is_refused(encoder, tmp_path):
     shutil.copytree(encoder, tmp_path / "copy")
-    transformers.AutoConfig.for_model(kind).save_pretrained(tmp_path / "copy")
-    with pytest.raises(corefio.CorefioError, match=f"of the kind {kind}, which we cannot run"):
+    transformers.AutoConfig.for_model("gpt2").save_pretrained(tmp_path / "copy")
+    with pytest.raises(corefio.CorefioError, match="cannot be used as an encoder"):
         loaded(tmp_path / "copy")
 
 
@@ -145,8 +170,8 @@ def test_only_tokenizer_json_decides_about_case(encoder, tmp_path):
 
 
 def test_threads_share_one_load(encoder, tmp_path, monkeypatch):
-    sessions, new_session = [], encoder_module.new_session
-    monkeypatch.setattr(encoder_module, "new_session", lambda *given: sessions.append(1) or new_session(*given))
+    sessions, new_session = [], onnx_network.new_session
+    monkeypatch.setattr(onnx_network, "new_session", lambda *given: sessions.append(1) or new_session(*given))
     pretrained, results = identify_encoder(str(shutil.copytree(encoder, tmp_path / "copy"))), []
     threads = [threading.Thread(target=lambda: results.append(last_states(load_encoder(pretrained)))) for _ in range(4)]
     for thread in threads:

@@ -52,7 +52,7 @@ def test_a_stopped_run_goes_on_to_the_same_model(settings, tmp_path):
 def test_a_second_run_reads_the_cache_and_not_the_encoder(settings, monkeypatch):
     corpus = list(stories(10))
     first = corefio.train("neural", corpus, settings=settings)
-    monkeypatch.setattr("corefio.sdk.encoders.encoder.Encoder._session", None)
+    monkeypatch.setattr("corefio.sdk.encoders.onnx_network.OnnxNetwork._session", None)
     assert same_weights(first, corefio.train("neural", corpus, settings=settings))
 
 

@@ -1,1 +1,1 @@
-"""Pretrained encoders of BERT's kind, run on ONNX Runtime. Resolvers and extraction share this code."""
+"""Pretrained encoders, which resolvers and extraction share. Those with BERT's layers run on ONNX Runtime."""

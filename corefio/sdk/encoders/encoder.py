@@ -1,26 +1,23 @@
 """A pretrained encoder that is ready to run. A process loads each one once, however many threads ask for it."""
 
 import hashlib
-import os
 import threading
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, suppress
 from pathlib import Path
-from zipfile import BadZipFile, ZipFile
+from typing import Any, Protocol
 
 import numpy as np
-from filelock import FileLock
 from numpy.typing import NDArray
-from onnxruntime import InferenceSession
 from tokenizers import Tokenizer
 
-from corefio.sdk.encoders.hub import encoder_cache_folder, encoder_folder
-from corefio.sdk.encoders.runtime import check_device, new_session
-from corefio.sdk.encoders.weights import Adapter, EncoderWeights, Floats, read_architecture, reading_encoder
+from corefio.sdk.encoders.architecture import BertArchitecture, LayerNames, read_architecture, reading_encoder
+from corefio.sdk.encoders.hub import encoder_folder
+from corefio.sdk.encoders.onnx_network import OnnxNetwork
+from corefio.sdk.encoders.runtime import check_device
+from corefio.sdk.encoders.weights import Adapter, EncoderWeights, Floats
 from corefio.sdk.storage.encoders import PretrainedEncoder
-from corefio.support.errors import CorefioError, UsageError
-from corefio.support.files import whole_file
+from corefio.support.errors import UsageError, require_extra
 
 CALIBRATION_TEXT = (
     "When the ferry docked at 6:40, Ms. Okafor told her two sons that they could not keep the dog. “Why not?” one of "
@@ -31,14 +28,23 @@ CALIBRATION_TEXT = (
 
 _GRAPH_VERSION = 1
 """This is raised whenever the graph changes, so that no cached one is used."""
-_GRAPH_MEMBER = "encoder.onnx"
 _BATCH_PIECES = 512
 _MOST_LOADED = 3
-_LOADING = threading.RLock()
+_LOADING = threading.Lock()
 _loaded: dict[tuple[object, ...], "Encoder"] = {}
 
 
 Pieces = Sequence[int] | NDArray[np.int64]
+
+
+class _Network(Protocol):
+    """An encoder's layers. `run` takes texts by pieces, with their markers."""
+
+    def prepare(self) -> None: ...
+
+    def run(self, pieces: NDArray[np.int64], outputs: Sequence[str]) -> Sequence[Floats]: ...
+
+    def parameters(self) -> Iterator[Floats]: ...
 
 
 def load_encoder(
@@ -76,7 +82,7 @@ class Encoder:
     def __init__(
         self, folder: Path, weights_identity: str, depth: int | None, adapter: Adapter, int8: bool, device: str
     ) -> None:
-        self.folder, self._int8, self._device = folder, int8, device
+        self.folder = folder
         self.architecture = read_architecture(folder)
         self.depth = depth or self.architecture.layers
         if self.depth > self.architecture.layers:
@@ -92,19 +98,19 @@ class Encoder:
             self.tokenizer.no_padding()
             self.tokenizer.encode_special_tokens = True  # "<s>" in a user's text is ordinary text.
             self._first_piece, self._last_piece = self.tokenizer.encode("").ids
-            self.weights = EncoderWeights(folder, adapter)
-            self._positions = self._position_embeddings()
         settings = repr((_GRAPH_VERSION, weights_identity, self.depth, int8, self.architecture))
         self.identity = hashlib.sha256(settings.encode() + tokenizer_json).hexdigest()[:32]
         """A digest of everything that the output depends on."""
-        self._graph_file = encoder_cache_folder() / "graphs" / f"{self.identity}.zip"
-        self._sessions: dict[int, InferenceSession] = {}
+        with reading_encoder(folder):
+            self._network = self._new_network(adapter, int8, device)
 
     def prepare(self) -> None:
         """Builds the graph and caches it on disk, so that later processes start at once."""
-        with _LOADING:
-            if not self._graph_file.exists() and not self._sessions:
-                self._graph()
+        self._network.prepare()
+
+    def parameters(self) -> Iterator[Floats]:
+        """Yields the weights that the last layer's states depend on, in the order of their names."""
+        return self._network.parameters()
 
     def run(self, texts: Sequence[Pieces], outputs: Sequence[str]) -> Iterator[tuple[int, dict[str, Floats]]]:
         """Encodes the pieces of texts, and yields each text's index with the wanted outputs, in any order.
@@ -115,55 +121,37 @@ class Encoder:
         """
         for batch in _batches(texts):
             pieces = np.array([texts[index] for index in batch], np.int64)
-            values = self._session().run(outputs, {"embeddings": self._embeddings(pieces)})
+            values = self._network.run(self.with_markers(pieces), outputs)
             for row, index in enumerate(batch):
                 yield index, {name: value[row] for name, value in zip(outputs, values, strict=True)}
+
+    def layer_names(self, index: int) -> LayerNames:
+        """Returns the names of the parts that an adapter may change, in the layer with this index, from 0."""
+        if not isinstance(self.architecture, BertArchitecture):
+            cause = f"an encoder of the kind {self.architecture.kind} cannot be adapted"
+            raise UsageError(cause, "give one with BERT's layers, or --set adapter_epochs=0")
+        return self.architecture.layer_names(index)
+
+    def in_torch(self, **options: Any) -> Any:
+        """Returns the same layers as a frozen model of transformers, loaded with `options` and no adapter."""
+        from corefio.sdk.encoders.transformers_network import load_transformer
+
+        return load_transformer(self.folder, num_hidden_layers=self.depth, **options)
 
     def with_markers(self, pieces: NDArray[np.int64]) -> NDArray[np.int64]:
         """Returns texts by pieces, with the encoder's markers for the start and the end around each text."""
         return np.pad(pieces, ((0, 0), (1, 1)), constant_values=((0, 0), (self._first_piece, self._last_piece)))
 
-    def _embeddings(self, pieces: NDArray[np.int64]) -> Floats:
-        marked = self.with_markers(pieces)
-        with reading_encoder(self.folder):
-            return self.weights.rows("embeddings.word_embeddings.weight", marked) + self._positions[: marked.shape[1]]
+    def _new_network(self, adapter: Adapter, int8: bool, device: str) -> _Network:
+        if not isinstance(self.architecture, BertArchitecture):
+            require_extra(f"an encoder of the kind {self.architecture.kind}", "neural", "torch", "transformers")
+            from corefio.sdk.encoders.transformers_network import TransformersNetwork
 
-    def _position_embeddings(self) -> Floats:
-        positions = self.weights["embeddings.position_embeddings.weight"][self.architecture.first_position :]
-        if positions.shape[1] != self.architecture.width:
-            raise ValueError("its embeddings are narrower than its layers")
-        if self.architecture.kind == "distilbert":
-            return positions
-        return positions + self.weights["embeddings.token_type_embeddings.weight"][0]
-
-    def _session(self) -> InferenceSession:
-        # A forked worker inherits a session without its threads, so each process needs its own.
-        with _LOADING:
-            if os.getpid() not in self._sessions:
-                self._sessions[os.getpid()] = new_session(self._graph(), self._device)
-            return self._sessions[os.getpid()]
-
-    def _graph(self) -> bytes:
-        """Returns the cached graph, or builds it if there is none or its checksum is wrong."""
-        with ExitStack() as stack:
-            with suppress(OSError):  # Other processes wait for this one's graph, unless the cache is read-only.
-                stack.enter_context(FileLock(self._graph_file.with_suffix(".lock")))
-            with suppress(OSError, BadZipFile, KeyError, EOFError), ZipFile(self._graph_file) as archive:
-                return archive.read(_GRAPH_MEMBER)
-            graph = self._built_graph()
-            with suppress(CorefioError), whole_file(self._graph_file) as stream, ZipFile(stream, "w") as archive:
-                archive.writestr(_GRAPH_MEMBER, graph)
-            return graph
-
-    def _built_graph(self) -> bytes:
-        from corefio.sdk.encoders.graph import encoder_graph
-
-        sample = None
-        if self._int8:
-            pieces = self.tokenizer.encode(CALIBRATION_TEXT, add_special_tokens=False).ids
-            sample = self._embeddings(np.array([pieces[: self.max_pieces]]))
-        with reading_encoder(self.folder):
-            return encoder_graph(self.architecture, self.weights, self.depth, sample)
+            return TransformersNetwork(self.folder, device)
+        pieces = self.tokenizer.encode(CALIBRATION_TEXT, add_special_tokens=False).ids[: self.max_pieces]
+        calibration = self.with_markers(np.array([pieces])) if int8 else None
+        weights = EncoderWeights(self.folder, adapter)
+        return OnnxNetwork(self.architecture, weights, self.depth, calibration, device, self.identity)
 
 
 def _batches(texts: Sequence[Pieces]) -> Iterator[list[int]]:

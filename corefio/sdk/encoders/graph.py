@@ -6,15 +6,16 @@ from typing import Any
 import numpy as np
 from onnx import ModelProto, TensorProto, helper, numpy_helper
 
+from corefio.sdk.encoders.architecture import BertArchitecture
 from corefio.sdk.encoders.runtime import new_session
-from corefio.sdk.encoders.weights import Architecture, EncoderWeights, Floats
+from corefio.sdk.encoders.weights import EncoderWeights, Floats
 
 _WEIGHT_LEVELS = 63
 """Weights have seven bits, because AVX2 adds two products in 16 bits, where eight would overflow."""
 _INPUT_LEVELS = 127
 
 
-def encoder_graph(architecture: Architecture, weights: EncoderWeights, depth: int, sample: Floats | None) -> bytes:
+def encoder_graph(architecture: BertArchitecture, weights: EncoderWeights, depth: int, sample: Floats | None) -> bytes:
     """Returns the graph of the first `depth` layers. Its input is `embeddings`: texts by pieces by width.
 
     Its outputs are `states.0` for the embeddings and, for each layer N from 1, `states.N`, `queries.N` and `keys.N`.
@@ -32,7 +33,9 @@ def encoder_graph(architecture: Architecture, weights: EncoderWeights, depth: in
     return graph.serialized()
 
 
-def _float_values(architecture: Architecture, weights: EncoderWeights, layer: int, given: Floats) -> dict[str, Floats]:
+def _float_values(
+    architecture: BertArchitecture, weights: EncoderWeights, layer: int, given: Floats
+) -> dict[str, Floats]:
     """Runs one layer in float32, and returns its outputs and the input of each of its linear parts."""
     graph = _GraphBuilder(architecture, weights, f"states.{layer - 1}" if layer else "embeddings")
     if layer:
@@ -47,7 +50,7 @@ def _float_values(architecture: Architecture, weights: EncoderWeights, layer: in
 class _GraphBuilder:
     """A graph under construction. A value in it is known by its name."""
 
-    def __init__(self, architecture: Architecture, weights: EncoderWeights, input_name: str) -> None:
+    def __init__(self, architecture: BertArchitecture, weights: EncoderWeights, input_name: str) -> None:
         self.input = input_name
         self.outputs: list[str] = []
         self.linear_inputs: list[str] = []

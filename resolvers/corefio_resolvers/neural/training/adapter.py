@@ -1,12 +1,10 @@
 """A pretrained encoder in torch, with trainable low-rank changes to its linear layers (Hu and others 2022)."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import torch
-import transformers
 from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
@@ -42,21 +40,12 @@ class AdaptableEncoder(nn.Module):
         super().__init__()
         self._encoder, self._start = encoder, start
         self._precision = torch.bfloat16 if has_bfloat16(device) else torch.float32
-        with _quiet_transformers():
-            self.model = transformers.AutoModel.from_pretrained(
-                encoder.folder,
-                # The fused attention is the faster one in float32 only.
-                attn_implementation="eager" if self._precision == torch.bfloat16 else "sdpa",
-                num_hidden_layers=encoder.depth,
-                use_safetensors=True,
-                dtype=torch.float32,
-            )
-        self.model.pooler = None
-        self.model.eval().requires_grad_(False)
+        # The fused attention is the faster one in float32 only.
+        self.model = encoder.in_torch(attn_implementation="eager" if self._precision == torch.bfloat16 else "sdpa")
         self._pretrained: dict[str, Tensor] = {}
         """The biases and norms that are trained, as they were before any adapting."""
         for index in range(encoder.depth):
-            for name in encoder.architecture.layer_names(index):
+            for name in encoder.layer_names(index):
                 self._prepare_part(name, is_trained=index >= encoder.depth - layers or f"{name}.bias" in start)
 
     @property
@@ -72,7 +61,7 @@ class AdaptableEncoder(nn.Module):
 
     def queries_and_keys(self, layer: int, head: int) -> Sequence[Tensor]:
         """Returns what one attention head computed for the latest text. `layer` is a trained one, from 1."""
-        names, heads = self._encoder.architecture.layer_names(layer - 1), self._encoder.architecture.heads
+        names, heads = self._encoder.layer_names(layer - 1), self._encoder.architecture.heads
         outputs = (self.model.get_submodule(name).last_output[0] for name in (names.query, names.key))
         return [output.unflatten(1, (heads, -1))[:, head].float() for output in outputs]
 
@@ -106,18 +95,3 @@ class AdaptableEncoder(nn.Module):
             self._pretrained[f"{name}.{kind}"] = weight.detach().clone()
             weight.data = weight.data + torch.tensor(self._start.get(f"{name}.{kind}", 0.0)).float()
             weight.requires_grad_(True)
-
-
-@contextmanager
-def _quiet_transformers() -> Iterator[None]:
-    """Hides the progress bar and the remarks on unused weights, which a user cannot act on."""
-    logging = transformers.logging
-    verbosity, had_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
-    logging.set_verbosity_error()
-    logging.disable_progress_bar()
-    try:
-        yield
-    finally:
-        logging.set_verbosity(verbosity)
-        if had_bars:
-            logging.enable_progress_bar()

@@ -118,6 +118,8 @@ class NeuralTrainer:
         from corefio_resolvers.neural.training.adaptation import adapted
 
         settings, (model, pretrained) = self._settings, teacher
+        if settings.adapter_epochs:
+            self._encoder.encoder.layer_names(0)  # An encoder that cannot be adapted is refused before the long work.
         limit = by_corpus(settings.max_words).get(UNLABELLED)
         documents = sample_of((example.document for example in self._data.unlabelled), int(limit) if limit else None)
         depth = max(model.selection.layers)
