@@ -97,6 +97,11 @@ def test_weights_in_bfloat16_are_read(encoder, tmp_path):
     assert last_states(ours) == pytest.approx(expected.numpy(), abs=1e-4)
 
 
+def test_a_piece_that_the_weights_lack_is_refused(encoder):
+    with pytest.raises(corefio.CorefioError, match="more pieces than its weights"):
+        last_states(loaded(encoder), np.array([5, 900]))
+
+
 def attention_of_words(folder, channels):
     ours = WordEncoder(loaded(folder))
     windows = list(ours.windows(["Ida", "met", "Tom", "I", "saw", "it"], [0]))

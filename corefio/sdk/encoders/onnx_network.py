@@ -60,7 +60,7 @@ class OnnxNetwork:
 
     def _embeddings(self, pieces: NDArray[np.int64]) -> Floats:
         with reading_encoder(self._weights.folder):
-            return self._weights.rows("embeddings.word_embeddings.weight", pieces) + self._positions[: pieces.shape[1]]
+            return self._weights.word_embeddings(pieces) + self._positions[: pieces.shape[1]]
 
     def _session(self) -> InferenceSession:
         # A forked worker inherits a session without its threads, so each process needs its own.
