@@ -111,3 +111,11 @@ def test_a_scheme_is_named_by_what_tells_its_path_from_the_others(sources, names
     from corefio_resolvers.neural.training.texts import scheme_names
 
     assert list(scheme_names(sources).values()) == names
+
+
+def test_a_scheme_can_serve_several_languages(settings):
+    corpora = {"first": list(stories(3)), "second": list(stories(3, seed=1))}
+    languages = "second:es+second:Catalan"
+    model = corefio.train("neural", corpora, settings=settings | {"epochs": 1, "languages": languages}).model
+    assert [scheme.languages for scheme in model.schemes] == [("en",), ("es", "ca")]
+    assert [model.scheme_for(code) for code in ("ca", "es", "fi")] == [1, 1, 0]

@@ -45,7 +45,10 @@ class NeuralSettings(Settings):
     max_words: Names = ()
     """The most words to train on: N for every corpus, or NAME:N for one, such as unlabelled:N. By default, all."""
     languages: Names = ()
-    """The language of corpora that state none: CODE for every corpus, or NAME:CODE for one."""
+    """The languages that a scheme serves, if not its corpus's: CODE for every corpus, or NAME:CODE for one.
+
+    A corpus may be named several times, with its own language first.
+    """
     seed: int = Field(default=0, ge=0, lt=2**31)
     """The seed of the first weights, the order of texts, and dropout."""
 
@@ -73,6 +76,9 @@ class NeuralSettings(Settings):
         return tuple(name + code for name, code in entries)
 
 
-def by_corpus(entries: Names) -> dict[str, str]:
+def by_corpus(entries: Names) -> dict[str, list[str]]:
     """Returns the values of NAME:VALUE entries by corpus. An entry with no name is under "", and is for all others."""
-    return {name: value for name, _, value in (entry.rpartition(":") for entry in entries)}
+    values: dict[str, list[str]] = {}
+    for name, _, value in (entry.rpartition(":") for entry in entries):
+        values.setdefault(name, []).append(value)
+    return values

@@ -41,8 +41,8 @@ class TrainingCorpus:
     name: str
     examples: Sequence[Example]
     excerpts: list[Excerpt]
-    language: str
-    """The code that the user gave, if any."""
+    languages: Sequence[str]
+    """The codes that the user gave, if any."""
 
     @property
     def is_partial(self) -> bool:
@@ -64,7 +64,7 @@ class TrainingCorpus:
             # Corpora that mark no singletons still have a few, by mistake or where a text was cut.
             singletons=sizes[True] > 0.1 * sizes.total(),
             has_syntax=all(has_usable_syntax(document) for document in documents),
-            languages=(self.language,) if self.language else _usual_languages(documents),
+            languages=tuple(self.languages) or _usual_languages(documents),
             zero_relations=_usual_zero_relations(documents),
         )
 
@@ -116,8 +116,8 @@ def corpora(examples: Sequence[Example], settings: NeuralSettings) -> list[Train
     corpus_list = []
     for name, corpus_examples in grouped.items():
         limit = limits.get(name, limits.get(""))
-        parts = excerpts((example.gold for example in corpus_examples), None if limit is None else int(limit))
-        corpus_list.append(TrainingCorpus(name, corpus_examples, parts, languages.get(name, languages.get("", ""))))
+        parts = excerpts((example.gold for example in corpus_examples), int(limit[-1]) if limit else None)
+        corpus_list.append(TrainingCorpus(name, corpus_examples, parts, languages.get(name, languages.get("", []))))
     if all(corpus.is_partial for corpus in corpus_list):
         cause = "GAP marks only three mentions in a text, which is too few to learn mentions from"
         raise CorefioError(cause, "train on a fully annotated corpus beside it")

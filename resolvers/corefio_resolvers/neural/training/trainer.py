@@ -10,7 +10,6 @@ import numpy as np
 import torch
 
 from corefio import UsageError, sdk
-from corefio.language import document_language
 from corefio.sdk import Curve, PretrainedEncoder, TrainingData, TrainingReport
 from corefio_resolvers.neural.encoding.cache import EncodingCache
 from corefio_resolvers.neural.encoding.word_encoder import WordEncoder
@@ -121,7 +120,8 @@ class NeuralTrainer:
         if settings.adapter_epochs:
             self._encoder.encoder.layer_names(0)  # An encoder that cannot be adapted is refused before the long work.
         limit = by_corpus(settings.max_words).get(UNLABELLED)
-        documents = sample_of((example.document for example in self._data.unlabelled), int(limit) if limit else None)
+        unlabelled = (example.document for example in self._data.unlabelled)
+        documents = sample_of(unlabelled, int(limit[-1]) if limit else None)
         depth = max(model.selection.layers)
         teacher_encoder = sdk.load_encoder(pretrained, depth=depth, adapter=model.adapter, device=self.encoding_device)
         labeller = Teacher(model, teacher_encoder, self._cache_folder)
@@ -188,14 +188,7 @@ class NeuralTrainer:
     def _first_head(self, model: NeuralModel, texts: Sequence[TrainingText], cache: EncodingCache) -> Head:
         head = new_head(model)
         if self._start is not None:
-            names = [scheme.name for scheme in self._start.schemes]
-            sources = [
-                names.index(corpus.name)
-                if corpus.name in names
-                else self._start.scheme_for(corpus.language or document_language(corpus.examples[0].gold))
-                for corpus in self._complete
-            ]
-            take_weights(head, model, self._start, sources)
+            take_weights(head, model, self._start)
             return head
         sample = _spread(texts, _STATISTICS_WORDS)
         states = np.concatenate([cache.read(window).states for text in sample for window in text.windows])

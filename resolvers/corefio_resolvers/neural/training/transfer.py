@@ -1,21 +1,20 @@
 """Takes the first weights of a new head from a trained one."""
 
-from collections.abc import Sequence
-
 import torch
 
-from corefio_resolvers.neural.model import NeuralModel
+from corefio_resolvers.neural.model import NeuralModel, Scheme
 from corefio_resolvers.neural.network.head import Head
 from corefio_resolvers.neural.zeros import FIRST_RELATION, zero_kind
 
 
-def take_weights(head: Head, model: NeuralModel, start: NeuralModel, sources: Sequence[int]) -> None:
-    """Scheme `i` of `model` begins as scheme `sources[i]` of `start`, and a new common word as any rare one."""
+def take_weights(head: Head, model: NeuralModel, start: NeuralModel) -> None:
+    """Each scheme of `model` begins as the nearest one of `start`, and a new common word as any rare one."""
+    sources = [_nearest_scheme(scheme, start) for scheme in model.schemes]
     with_shared = [0, *(1 + source for source in sources)]
     known = start.word_ids
     rows = {
         "words.common.weight": [0, *(known.get(word, 0) for word in model.vocabulary)],
-        "words.scheme.weight": list(sources),
+        "words.scheme.weight": sources,
         "detector.output.weight": with_shared,
         "detector.output.bias": with_shared,
         "task.weight": with_shared,
@@ -30,3 +29,10 @@ def take_weights(head: Head, model: NeuralModel, start: NeuralModel, sources: Se
     if model.entity_types != start.entity_types:
         del weights["types.weight"], weights["types.bias"]
     head.load_state_dict({name: torch.tensor(array) for name, array in weights.items()}, strict=False)
+
+
+def _nearest_scheme(scheme: Scheme, start: NeuralModel) -> int:
+    """Returns the index of the scheme that has the same name, or else of the one for its language."""
+    if any(known.name == scheme.name for known in start.schemes):
+        return start.scheme_named(scheme.name)
+    return start.scheme_for(next(iter(scheme.languages), ""))
