@@ -5,18 +5,20 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, count
-from typing import Self
 
 from jinja2.utils import htmlsafe_json_dumps
 
+from corefio.language.names.columns import Columns
 from corefio.model import Document
-from corefio.scoring import DocumentScore, Mistake
+from corefio.scoring import DocumentScore
 from corefio.scoring.assignment import best_pairs
-from corefio.scoring.error_kinds import errors_of
+from corefio.scoring.error_kinds import Repair, difference_of, repairs_of
 from corefio.scoring.matching import Matching
+from corefio.scoring.matching.heads import SyntaxHeads
+from corefio.scoring.mention_forms import best_analysed
 from corefio.scoring.metrics import shown_metrics
 from corefio.scoring.results import Scored
-from corefio.scoring.scorer import document_score
+from corefio.scoring.scorer import bare_score
 from corefio.viewer.identities import Identities, identities_of, shared_numbers
 from corefio.viewer.side import Side, renumbered, side
 
@@ -33,80 +35,68 @@ class DocumentContent:
     summary: Mapping[str, object]
     """The document's row in the overview."""
     has_templates: bool
+    scores: Sequence[DocumentScore] = ()
+    """The score of each response."""
 
 
 def shown_alone(document: Document) -> DocumentContent:
     """Returns the content of a document that is shown without a response."""
     rows = list(_row_starts(document))
-    sides = [side(document, rows, _numbers(document))]
+    sides = [side(Columns(document), rows, _numbers(document))]
     sentences = _sentence_numbers(document, rows)
     data = {"language": document.language, "sentences": sentences, "sides": sides, "comparisons": []}
     return DocumentContent(document.full_name, _json(data), _size(document), bool(document.templates))
 
 
-@dataclass(frozen=True, slots=True)
-class ComparedDocument:
-    """One document of the key, beside the same document of one response.
-
-    Response chains that have no partner in the key are numbered from `first_unpaired` on.
-    """
-
-    name: str
-    language: str | None
-    size: Mapping[str, int]
-    sentences: list[int]
-    key: Side | None
-    """The page shows the key once, so only the comparison with the first response has it."""
-    response: Side
-    identities: Identities
-    first_unpaired: int
-    errors: list[Mistake]
-    score: DocumentScore
-
-    @classmethod
-    def of(cls, matching: Matching, response_roles: Sequence[str]) -> Self:
-        key, response = matching.key_side.document, matching.response_side.document
-        rows, numbers = list(_row_starts(key)), _numbers(key)
-        is_first = matching.response_side.role == response_roles[0]
-        scored = [{mention.markable.id for mention in mentions} for mentions in (matching.key, matching.response)]
-        return cls(
-            key.full_name,
-            key.language,
-            _size(key),
-            _sentence_numbers(key, rows),
-            side(key, rows, numbers, scored[0]) if is_first else None,
-            side(response, _level_rows(rows, matching), _response_numbers(matching, numbers), scored[1]),
-            identities_of(matching, among_several=len(response_roles) > 1),
-            len(numbers) + 1,
-            errors_of(matching),
-            document_score(matching),
-        )
-
-
-def compared(comparisons: Sequence[ComparedDocument]) -> DocumentContent:
-    """Returns the content of one document of the key, beside all its responses."""
-    first = comparisons[0]
-    responses = [comparison.response for comparison in comparisons]
-    if len(responses) > 1:
-        numbers = shared_numbers(responses, [comparison.identities for comparison in comparisons], first.first_unpaired)
-        responses = list(map(renumbered, responses, numbers))
-    assert first.key is not None
-    sides = [first.key, *responses]
-    shown = [
+def compared(matchings: Sequence[Matching]) -> DocumentContent:
+    """Returns the content of one document of the key, given its matching with each response."""
+    key = matchings[0].key_side.document
+    rows = list(_row_starts(key))
+    identities = [identities_of(matching, among_several=len(matchings) > 1) for matching in matchings]
+    sides = _sides(matchings, rows, identities)
+    scores = list(map(bare_score, matchings))
+    repairs = [
+        repairs_of(matching, SyntaxHeads(best_analysed([matching.key_side, matching.response_side])))
+        for matching in matchings
+    ]
+    comparisons = [
         {
-            "figures": figures(comparison.score),
-            "errors": list(map(_error, comparison.errors)),
-            "identities": comparison.identities,
+            "figures": figures(scores[index]),
+            "errors": [_error(repair, matching) for repair in repairs[index]],
+            "identities": identities[index],
         }
-        for comparison in comparisons
+        for index, matching in enumerate(matchings)
     ]
     summary = {
-        **first.size,
-        "conll": [comparison.score.conll for comparison in comparisons],
-        "errors": [Counter(error.kind for error in comparison.errors) for comparison in comparisons],
+        **_size(key),
+        "conll": [score.conll for score in scores],
+        "errors": [Counter([repair.kind for repair in of_response]) for of_response in repairs],
     }
-    data = {"language": first.language, "sentences": first.sentences, "sides": sides, "comparisons": shown}
-    return DocumentContent(first.name, _json(data), summary, any(drawn["templates"] for drawn in sides))
+    sentences = _sentence_numbers(key, rows)
+    data = {"language": key.language, "sentences": sentences, "sides": sides, "comparisons": comparisons}
+    return DocumentContent(key.full_name, _json(data), summary, any(drawn["templates"] for drawn in sides), scores)
+
+
+def _sides(matchings: Sequence[Matching], rows: list[int], identities: Sequence[Identities]) -> list[Side]:
+    """Returns the key's side, and then that of each response."""
+    columns = Columns(matchings[0].key_side.document)
+    key_numbers = _numbers(columns.document)
+    key = side(columns, rows, key_numbers, {mention.markable.id for mention in matchings[0].key})
+    responses = [
+        side(
+            columns.for_annotation(matching.response_side.document),
+            _level_rows(rows, matching),
+            _response_numbers(matching, key_numbers),
+            {mention.markable.id for mention in matching.response},
+        )
+        for matching in matchings
+    ]
+    if len(responses) > 1:
+        responses = list(map(renumbered, responses, shared_numbers(responses, identities, len(key_numbers) + 1)))
+    for response in responses:
+        if response["items"] == key["items"]:
+            del response["items"]  # The script then shows the key's, and the page is much smaller.
+    return [key, *responses]
 
 
 def figures(score: Scored) -> dict[str, Mapping[str, float]]:
@@ -123,10 +113,10 @@ def _size(document: Document) -> dict[str, int]:
     return {**size, "templates": len(document.templates)}
 
 
-def _error(error: Mistake) -> dict[str, object]:
-    mentions = [[cited.id for cited in mentions_of_side] for mentions_of_side in (error.key, error.response)]
-    other = {"other": error.other.id} if error.other else {}
-    return {"kind": error.kind, "detail": error.difference, "mentions": mentions, **other}
+def _error(repair: Repair, matching: Matching) -> dict[str, object]:
+    mentions = [[mention.markable.id for mention in of_side] for of_side in (repair.key, repair.response)]
+    other = {"other": repair.other.markable.id} if repair.other else {}
+    return {"kind": repair.kind, "detail": difference_of(repair, matching), "mentions": mentions, **other}
 
 
 def _row_starts(document: Document) -> Iterator[int]:
@@ -156,7 +146,8 @@ def _level_rows(key_rows: list[int], matching: Matching) -> list[int]:
 def _numbers(document: Document) -> dict[int, int]:
     """Numbers the chains by their first mentions. Singletons come last, so that the other numbers stay short."""
     chains = document.chains
-    firsts = [(len(chain) == 1, document.text_order(document.members(chain)[0])) for chain in chains]
+    places = {markable.id: document.text_order(markable) for markable in document.markables}
+    firsts = [(len(chain.members) == 1, min(map(places.__getitem__, chain.members))) for chain in chains]
     return {index: number for number, index in enumerate(sorted(range(len(chains)), key=firsts.__getitem__), 1)}
 
 

@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cache, partial
+from functools import cache
 from html import escape
 from itertools import chain
 from os import PathLike, fspath
@@ -19,7 +19,7 @@ from corefio.scoring import ErrorKind, ScoringOptions
 from corefio.scoring.inputs import settings_for
 from corefio.scoring.matching import ROLES
 from corefio.scoring.metrics import LABELS
-from corefio.scoring.scorer import corpus_score, map_matchings
+from corefio.scoring.scorer import corpus_score, map_by_document
 from corefio.scoring.settings import ScoringSettings
 from corefio.sdk.runtime.choice import ResolverChoice
 from corefio.sdk.runtime.runner import resolve
@@ -27,7 +27,7 @@ from corefio.support.errors import CorefioWarning, UsageError
 from corefio.support.files import StrPath, whole_file
 from corefio.support.parallel import Workers
 from corefio.support.streams import with_repeat_numbers
-from corefio.viewer.content import ComparedDocument, compared, figures, shown_alone
+from corefio.viewer.content import compared, figures, shown_alone
 
 
 @dataclass(frozen=True)
@@ -79,11 +79,10 @@ def view(
         else:
             settings, key = settings_for(key, options)
             roles = names if own_names or len(responses) > 1 else list(ROLES)
-            compare = partial(ComparedDocument.of, response_roles=roles[1:])
-            by_response = map_matchings(compare, key, list(map(as_response, responses)), settings, workers, roles)
-            contents = [compared(comparisons) for comparisons in zip(*by_response, strict=True)]
+            contents = map_by_document(compared, key, list(map(as_response, responses)), settings, workers, roles)
             scores = [
-                corpus_score((comparison.score for comparison in comparisons), settings) for comparisons in by_response
+                corpus_score((content.scores[index] for content in contents), settings)
+                for index in range(len(responses))
             ]
     labels = _distinct([content.name for content in contents])
     html = _template().render(

@@ -6,22 +6,23 @@ An item is a word, or a zero that belongs to a mention. A run is a range of item
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Iterable, Mapping
 from contextlib import suppress
 from operator import add
 from typing import Any
 
 from corefio.language.mention_text import ZERO_SIGN, text_of
-from corefio.language.names import chain_names
-from corefio.model import Document, Link, LinkKind, Markable, Phrase, Template, joined
+from corefio.language.names.chains import chain_name
+from corefio.language.names.columns import Columns
+from corefio.model import Chain, Document, Link, LinkKind, Markable, Phrase, Template, joined
 
 Side = dict[str, list[Any]]
 
 
-def side(document: Document, rows: list[int], numbers: Mapping[int, int], scored: Container[str] | None = None) -> Side:
+def side(columns: Columns, rows: list[int], numbers: Mapping[int, int], scored: Container[str] | None = None) -> Side:
     """Returns the JSON of one annotation. `rows` are the words that start rows, and `numbers` number the chains."""
+    document = columns.document
     items = _PageItems(document)
-    names = chain_names(document)
     number_of = {id: numbers[index] for index, chain in enumerate(document.chains) for id in chain.members}
     links: dict[str, list[Link]] = {}
     for link in document.links:
@@ -31,12 +32,12 @@ def side(document: Document, rows: list[int], numbers: Mapping[int, int], scored
             "id": markable.id,
             "entity": number_of[markable.id],
             "runs": items.runs(markable),
-            "details": list(_details(document, markable, links.get(markable.id, []), scored)),
+            "details": _details(document, markable, links.get(markable.id, ()), scored),
         }
         for markable in sorted(document.markables, key=document.text_order)
     ]
     entities = [
-        {"number": numbers[index], "id": chain.id, "name": names[chain.id] or ZERO_SIGN}
+        {"number": numbers[index], "id": chain.id, "name": _label_of(chain, columns)}
         for index, chain in enumerate(document.chains)
     ]
     return {
@@ -56,6 +57,13 @@ def renumbered(side: Side, numbers: Mapping[int, int]) -> Side:
         return [{**row, key: changed[row[key]]} if row[key] in changed else row for row in rows]
 
     return {**side, "mentions": updated(side["mentions"], "entity"), "entities": updated(side["entities"], "number")}
+
+
+def _label_of(chain: Chain, columns: Columns) -> str:
+    """Returns the chain's name. A singleton is listed by its own words."""
+    if len(chain.members) == 1:
+        return text_of(columns.document, columns.document.markable(chain.members[0]))
+    return chain_name(chain, columns) or ZERO_SIGN
 
 
 class _PageItems:
@@ -81,6 +89,8 @@ class _PageItems:
         if not self._zeros:
             return markable.spans
         words = [(self._of_word(start), self._of_word(end - 1) + 1) for start, end in markable.spans]
+        if len(words) == 1 and not markable.zeros:
+            return tuple(words)
         zeros = map(self._of_zero, _shown_zeros(self._document, markable))
         return joined([*words, *((item, item + 1) for item in zeros)])
 
@@ -144,22 +154,26 @@ def _shown_zeros(document: Document, markable: Markable) -> list[int]:
 
 
 def _details(
-    document: Document, markable: Markable, links: list[Link], scored: Container[str] | None
-) -> Iterator[tuple[str, str]]:
-    """Yields the rows of a mention's tooltip, each as a name and a value."""
-    if markable.head is not None and len(markable.words) > 1:
-        yield "head", document.tokens.form[markable.head]
-    if markable.spans and document.tokens.speaker and (speaker := document.tokens.speaker[markable.spans[0].start]):
-        yield "speaker", speaker
-    for zero in map(document.zeros.__getitem__, markable.zeros):
-        yield "zero", " ".join(filter(None, (zero.form, zero.deps, zero.feats))) or zero.kind
-    for spans in markable.minimal:
-        yield "minimal", " … ".join(map(document.text_of, spans))
+    document: Document, markable: Markable, links: Iterable[Link], scored: Container[str] | None
+) -> list[tuple[str, str]]:
+    """Returns the rows of a mention's tooltip, each as a name and a value."""
+    tokens, spans, rows = document.tokens, markable.spans, []
+    if markable.head is not None and spans[-1].end - spans[0].start > 1:
+        rows.append(("head", tokens.form[markable.head]))
+    if spans and tokens.speaker and (speaker := tokens.speaker[spans[0].start]):
+        rows.append(("speaker", speaker))
+    for index in markable.zeros:
+        zero = document.zeros[index]
+        rows.append(("zero", " ".join(filter(None, (zero.form, zero.deps, zero.feats))) or zero.kind))
+    for minimal in markable.minimal:
+        rows.append(("minimal", " … ".join(map(document.text_of, minimal))))
     if markable.optional:
-        yield "optional", "yes"
-    yield from markable.attributes.items()
+        rows.append(("optional", "yes"))
+    rows += markable.attributes.items()
     for link in links:
         kind = "" if link.kind is LinkKind.OTHER else link.kind.replace("_", " ")
-        yield f"{kind} {link.label}".strip() or "link", "→ " + text_of(document, document.markable(link.target))
+        target = text_of(document, document.markable(link.target))
+        rows.append((f"{kind} {link.label}".strip() or "link", f"→ {target}"))
     if scored is not None and markable.id not in scored:
-        yield "scored", "no"
+        rows.append(("scored", "no"))
+    return rows

@@ -88,7 +88,7 @@ class _Describer:
         if head is None:
             head = syntax.head_of(start, end)
         dependents = [child for child in syntax.children[head] if start <= child < end]
-        is_coordination = any(syntax.deprel[child] == "conj" for child in dependents)
+        is_coordination = "conj" in map(syntax.deprel.__getitem__, dependents)
         pronoun = None if is_coordination else pronoun_at(syntax, head, end - start)
         form = pronoun.form if pronoun else self._form(start, head, dependents)
         mention = Mention(
@@ -151,7 +151,7 @@ class _Describer:
     def _form(self, start: int, head: int, dependents: list[int]) -> Form:
         syntax = self._syntax
         tag = syntax.upos[head]
-        if tag == "PROPN" or (tag == "NOUN" and any(self._is_name_after_title(child) for child in dependents)):
+        if tag == "PROPN" or (tag == "NOUN" and any(map(self._is_name_after_title, dependents))):
             return Form.NAME
         if determined := self._language.determiners.get(syntax.lower[start]):
             return determined
@@ -195,12 +195,11 @@ class _Describer:
         syntax, head = self._syntax, mention.head
         core_words = self._fill_name(mention, dependents) if mention.kind == Kind.NAME else [head]
         if mention.end - mention.start > 1:
+            lower, upos = syntax.lower, syntax.upos
             words = range(mention.start, min(mention.end, mention.start + _MOST_WORDS_FOR_MODIFIERS))
-            content = {syntax.lower[word] for word in words if syntax.upos[word] in _CONTENT_TAGS and word != head}
-            mention.modifiers = frozenset(content.union(syntax.lower[word] for word in core_words)) - {
-                syntax.lower[core_words[-1]],
-                mention.head_word,
-            }
+            content = {lower[word] for word in words if upos[word] in _CONTENT_TAGS and word != head}
+            content.update(map(lower.__getitem__, core_words))
+            mention.modifiers = frozenset(content - {lower[core_words[-1]], mention.head_word})
         mention.semantic_class = self._nouns.semantic_class(mention, core_words[-1])
         mention.number = Number.PLURAL if mention.is_coordination else self._nouns.number(head)
         mention.gender = self._nouns.gender(mention, core_words)

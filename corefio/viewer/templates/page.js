@@ -90,6 +90,7 @@ function openDocument(index) {
   list.show([], "");
   if (index < 0) return byId("text").replaceChildren();
   shown = { ...JSON.parse(sources[index].textContent), index };
+  for (const side of shown.sides) side.items ??= shown.sides[0].items;
   shown.sides.forEach((side, index) => prepareSide(side, index, corpus.names[index]));
   shown.templateLines = templateLines(shown.sides);
   linkSides(shown);
