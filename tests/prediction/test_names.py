@@ -4,6 +4,8 @@ import pytest
 
 import corefio
 from corefio.language.names import chain_names
+from corefio.language.names.chains import chain_name
+from corefio.language.names.columns import Columns
 from corefio.model import ROOT
 from tests.support.bracketed import bracketed
 from tests.support.chained import chained
@@ -116,6 +118,21 @@ def test_a_german_name_after_a_noun():
     document = chained("[a Ihr Vorgänger Markus Lindner] geht. [a Er] lacht.", "de")
     document = document.with_chains([[mention.with_type("person") for mention in document.markables]])
     assert list(chain_names(document).values()) == ["Markus Lindner"]
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("[a la vecina Ana Soler ] llegó . [a Ella ] habló .", "Ana Soler"),
+        ("[a la vecina [b Ana Soler ] ] llegó . [a Ella ] habló .", "la vecina Ana Soler"),
+        ("[a la vecina Eva Soler ] llegó . [a Ella ] habló .", "Eva Soler"),
+    ],
+)
+def test_another_annotation_is_named_by_its_own_chains_and_words(text, name):
+    first = Columns(bracketed("[a la vecina Ana Soler ] llegó . [a Ella ] habló .", language="es"))
+    assert chain_name(first.document.chains[0], first) == "Ana Soler"
+    other = bracketed(text, language="es")
+    assert chain_name(other.chains[0], first.for_annotation(other)) == name
 
 
 def test_the_hero_of_a_dutch_novel(corpora):

@@ -20,6 +20,11 @@ def test_mentions_nest_and_carry_their_chains_number(show):
     assert texts(page, "#list .name") == ["Anna", "her son", "the mill"]
 
 
+def test_a_chain_is_listed_by_its_name_and_a_singleton_by_its_words(show):
+    document = bracketed("[a Ida , who paints ] , sold [b a boat that leaks ] . [a She ] left .")
+    assert texts(show(corefio.view(document).html), "#list .name") == ["Ida", "a boat that leaks"]
+
+
 def test_gapped_and_crossing_mentions_resume_and_a_zero_stands_in_its_place(show):
     plain = bracketed("a man came who sang . fell down old stairs .", zeros=[Zero(1, 0), Zero(6, 1)])
     gapped, zero = Markable("", (Span(0, 2), Span(3, 5)), zeros=(0,)), Markable("", (), zeros=(1,))
