@@ -23,7 +23,7 @@ _OPENING_MARKER = re.compile(rf"[.?!] (?=[A-Z])(?i:{_ENGLISH_MARKERS})\b")
 _ENGLISH_MARKER_SHARE = 0.1
 """A text with this share of English markers is English, and the detector need not be loaded for it."""
 _GLANCE_WORDS = 40
-_SURE_PROBABILITY = 0.9
+_SURE_PROBABILITY = 0.8
 """The detector first gets about `_GLANCE_WORDS` words from all over the sample. If it is this sure, that is enough."""
 _SHORT_TEXT_WORDS = 20
 _FEWEST_ORDINARY_WORDS = 4
