@@ -4,8 +4,9 @@ scipy solves it. Importing scipy takes as long as scoring a whole corpus, and in
 obvious, so scipy is imported only for what remains when the obvious pairs are taken.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from mmap import ACCESS_COPY, mmap
+from operator import itemgetter
 
 from corefio.model import connected_groups
 from corefio.support.errors import warn
@@ -22,13 +23,13 @@ _ROUNDING = 1e-9
 
 def best_sum(weights: Weights) -> float:
     """Returns the total weight of the best pairs."""
-    return sum(weights[cell] for cell in best_pairs(weights))
+    return sum(map(weights.__getitem__, best_pairs(weights)))
 
 
 def best_pairs(weights: Weights) -> list[Cell]:
     """Returns the cells of a best assignment. If several are equally good, it may be any of them."""
     pairs, remaining = _take_obvious_pairs(weights, margin=0)
-    for group in _connected_cells(remaining):
+    for group in _connected_cells(remaining) if remaining else ():
         if len(group) <= _MOST_CELLS_TO_ENUMERATE:
             pairs += _best_of_all_choices(list(group), group)
         else:
@@ -60,25 +61,34 @@ def _take_obvious_pairs(weights: Weights, margin: float) -> tuple[list[Cell], We
     """
     pairs: list[Cell] = []
     while weights:
-        by_row: dict[int, list[float]] = {}
-        by_column: dict[int, list[float]] = {}
-        for (row, column), weight in weights.items():
-            by_row.setdefault(row, [0]).append(weight)
-            by_column.setdefault(column, [0]).append(weight)
-        for line in (*by_row.values(), *by_column.values()):
-            line.sort()
-        for (row, column), weight in weights.items():
-            if row in by_row and column in by_column:
-                in_row, in_column = by_row[row], by_column[column]
-                if weight == in_row[-1] == in_column[-1] and weight >= in_row[-2] + in_column[-2] + margin:
-                    pairs.append((row, column))
-                    del by_row[row], by_column[column]
+        row_best, row_second = _two_heaviest(map(itemgetter(0), weights), weights.values())
+        column_best, column_second = _two_heaviest(map(itemgetter(1), weights), weights.values())
+        for cell, weight in weights.items():
+            row, column = cell
+            is_heaviest = weight == row_best.get(row) == column_best.get(column)
+            if is_heaviest and weight >= row_second.get(row, 0) + column_second.get(column, 0) + margin:
+                pairs.append(cell)
+                del row_best[row], column_best[column]
         count_before = len(weights)
-        weights = {cell: weight for cell, weight in weights.items() if cell[0] in by_row and cell[1] in by_column}
+        weights = {cell: weight for cell, weight in weights.items() if cell[0] in row_best and cell[1] in column_best}
         # Many rounds that each remove only a few cells would take quadratic time.
         if len(weights) > 0.9 * count_before:
             break
     return pairs, weights
+
+
+def _two_heaviest(lines: Iterable[int], weights: Iterable[float]) -> tuple[dict[int, float], dict[int, float]]:
+    """Returns the greatest weight in each row or column, and the next greatest in each that has several."""
+    best: dict[int, float] = {}
+    second: dict[int, float] = {}
+    for line, weight in zip(lines, weights, strict=True):
+        if line not in best:
+            best[line] = weight
+        elif weight > best[line]:
+            best[line], second[line] = weight, best[line]
+        elif weight > second.get(line, 0):
+            second[line] = weight
+    return best, second
 
 
 def _connected_cells(weights: Weights) -> list[Weights]:

@@ -17,6 +17,7 @@ from corefio.scoring.metrics.shares import counts_by_group
 from corefio.scoring.results import DocumentScore, Metrics, Score
 from corefio.scoring.scorer import bare_score, corpus_score, document_score, map_matchings
 from corefio.scoring.settings import ScoringOptions, ScoringSettings
+from corefio.support.collector import rare_collections
 from corefio.support.errors import UsageError
 from corefio.support.parallel import Workers
 
@@ -33,6 +34,7 @@ class ScoredResponse:
     errors: Sequence[Mistake] = ()
 
 
+@rare_collections()
 def score_responses(
     key: Documents,
     responses: Mapping[str, Documents],

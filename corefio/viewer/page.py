@@ -23,6 +23,7 @@ from corefio.scoring.scorer import corpus_score, map_by_document
 from corefio.scoring.settings import ScoringSettings
 from corefio.sdk.runtime.choice import ResolverChoice
 from corefio.sdk.runtime.runner import resolve
+from corefio.support.collector import rare_collections
 from corefio.support.errors import CorefioWarning, UsageError
 from corefio.support.files import StrPath, whole_file
 from corefio.support.parallel import Workers
@@ -49,6 +50,7 @@ class Page:
         return f'<iframe title="Coreference" sandbox="allow-scripts" style="{style}" srcdoc="{source}"></iframe>'
 
 
+@rare_collections()
 def view(
     key: Documents,
     response: Documents | None = None,

@@ -1,5 +1,6 @@
 """α against NLTK's, and κ against scikit-learn's on the items listed one by one."""
 
+from collections import Counter
 from itertools import combinations
 from random import Random
 
@@ -58,9 +59,10 @@ def test_kappa_on_spans_and_on_words():
 
 def test_alpha_is_the_same_to_the_last_digit_in_whatever_order_mentions_come():
     random = Random(0)
-    units = [tuple((annotator, random.randrange(12)) for annotator in range(4)) for _ in range(100)]
+    units = [tuple(12 * annotator + random.randrange(12) for annotator in range(4)) for _ in range(100)]
     units += [unit[: random.randrange(2, 4)] for unit in units * 3]
-    assert len({Coincidences.of(random.sample(units, len(units))) for _ in range(5)}) == 1
+    sizes = Counter(label for unit in units for label in unit)
+    assert len({Coincidences.of(random.sample(units, len(units)), sizes) for _ in range(5)}) == 1
 
 
 def with_forms(forms):

@@ -1,7 +1,7 @@
 """Builds chains from the links that most annotations have."""
 
-from collections.abc import Iterator, Sequence
-from itertools import combinations, product
+from collections.abc import Iterator, Sequence, Set
+from itertools import combinations
 
 from corefio.scoring.agreement.disagreements import Blocks
 
@@ -17,10 +17,11 @@ class MajorityChains:
 
     def __init__(self, blocks: Blocks, voters: int) -> None:
         self._blocks, self._voters = blocks, voters
-        self._sizes = list(map(len, blocks.units))
+        self._sizes = blocks.sizes
         self._chain_of = [[block] for block in range(len(blocks.units))]
-        # By a chain's first block: the annotations, each with its chain, that have all of the chain's blocks together.
-        self._supporters = [set(chains.items()) for chains in blocks.chains]
+        # By a chain's first block: its size, and the annotations, each with its chain, that have all of it together.
+        self._chain_sizes = list(blocks.sizes)
+        self._supporters: list[Set[tuple[int, int]]] = [chains.items() for chains in blocks.chains]
         self.tied: set[int] = set()
         for first, second in self._majority_links():
             if self._chain_of[first] is not self._chain_of[second]:
@@ -32,7 +33,7 @@ class MajorityChains:
         """Lists the pairs of blocks that most annotations link, the strongest first."""
         # A majority has at least two voters, so only blocks on which two annotations agree need to be compared.
         together: dict[object, list[int]] = {}
-        for block in sorted(range(len(self._chain_of)), key=self._sizes.__getitem__, reverse=True):
+        for block in self._blocks.largest_first:
             for two_chains in combinations(self._blocks.chains[block].items(), 2):
                 together.setdefault(two_chains, []).append(block)
         # In a very large group, links to its largest blocks are enough to connect it, and keep the time linear.
@@ -55,25 +56,34 @@ class MajorityChains:
         if balance >= 0:
             longer += shorter
             self._supporters[longer[0]] = supporters
+            self._chain_sizes[longer[0]] += self._chain_sizes[shorter[0]]
             for block in shorter:
                 self._chain_of[block] = longer
 
-    def _balance(self, first: Sequence[int], second: Sequence[int]) -> int:
-        """Counts the pairs of mentions between two chains that the majority links, minus those that it keeps apart."""
-        balance = 0
-        for pair in product(first, second):
-            together, apart = self._votes(*pair)
-            if self._is_majority(together):
-                balance += self._mention_pairs(*pair)
-            elif self._is_majority(apart):
-                balance -= self._mention_pairs(*pair)
+    def _balance(self, shorter: Sequence[int], longer: Sequence[int]) -> int:
+        """Counts the pairs of mentions between two chains that the majority links, minus those that it keeps apart.
+
+        It stops when the sign is certain. Large blocks join first, so that is soon, however long the chain grows.
+        """
+        balance, uncounted = 0, self._chain_sizes[shorter[0]] * self._chain_sizes[longer[0]]
+        for block in longer:
+            for other in shorter:
+                together, apart = self._votes(block, other)
+                pairs = self._mention_pairs(block, other)
+                if self._is_majority(together):
+                    balance += pairs
+                elif self._is_majority(apart):
+                    balance -= pairs
+                uncounted -= pairs
+            if abs(balance) > uncounted:
+                break
         return balance
 
     def _undecided(self) -> Iterator[int]:
         """Yields the main block of each chain that at least half of its annotations attach to another chain."""
         hosts = {chain: self._main_chain(blocks) for chain, blocks in self._blocks.in_chain.items()}
         for chain in self.chains:
-            main_block = min(chain, key=lambda block: (-self._sizes[block], block))
+            main_block = max(sorted(chain), key=self._sizes.__getitem__)
             annotated = self._blocks.chains[main_block].items()
             elsewhere = [annotated_chain for annotated_chain in annotated if hosts[annotated_chain] is not chain]
             if 2 * len(elsewhere) >= len(annotated):

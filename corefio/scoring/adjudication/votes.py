@@ -25,6 +25,7 @@ from corefio.scoring.agreement.disagreements import (
 from corefio.scoring.agreement.units import AnnotatedText, Unit, merged, texts
 from corefio.scoring.matching.projection import MentionProjection
 from corefio.scoring.settings import ScoringSettings
+from corefio.support.collector import rare_collections
 from corefio.support.errors import UsageError, warn
 from corefio.support.parallel import Workers
 
@@ -67,6 +68,7 @@ def adjudicate(*annotations: Documents, workers: Workers | None = None) -> Itera
     return (workers or Workers()).map(_adjudicate_text, texts(annotations))
 
 
+@rare_collections()
 def _adjudicate_text(versions: DocumentVersions) -> Adjudication:
     vote = _Vote(AnnotatedText(versions.documents, ScoringSettings(appositions=True))).result()
     history = combined_history(document.history for document in versions.documents if document)

@@ -1,13 +1,13 @@
 """Krippendorff's α over chains, with the MASI distance (Passonneau, 2006)."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import combinations
 from math import fsum
 
-_Label = tuple[int, int]
-"""An annotator, and the number of a chain in that annotator's work."""
+Label = int
+"""A number for one chain of one annotation. It stands for the set of that chain's mentions."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,30 +19,31 @@ class Coincidences:
     chance_similarity: float = 0
 
     @classmethod
-    def of(cls, units: Iterable[tuple[_Label, ...]]) -> "Coincidences":
-        """Computes the sums for one document from the labels of each mention, in the order of the annotators.
+    def of(cls, units: Iterable[tuple[Label, ...]], sizes: Mapping[Label, int]) -> "Coincidences":
+        """Computes the sums for one document from the size of each label, and the labels of each mention.
 
-        A label stands for the set of mentions in its chain. A mention that only one annotation has is not compared.
+        Those are in the order of the annotations. A mention that only one annotation has is not compared.
         """
-        sizes: defaultdict[_Label, int] = defaultdict(int)
-        uses: defaultdict[_Label, int] = defaultdict(int)
-        shared: defaultdict[tuple[_Label, _Label], int] = defaultdict(int)
-        coincidences: defaultdict[tuple[_Label, _Label], float] = defaultdict(float)
-        # A fixed order makes the rounding the same, however the mentions are listed.
-        for labels, count in sorted(Counter(units).items()):
+        counts = [(labels, count) for labels, count in Counter(units).items() if len(labels) > 1]
+        uses: dict[Label, int] = {}
+        shared: dict[tuple[Label, Label], int] = {}
+        for labels, count in counts:
             for label in labels:
-                sizes[label] += count
-                uses[label] += count if len(labels) > 1 else 0
+                uses[label] = uses.get(label, 0) + count
             for pair in combinations(labels, 2):
-                shared[pair] += count
-                coincidences[pair] += count / (len(labels) - 1)
+                shared[pair] = shared.get(pair, 0) + count
         # Two labels that share no mention have the similarity 0, and each label has the similarity 1 with itself.
-        similarity = {(a, b): _masi_similarity(sizes[a], sizes[b], count) for (a, b), count in shared.items()}
+        similarity = {pair: _masi_similarity(sizes[pair[0]], sizes[pair[1]], count) for pair, count in shared.items()}
         between_labels = fsum([uses[a] * uses[b] * value for (a, b), value in similarity.items()])
+        distances = [
+            count * (1 - similarity[pair]) / (len(labels) - 1)
+            for labels, count in counts
+            for pair in combinations(labels, 2)
+        ]
         return cls(
             values=sum(uses.values()),
-            observed_distance=2 * fsum([coincidences[pair] * (1 - value) for pair, value in similarity.items()]),
-            chance_similarity=sum([count**2 for count in uses.values()]) + 2 * between_labels,
+            observed_distance=2 * fsum(distances),
+            chance_similarity=sum([count * count for count in uses.values()]) + 2 * between_labels,
         )
 
     def __add__(self, other: "Coincidences") -> "Coincidences":

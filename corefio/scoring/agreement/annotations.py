@@ -12,11 +12,13 @@ from corefio.corpus.pairing import DocumentVersions
 from corefio.scoring.agreement.alpha import Coincidences
 from corefio.scoring.agreement.disagreements import Disagreement, disagreements_in
 from corefio.scoring.agreement.kappa import CrossTable, attribute_table, confusion_matrix, kappa, span_table, word_table
-from corefio.scoring.agreement.units import AnnotatedText, chains_of, role, texts
+from corefio.scoring.agreement.units import AnnotatedText, role, texts
 from corefio.scoring.inputs import annotation_aspects, narrowed
+from corefio.scoring.matching import ScoredMention
 from corefio.scoring.results import DocumentScore, Result, Scored
 from corefio.scoring.scorer import bare_score, corpus_score
 from corefio.scoring.settings import ScoringOptions, ScoringSettings, common_signature
+from corefio.support.collector import rare_collections
 from corefio.support.errors import CorefioError, UsageError, unknown_name, warn
 from corefio.support.parallel import Workers
 
@@ -64,6 +66,7 @@ class Agreement(Result):
     disagreements: tuple[Disagreement, ...] = ()
 
 
+@rare_collections()
 def agree(
     *annotations: Documents,
     attributes: Iterable[str] = (),
@@ -156,9 +159,10 @@ def _tally(
     settings: ScoringSettings, attributes: Sequence[str], lists_disagreements: bool, versions: DocumentVersions
 ) -> _DocumentTallies:
     text = AnnotatedText(versions.documents, settings)
+    labels = _Labels(text)
     by_pair = {
         pair: _PairTally(
-            _coincidences(text, pair),
+            labels.coincidences(matching.pairs.items()),
             [bare_score(matching)],
             span_table(matching),
             word_table(matching),
@@ -171,15 +175,26 @@ def _tally(
         number=versions.number,
         name=versions.first.name,
         part=versions.first.part,
-        coincidences=of_all.coincidences if of_all else _coincidences(text, list(text.sides)),
+        coincidences=of_all.coincidences if of_all else labels.coincidences(unit.values() for unit in text.units()),
         by_pair=by_pair,
         disagreements=disagreements_in(text, attributes) if lists_disagreements else [],
         attributes={(annotator, name) for annotator in text.sides for name in text.attributes_of(annotator)},
     )
 
 
-def _coincidences(text: AnnotatedText, annotators: Sequence[int]) -> Coincidences:
-    return Coincidences.of(map(chains_of, text.units(annotators)))
+class _Labels:
+    """The label of each mention of a text, from which α is computed."""
+
+    def __init__(self, text: AnnotatedText) -> None:
+        labels = {
+            mention: mention.chain * text.count + annotator
+            for annotator, mentions in text.mentions.items()
+            for mention in mentions
+        }
+        self._label_of, self._sizes = labels.__getitem__, Counter(labels.values())
+
+    def coincidences(self, units: Iterable[Iterable[ScoredMention]]) -> Coincidences:
+        return Coincidences.of([tuple(map(self._label_of, unit)) for unit in units], self._sizes)
 
 
 def _check_attributes(names: Sequence[str], used: set[tuple[int, str]], annotations: int) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from enum import StrEnum
 
 from corefio.language.mention_text import context_of, sentence_of, text_of
-from corefio.scoring.agreement.units import AnnotatedText, Unit, chains_of, merged
+from corefio.scoring.agreement.units import AnnotatedText, Unit, merged
 from corefio.scoring.assignment import best_pairs
 from corefio.scoring.matching.differences import head_text, quoted
 from corefio.scoring.results import Result
@@ -110,13 +110,16 @@ class Blocks:
 
     def __init__(self, text: AnnotatedText, units: Sequence[Unit]) -> None:
         self._text = text
-        by_chains: dict[frozenset[tuple[int, int]], list[Unit]] = {}
+        by_chains: dict[tuple[tuple[int, int], ...], list[Unit]] = {}
         for unit in units:
-            by_chains.setdefault(frozenset(chains_of(unit)), []).append(unit)
+            chains = sorted([(annotator, mention.chain) for annotator, mention in unit.items()])
+            by_chains.setdefault(tuple(chains), []).append(unit)
         self.units = list(by_chains.values())
-        self.chains = [dict(sorted(chains)) for chains in by_chains]
+        self.chains = list(map(dict, by_chains))
+        self.sizes = list(map(len, self.units))
+        self.largest_first = sorted(range(len(self.units)), key=self.sizes.__getitem__, reverse=True)
         self.in_chain: dict[tuple[int, int], list[int]] = {}
-        for block in sorted(range(len(self.units)), key=lambda block: -len(self.units[block])):
+        for block in self.largest_first:
             for chain in self.chains[block].items():
                 self.in_chain.setdefault(chain, []).append(block)
 

@@ -47,30 +47,25 @@ class AnnotatedText:
         """Returns the names of the attributes that the annotator uses."""
         return set[str]().union(*[markable.attributes for markable in self.sides[annotator].document.markables])
 
-    def units(self, annotators: Sequence[int] | None = None) -> list[Unit]:
-        """Returns the units of these annotators, or of all."""
-        mentions = {annotator: self.mentions[annotator] for annotator in annotators or self.mentions}
-        return _units(mentions, [self.matchings[pair].pairs for pair in combinations(mentions, 2)])
+    def units(self) -> list[Unit]:
+        """Returns a unit for each mention that any annotator has."""
+        return _units(self.mentions, [matching.pairs for matching in self.matchings.values()])
 
     def units_with_variants(self) -> list[list[Unit]]:
         """Returns the units in text order. Units that are one mention with different boundaries share a list."""
         units = sorted(self.units(), key=lambda unit: unit[min(unit)].order())
         heads = SyntaxHeads(best_analysed(self.sides.values()))
         variant_lists = [[unit] for unit in units]
-        variants_of = {mention: variants for variants in variant_lists for mention in variants[0].values()}
+        incomplete = [variants for variants in variant_lists if len(variants[0]) < len(self.sides)]
+        variants_of = {mention: variants for variants in incomplete for mention in variants[0].values()}
         for matching in self.matchings.values():
             for earlier, later in near_misses(*matching.unpaired(), heads).items():
-                variants, added = variants_of[earlier], variants_of[later]
-                if merged(variants).keys().isdisjoint(merged(added)):
+                variants, added = variants_of.get(earlier), variants_of.get(later)
+                if variants and added and merged(variants).keys().isdisjoint(merged(added)):
                     variants += added
                     variants_of.update(dict.fromkeys(merged(added).values(), variants))
                     added.clear()
         return list(filter(None, variant_lists))
-
-
-def chains_of(unit: Unit) -> tuple[tuple[int, int], ...]:
-    """Returns each annotator who has the mention, with the number of its chain."""
-    return tuple([(annotator, mention.chain) for annotator, mention in unit.items()])
 
 
 def merged(units: Sequence[Unit]) -> Unit:

@@ -12,7 +12,7 @@ def length(spans: Spans) -> int:
 
 
 def total_length(mentions: Iterable[Spans]) -> int:
-    return sum(end - start for spans in mentions for start, end in spans)
+    return sum([end - start for spans in mentions for start, end in spans])
 
 
 def positions(spans: Iterable[tuple[int, int]]) -> list[int]:

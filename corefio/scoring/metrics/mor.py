@@ -16,11 +16,13 @@ def mor(paired: MentionPairs) -> Counts:
 def overlap_ratio(key: Sequence[ScoredMention], response: Sequence[ScoredMention], paired: MentionPairs) -> Counts:
     """Computes `mor` for a part of the mentions, such as those of one document."""
     # Equal mentions always pair with each other in some best assignment, so they are counted first.
-    partners = ((mention, paired.pairs.get(mention)) for mention in key)
-    equal = {mention: partner for mention, partner in partners if partner and mention.spans == partner.spans}
+    partners = paired.pairs
+    equal = {
+        mention: partner for mention in key if (partner := partners.get(mention)) and mention.spans == partner.spans
+    }
     taken = set(equal.values())
     key_spans = [mention.spans for mention in key if mention not in equal]
     response_spans = [mention.spans for mention in response if mention not in taken]
-    in_equal = total_length(mention.spans for mention in equal)
+    in_equal = total_length([mention.spans for mention in equal])
     shared = in_equal + best_sum(shared_lengths(key_spans, response_spans))
     return Counts.shared(shared, in_equal + total_length(key_spans), in_equal + total_length(response_spans))

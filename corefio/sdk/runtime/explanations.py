@@ -17,6 +17,7 @@ from corefio.sdk.runtime.choice import ChosenResolvers, depends_on_document, pre
 from corefio.sdk.runtime.inputs import batches, source_and_workers
 from corefio.sdk.runtime.loader import ResolverLike, load_resolver
 from corefio.sdk.runtime.preparation import Annotator, MentionSource, Preparation
+from corefio.support.collector import rare_collections
 from corefio.support.errors import UsageError
 from corefio.support.files import StrPath
 from corefio.support.parallel import Workers
@@ -87,6 +88,7 @@ def _explain_with_chosen(resolvers: ChosenResolvers, preparation: Preparation, d
     return explanation
 
 
+@rare_collections()
 def _explain_batch(
     resolver: BatchResolver, preparation: Preparation, documents: Sequence[Document]
 ) -> list[Explanation]:
