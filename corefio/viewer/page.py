@@ -8,7 +8,7 @@ from functools import cache
 from html import escape
 from itertools import chain
 from os import PathLike, fspath
-from typing import Unpack
+from typing import TYPE_CHECKING, Unpack
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
@@ -21,14 +21,15 @@ from corefio.scoring.matching import ROLES
 from corefio.scoring.metrics import LABELS
 from corefio.scoring.scorer import corpus_score, map_by_document
 from corefio.scoring.settings import ScoringSettings
-from corefio.sdk.runtime.choice import ResolverChoice
-from corefio.sdk.runtime.runner import resolve
 from corefio.support.collector import rare_collections
 from corefio.support.errors import CorefioWarning, UsageError
 from corefio.support.files import StrPath, whole_file
 from corefio.support.parallel import Workers
 from corefio.support.streams import with_repeat_numbers
 from corefio.viewer.content import compared, figures, shown_alone
+
+if TYPE_CHECKING:
+    from corefio.sdk.runtime.choice import ResolverChoice
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ def view(
     *more_responses: Documents,
     names: Sequence[str] | None = None,
     workers: Workers | None = None,
-    on_choice: Callable[[ResolverChoice], object] | None = None,
+    on_choice: Callable[["ResolverChoice"], object] | None = None,
     **options: Unpack[ScoringOptions],
 ) -> Page:
     """Returns a page that shows the chains of documents.
@@ -111,7 +112,7 @@ def notebook_html(document: Document) -> str:
 
 
 def _with_chains(
-    documents: Iterable[Document], workers: Workers | None, on_choice: Callable[[ResolverChoice], object] | None
+    documents: Iterable[Document], workers: Workers | None, on_choice: Callable[["ResolverChoice"], object] | None
 ) -> Iterable[Document]:
     """Resolves the documents, unless any of them is annotated or is a resolver's response already."""
     remaining = iter(documents)
@@ -122,6 +123,9 @@ def _with_chains(
         unannotated.append(document)
     if not any(len(document.tokens) for document in unannotated):
         return unannotated
+    # The SDK brings numpy, which a page of annotated documents does not need.
+    from corefio.sdk.runtime.runner import resolve
+
     return resolve(unannotated, workers=workers, on_choice=on_choice)
 
 
