@@ -45,7 +45,7 @@ def detect_language(text: str) -> str | None:
     if is_mostly_ascii and _count_english_markers(sample, words) >= _ENGLISH_MARKER_SHARE * len(words):
         return "en"
     step = len(spaced_words) // _GLANCE_WORDS
-    probabilities = _language_probabilities(" ".join(spaced_words[::step])) if step > 2 else {}
+    probabilities = _language_probabilities(" ".join(spaced_words[::step])) if step > 1 else {}
     if max(probabilities.values(), default=0) < _SURE_PROBABILITY:
         probabilities = _language_probabilities(sample)
     best = max(probabilities, key=probabilities.__getitem__)

@@ -1,7 +1,8 @@
 """German: puts the name in the pronoun's case. A possessive becomes a genitive, as in "Peters Haus"."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from corefio.language import Form, Gender, Number, Syntax, pronouns_of
@@ -13,6 +14,7 @@ from corefio.prediction.resolved_text.grammar import Anaphor, Grammar
 
 if TYPE_CHECKING:
     from corefio.sdk import Mention
+    from corefio.sdk.mentions.description import Describer
 
 _CASES = ("Nom", "Acc", "Dat", "Gen")
 _ARTICLES = {
@@ -42,10 +44,11 @@ class German(Grammar):
         super().__init__(columns)
         self.syntax = Syntax(columns.document.replace(language="de"))
         self._mentions: dict[tuple[int, int], Mention] = {}
-        self._describe(span for markable in columns.document.markables for span in markable.spans)
 
     def pronoun(self, word: int) -> Anaphor | None:
         """Returns a third-person pronoun other than "sich" or a relative. Other persons would need a new verb form."""
+        if (listed := self.pronouns.get(self.columns.lower[word])) and listed.person < 3:
+            return None
         mention = self._mention(word, word + 1)
         if not mention.is_pronoun or mention.person < 3 or mention.form == Form.REFLEXIVE_PRONOUN:
             return None
@@ -172,14 +175,15 @@ class German(Grammar):
     def _follows_noun(self, word: int) -> bool:
         return not self.columns.opens_sentence(word) and self.columns.form[word - 1][0].isupper()
 
-    def _describe(self, spans: Iterable[tuple[int, int]]) -> None:
-        from corefio.sdk import describe  # It needs numpy, which converting other texts must not load.
+    @cached_property
+    def _describer(self) -> "Describer":
+        from corefio.sdk.mentions.description import Describer  # It needs numpy, which other texts must not load.
 
-        self._mentions.update((mention.span, mention) for mention in describe(self.syntax, spans, given=True))
+        return Describer(self.syntax)
 
     def _mention(self, start: int, end: int) -> "Mention":
         if (start, end) not in self._mentions:
-            self._describe([(start, end)])
+            self._mentions[start, end] = self._describer.span(start, end)
         return self._mentions[start, end]
 
     def _is_relative(self, pronoun: "Mention") -> bool:

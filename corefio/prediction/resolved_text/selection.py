@@ -1,19 +1,19 @@
 """Decides which anaphors can be replaced, and by which name."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from corefio.language import Form, quotations, speakers_in_text
 from corefio.language.names.candidates import Name
-from corefio.language.names.chains import named_chain, named_chains
+from corefio.language.names.chains import named_chain
 from corefio.language.names.ranking import name_key, with_title
 from corefio.language.names.referents import Referent, pronoun_word
 from corefio.model import Chain, Markable, Span
 from corefio.prediction.resolved_text.grammar import Anaphor, Grammar
 from corefio.prediction.resolved_text.options import ReplacementOptions
 from corefio.prediction.resolved_text.sure_links import has_probabilities, sure_names
+from corefio.prediction.resolved_text.surnames import Surnames
 
 _LONGEST_DEFINITE_PHRASE = 4
 _CONFIDENCE_IF_RISKY = 0.9
@@ -43,6 +43,7 @@ class Selection:
         self._grammar, self._options, self._columns = grammar, options, grammar.columns
         self.quotations = quotations(self._columns.document)
         self._quotation_at = {word: span for span in self.quotations for word in range(*span)}
+        self._surnames = Surnames(self._columns)
         occurrences = [
             found
             for index, chain in enumerate(self._columns.document.chains)
@@ -122,7 +123,7 @@ class Selection:
     def _unambiguous(self, name: Name) -> Name:
         """Keeps the title of "Dr. Voll" if "Voll" could be someone else."""
         key = name_key(name, self._columns)
-        return with_title(name) if name.title and len(key) == 1 and self._people_by_word[key[0]] > 1 else name
+        return with_title(name) if name.title and len(key) == 1 and self._surnames.is_shared(key[0]) else name
 
     def _anaphor(self, mention: Markable, description: Name | None, name: Name) -> Anaphor | None:
         columns = self._columns
@@ -172,13 +173,6 @@ class Selection:
             if inner.person == 3 or len(voices) > 1:
                 return False
         return True
-
-    @cached_property
-    def _people_by_word(self) -> Counter[str]:
-        """How many different proper names of chains have each word."""
-        names = (chain.best for chain in named_chains(self._columns))
-        keys = {name_key(name, self._columns) for name in names if name and name.is_proper}
-        return Counter(word for key in keys for word in set(key))
 
     @cached_property
     def _speakers(self) -> Sequence[str]:

@@ -37,7 +37,7 @@ def describe(syntax: Syntax, spans: Iterable[tuple[int, int] | Markable], *, giv
         return Mentions((), syntax, given)
     if not syntax.language.code:
         warn_of_missing_lists(syntax.document)
-    describer = _Describer(syntax)
+    describer = Describer(syntax)
     found: dict[object, Mention] = {}
     for span in spans:
         if isinstance(span, Markable):
@@ -53,8 +53,8 @@ def _text_order(mention: Mention) -> tuple[int, bool, int, tuple[int, ...]]:
     return mention.start, mention.end > mention.start, -mention.end, mention.zeros
 
 
-class _Describer:
-    """Describes the mentions of one document."""
+class Describer:
+    """Describes the mentions of one document. Making one takes a pass over the whole text, so keep it."""
 
     def __init__(self, syntax: Syntax) -> None:
         self._syntax = syntax
