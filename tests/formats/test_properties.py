@@ -123,7 +123,11 @@ def test_a_silent_loss_is_caught():
 
 @pytest.mark.parametrize(
     ("format", "shortcut"),
-    [("muc", "muc.losses._has_plain_text"), ("brat", "brat.writer._has_plain_annotation")],
+    [
+        ("muc", "muc.losses._has_plain_text"),
+        ("ontonotes", "ontonotes.writer._is_plain"),
+        ("brat", "brat.writer._has_plain_annotation"),
+    ],
 )
 def test_a_shortcut_finds_the_losses_that_reading_back_finds(format, shortcut, tmp_path, monkeypatch):
     def losses_of_each(folder):

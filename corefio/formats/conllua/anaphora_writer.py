@@ -69,8 +69,9 @@ class AnaphoraWriter:
         """Returns the five columns, each with a cell for every word and zero."""
         document = self._document
         for id, entry in self._mentions.items():
-            self._add_minimal_span(document.markable(id), entry)
-            self._add_attributes(document.markable(id), entry)
+            markable = document.markable(id)
+            self._add_minimal_span(markable, entry)
+            self._add_attributes(markable, entry)
         for annotation, entry in zip(document.layers.get(NON_REFERRING, ()), self._non_referring, strict=True):
             self._add_attributes(annotation, entry)
         self._add_split_antecedents()
@@ -105,9 +106,11 @@ class AnaphoraWriter:
 
     def _pieces(self, markable: Markable) -> list[tuple[int, int]]:
         """The official scorer does not allow a mention of several nodes to start or end on a zero."""
+        if not self._nodes.of_zero:
+            return list(markable.spans)
         zero_nodes = (self._nodes.of_zero[zero] for zero in markable.zeros)
         pieces = self._runs(markable.spans) or [(node, node + 1) for node in zero_nodes]
-        if self._nodes.of_zero and self._nodes.members(pieces)[1] != markable.zeros:
+        if self._nodes.members(pieces)[1] != markable.zeros:
             self._losses.add(Aspect.ZERO_MENTIONS, f"a zero in or near: {describe(self._document, markable)}")
         return pieces
 

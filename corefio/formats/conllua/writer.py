@@ -88,14 +88,15 @@ def _without_deep_mentions(document: Document, losses: Losses) -> Document:
 def _comments(document: Document, sentence: Sentence, losses: Losses) -> Iterator[str]:
     speakers = (document.tokens.speaker or ())[sentence.start : sentence.end] or ("",)
     (speaker,) = safe_cells(speakers[:1], _NOT_IN_A_COMMENT, Aspect.SPEAKERS, losses)
-    for word_speaker in speakers:
-        if word_speaker != speakers[0]:
-            losses.add(Aspect.SPEAKERS, word_speaker or "nobody, within another's sentence")
+    for other_speaker in filter(speakers[0].__ne__, speakers):
+        losses.add(Aspect.SPEAKERS, other_speaker or "nobody, within another's sentence")
     has_speaker_comment = False
     for comment in sentence.comments:
         named_speaker = SPEAKER.match(comment)
-        is_reserved = any(pattern.match(comment) for pattern in (NEWDOC, HEADER, PART))
-        is_malformed = not comment.startswith("#") or _NOT_IN_A_COMMENT.search(comment.rstrip(" "))
+        is_reserved = NEWDOC.match(comment) or HEADER.match(comment) or PART.match(comment)
+        is_malformed = not comment.startswith("#") or (
+            not comment.isprintable() and _NOT_IN_A_COMMENT.search(comment.rstrip(" "))
+        )
         if is_reserved or is_malformed or (named_speaker and named_speaker[1].strip() != speaker):
             losses.add(Aspect.COMMENTS, comment)
             continue
@@ -123,7 +124,8 @@ def _word_columns(document: Document, nodes: Nodes, losses: Losses) -> Iterator[
             spacing = zip(cells, tokens.space_after, strict=True)
             cells = [cell if has_space else _with_no_space(cell) for cell, has_space in spacing]
         zero_cells = safe_cells([getattr(zero, name) for zero in zeros], _NOT_IN_A_CELL, Aspect.EMPTY_NODES, losses)
-        yield [cell or "_" for cell in nodes.interleaved(cells, zero_cells)]
+        cells = nodes.interleaved(cells, zero_cells)
+        yield cells if all(cells) else [cell or "_" for cell in cells]
 
 
 def _with_no_space(misc: str) -> str:
@@ -131,13 +133,11 @@ def _with_no_space(misc: str) -> str:
 
 
 def _heads(document: Document) -> list[str]:
-    heads = document.tokens.head or ()
+    if not (heads := document.tokens.head):
+        return []
+    numbers = list(map(str, range(1, max(sentence.end - sentence.start for sentence in document.sentences) + 1)))
     return [
-        _head_cell(head, sentence) for sentence in document.sentences for head in heads[sentence.start : sentence.end]
+        "" if head is None else "0" if head == ROOT else numbers[head - sentence.start]
+        for sentence in document.sentences
+        for head in heads[sentence.start : sentence.end]
     ]
-
-
-def _head_cell(head: int | None, sentence: Sentence) -> str:
-    if head is None:
-        return ""
-    return "0" if head == ROOT else str(head - sentence.start + 1)

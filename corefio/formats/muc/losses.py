@@ -2,14 +2,13 @@
 
 from corefio.formats.muc import minimal
 from corefio.formats.muc.reader import parse
-from corefio.formats.toolkit.brackets import too_deep
-from corefio.formats.toolkit.entity_types import type_attribute_among
-from corefio.formats.toolkit.readback import read_back, report_changes
+from corefio.formats.toolkit.entity_types import keeps_type_attribute
+from corefio.formats.toolkit.readback import has_visible_edges, read_back, report_changes
+from corefio.formats.toolkit.sgml import nest_too_deeply
 from corefio.language.tokenizer import TokenizedText
-from corefio.model import NAMED_ENTITIES, Document, LinkKind, Markable
+from corefio.model import NAMED_ENTITIES, Document, LinkKind
 from corefio.model.descriptions import describe
 from corefio.model.losses import Aspect, Losses
-from corefio.model.record import unvalidated_copy
 
 _CHECKED = (
     Aspect.MINIMAL_SPANS,
@@ -45,33 +44,20 @@ def count_losses(document: Document, page: TokenizedText, written: str, losses: 
 
 
 def _has_plain_text(document: Document) -> bool:
-    """Returns whether the text is made from the words, and every word and sentence in it has visible edges."""
-    forms = document.tokens.form
-    if document.text is not None or not forms or document.layers.get(NAMED_ENTITIES):
-        return False
-    has_empty_sentence = any(sentence.start == sentence.end for sentence in document.sentences)
-    return not has_empty_sentence and all(forms) and tuple(map(str.strip, forms)) == forms
+    """Returns whether the text is made from the words, and has no tags but those of sentences, words and mentions."""
+    return document.text is None and not document.layers.get(NAMED_ENTITIES) and has_visible_edges(document)
 
 
 def _has_plain_mentions(document: Document, page: TokenizedText) -> bool:
     """Returns whether the mentions have no pointers, differ in span, and are within the reader's limits."""
     markables = document.markables
     spans = {markable.spans[0] for markable in markables}
-    # Unlike a bracket, an element is still open on its last word.
-    if len(spans) < len(markables) or too_deep([(start, end + 1) for start, end in spans]):
+    if len(spans) < len(markables) or nest_too_deeply(spans):
         return False
     if "|" in page.text or any(len(markable.minimal) > 1 for markable in markables):
         return False
     has_pointers = any(link.kind == LinkKind.ANTECEDENT for link in document.links)
-    return not has_pointers and all(map(_has_plain_attributes, markables))
-
-
-def _has_plain_attributes(markable: Markable) -> bool:
-    """Returns whether the reader takes each attribute as it stands, and the same one for the entity type."""
-    if not _ATTRIBUTES_WITH_A_MEANING.isdisjoint(markable.attributes):
-        return False
-    read_name = type_attribute_among(markable.attributes)
-    return (
-        read_name == markable.type_attribute
-        or unvalidated_copy(markable, type_attribute=read_name).find_type_attribute() == markable.find_type_attribute()
+    return not has_pointers and all(
+        _ATTRIBUTES_WITH_A_MEANING.isdisjoint(markable.attributes) and keeps_type_attribute(markable)
+        for markable in markables
     )

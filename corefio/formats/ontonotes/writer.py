@@ -11,10 +11,18 @@ from corefio.formats.ontonotes import docno, leaves
 from corefio.formats.ontonotes.mentions import APPOSITION, APPOSITION_ID, ATTRIBUTE, CARRIER, HEAD, IDENTITY
 from corefio.formats.ontonotes.reader import TRACE_TYPE, parse
 from corefio.formats.toolkit.brackets import segment_chain_numbers
-from corefio.formats.toolkit.entity_types import with_type_attribute
+from corefio.formats.toolkit.entity_types import keeps_type_attribute, with_type_attribute
 from corefio.formats.toolkit.nodes import Nodes
-from corefio.formats.toolkit.readback import read_back, report_changes
-from corefio.formats.toolkit.sgml import WORD, Element, escape_value, start_tag, tags_by_token, to_sgml_names
+from corefio.formats.toolkit.readback import has_visible_edges, read_back, report_changes
+from corefio.formats.toolkit.sgml import (
+    WORD,
+    Element,
+    escape_value,
+    nest_too_deeply,
+    start_tag,
+    tags_by_token,
+    to_sgml_names,
+)
 from corefio.model import (
     APPOSITION_ONLY,
     END_CUT,
@@ -49,10 +57,11 @@ class OntoNotesWriter(ParallelWriter):
         document = drop(document, [document.markables[index] for index in crossed], Aspect.CROSSING_MENTIONS, losses)
         document = _with_enclosed_traces(document, layout, losses)
         text = f'<TEXT PARTNO="{document.part:03}">\n{layout.text(list(_elements(document, layout)))}</TEXT>\n'
-        after = read_back(document, text, parse, json.dumps([doc_tag, None]))
-        report_changes(document, after, _CHECKED, losses)
-        if document.language and after.language != document.language:
-            losses.add(Aspect.LANGUAGE, document.language)
+        if not _is_plain(document):
+            after = read_back(document, text, parse, json.dumps([doc_tag, None]))
+            report_changes(document, after, _CHECKED, losses)
+            if document.language and after.language != document.language:
+                losses.add(Aspect.LANGUAGE, document.language)
         for zero in document.zeros:
             kept = Zero(zero.position, zero.sentence, "trace", zero.ordinal, zero.form, xpos=zero.xpos)
             if zero != kept or zero.xpos not in ("", TRACE_TAG):
@@ -68,6 +77,15 @@ class OntoNotesWriter(ParallelWriter):
     def finish(self) -> str:
         was_open, self._open_tag = bool(self._open_tag), ""
         return _END if was_open else ""
+
+
+def _is_plain(document: Document) -> bool:
+    """Returns whether the document has nothing that a reader could take differently, so it need not be read back."""
+    if document.language or document.zeros or any(link.kind == LinkKind.APPOSITION for link in document.links):
+        return False
+    if not has_visible_edges(document) or nest_too_deeply(markable.spans[0] for markable in document.markables):
+        return False
+    return all(map(keeps_type_attribute, document.markables))
 
 
 class _LeafWriter:

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Mapping
 
-from corefio.model import ENTITY_TYPE, TYPE_ATTRIBUTES, Document
-from corefio.model.record import unvalidated_copies
+from corefio.model import ENTITY_TYPE, TYPE_ATTRIBUTES, Document, Markable
+from corefio.model.record import unvalidated_copies, unvalidated_copy
 
 
 def type_attribute_among(attributes: Mapping[str, str]) -> str:
@@ -11,6 +11,14 @@ def type_attribute_among(attributes: Mapping[str, str]) -> str:
     if "type" not in attributes:
         return ""
     return next((name for name in TYPE_ATTRIBUTES if attributes.get(name)), ENTITY_TYPE)
+
+
+def keeps_type_attribute(markable: Markable) -> bool:
+    """Returns whether a reader that calls `type_attribute_among` finds the entity type where the markable has it."""
+    read_name = type_attribute_among(markable.attributes)
+    if read_name == markable.type_attribute:
+        return True
+    return unvalidated_copy(markable, type_attribute=read_name).find_type_attribute() == markable.find_type_attribute()
 
 
 def with_type_attribute(document: Document, name: str, keep: Collection[str] = ()) -> Document:

@@ -72,6 +72,13 @@ def report_changes(before: Document, after: Document, aspects: Iterable[Aspect],
                 losses.add(aspect, read.describe(made_up[0]), len(made_up))
 
 
+def has_visible_edges(document: Document) -> bool:
+    """Returns whether the document has words, no sentence or word is empty, and no word has white space at an edge."""
+    forms = document.tokens.form
+    has_empty_sentence = any(sentence.start == sentence.end for sentence in document.sentences)
+    return bool(forms) and not has_empty_sentence and all(forms) and tuple(map(str.strip, forms)) == forms
+
+
 def _count_lost_characters(before: Document, after: Document, losses: Losses) -> None:
     """Counts the characters that are in no word any more. A reader takes `>` at the start of a line for markup."""
     old_text, new_text = (squeezed("".join(document.tokens.form)) for document in (before, after))

@@ -11,6 +11,7 @@ from html.entities import name2codepoint
 from itertools import accumulate, starmap
 from typing import NamedTuple
 
+from corefio.formats.toolkit.brackets import too_deep
 from corefio.formats.toolkit.escapes import hex_escaped, hex_unescaped
 from corefio.formats.toolkit.limits import MAX_NESTING
 from corefio.formats.toolkit.source import Report
@@ -224,6 +225,12 @@ class Element(NamedTuple):
     end: int
     name: str
     attributes: Mapping[str, str]
+
+
+def nest_too_deeply(spans: Iterable[tuple[int, int]]) -> bool:
+    """Returns whether `Scan` would refuse elements of one name around these tokens."""
+    # Unlike a bracket, an element is still open on its last token.
+    return bool(too_deep([(start, end + 1) for start, end in spans]))
 
 
 def tags_by_token(elements: Iterable[Element]) -> tuple[dict[int, str], dict[int, str]]:

@@ -51,6 +51,7 @@ class XmiElements:
 
     def __init__(self, piece: Piece, report: Report) -> None:
         self._report = report
+        self._known_offsets: list[tuple[list[str], list[int]]] = []
         data, controls = _as_xml_1_0(piece.data)
         self._data, self._label = data, piece.source.label
         self.by_type: dict[str, list[Element]] = defaultdict(list)
@@ -194,11 +195,17 @@ class XmiElements:
                 passed_over(Aspect.LAYERS, f"{name}, which is on no words", len(elements))
 
     def _offsets(self, elements: Sequence[Element], name: str) -> list[int]:
+        cells = _column(elements, name, "0")
+        # The tags, lemmas and dependencies of a file usually have the offsets of its tokens.
+        if known := next((offsets for same, offsets in self._known_offsets if same == cells), None):
+            return known
         try:
-            return self._units.to_characters(map(int, _column(elements, name, "0")))
+            offsets = self._units.to_characters(map(int, cells))
         except ValueError:
             line = next((self.line(element) for element in elements if not element.get(name, "0").isdecimal()), None)
             raise self._report.fatal(line, f"{name} is not a number", "write an offset there") from None
+        self._known_offsets.append((cells, offsets))
+        return offsets
 
     def _features(self, elements: Sequence[Element], names: Collection[str] | None) -> dict[str, list[str]]:
         """Returns these features. Without `names`, it returns all features except those that point to elements."""

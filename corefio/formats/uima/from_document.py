@@ -157,8 +157,11 @@ class _CasBuilder:
                 feature: self._safe(getattr(self.document.tokens, name) or blank, COLUMN_ASPECTS[name])
                 for feature, name in features.items()
             }
+            if blank and any(map(all, columns.values())):
+                layers.append(Layer(type, self.words.starts, self.words.ends, columns))
+                continue
             is_annotated = list(map(any, zip(*columns.values(), strict=True)))
-            if type == types.POS and not all(is_annotated):
+            if type == types.POS:
                 is_annotated = [has_tag or word in attached for word, has_tag in enumerate(is_annotated)]
             if any(is_annotated):
                 starts, ends = (list(compress(edges, is_annotated)) for edges in (self.words.starts, self.words.ends))

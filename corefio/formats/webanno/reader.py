@@ -98,11 +98,10 @@ class _LayerReader:
     def _word_layer(self, layer: Declaration, columns: _Columns, wanted: set[str]) -> Layer:
         """Reads a layer such as the tags, of which a document has one for each word."""
         words = self.rows.words
-        positions = [(row, 0, "") for row in words]
-        features = {name: self._values(columns[name], positions) for name in wanted}
+        features = {name: self._first_values(columns[name], words) for name in wanted}
         for name in sorted(wanted):
             aspect = COLUMN_ASPECTS[WORD_FEATURES[layer.type][name]]
-            if stacked := {cell for cell in set(columns[name]) if len(self.items(cell)) > 1}:
+            if stacked := {cell for cell in set(columns[name]) if "|" in cell and len(self.items(cell)) > 1}:
                 self.report.passed_over(aspect, min(stacked), len([cell for cell in columns[name] if cell in stacked]))
         # Morphology has a column for each category, which `value` repeats.
         if not any(map(any, features.values())):
@@ -112,13 +111,16 @@ class _LayerReader:
 
     def _values(self, column: Sequence[str], positions: Sequence[_Position]) -> list[str]:
         """Returns each annotation's value in this column. Ids are preferred, as some scripts leave out empty values."""
-        cells = set(column)
         if not any(stacked or id for _, stacked, id in positions):
-            firsts = {cell: self.value(self._stacked(cell, 0)) for cell in cells}
-            return [firsts[column[row]] for row, _, _ in positions]
-        by_id = {id: value for value, id in _ITEM.findall("|".join(cells))}
+            return self._first_values(column, [row for row, _, _ in positions])
+        by_id = {id: value for value, id in _ITEM.findall("|".join(set(column)))}
         raw = [by_id.get(id, _BLANK) if id else self._stacked(column[row], index) for row, index, id in positions]
         return list(map(self.value, raw))
+
+    def _first_values(self, column: Sequence[str], rows: Sequence[int]) -> list[str]:
+        """Returns the first of the values that are stacked in each of these rows."""
+        firsts = {cell: cell if cell.isalnum() else self.value(self._stacked(cell, 0)) for cell in set(column)}
+        return list(map(firsts.__getitem__, map(column.__getitem__, rows)))
 
     def _stacked(self, cell: str, index: int) -> str:
         items = self.items(cell)

@@ -69,7 +69,7 @@ class _TsvTable:
         self.columns: list[list[str]] = []
         self.parts: dict[int, dict[tuple[int, int], int]] = defaultdict(dict)
         """For a word, the row of each of its parts, by the part's characters."""
-        word_rows = [range(word, word + 1) for word in range(len(cas.tokens))]
+        self.word_rows = word_rows = list(zip(range(len(cas.tokens))))
         self.whole_words = {
             stretch: rows for stretch, rows in zip(self.stretches, word_rows, strict=True) if stretch[0] < stretch[1]
         }
@@ -91,6 +91,9 @@ class _TsvTable:
 
     def _add_column(self, rows_by_annotation: Iterable[Iterable[int]], values: Iterable[str]) -> None:
         """Adds a column that has the value of each annotation in each of its rows."""
+        if rows_by_annotation == self.word_rows:
+            self.columns.append(list(values))
+            return
         column = [_BLANK] * len(self.row_ids)
         for rows, value in zip(rows_by_annotation, values, strict=True):
             for row in rows:
@@ -119,7 +122,9 @@ class _TsvTable:
         features = dict(sorted(layer.features.items())) or {"": [""] * len(layer)}
         self._declare("SP", layer.type, list(features))
         stretches = zip(layer.starts, layer.ends, strict=True)
-        covered = [self.whole_words.get(stretch) or self._rows(*stretch) for stretch in stretches]
+        covered: Sequence[Sequence[int]] = self.word_rows
+        if (layer.starts, layer.ends) != (self.words.starts, self.words.ends):
+            covered = [self.whole_words.get(stretch) or self._rows(*stretch) for stretch in stretches]
         has_ids = layer.type not in WORD_FEATURES
         ids = [next(self.ids) for _ in covered] if has_ids else [0] * len(layer)
         self.anchors[layer.type] = covered, ids

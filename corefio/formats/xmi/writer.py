@@ -60,6 +60,7 @@ class _XmiFile:
     def __init__(self, cas: Cas, metadata: Mapping[str, str]) -> None:
         self.cas, self.units = cas, Utf16Offsets(cas.text)
         self.lines: list[str] = []
+        self.ids: list[str] = []
         self.prefixes: dict[str, str] = {}
         self.word_offsets = self._offsets(cas.tokens)
         self._add(Layer(types.METADATA, [0], [len(cas.text)], {name: [value] for name, value in metadata.items()}))
@@ -67,8 +68,11 @@ class _XmiFile:
         ids = {layer.type: self._add(layer) for layer in cas.spans}
         pointers = {}
         for layer in (layer for layer in cas.spans if layer.type in _TOKEN_FEATURES):
-            by_start = dict(zip(layer.starts, ids[layer.type], strict=True))
-            pointers[_TOKEN_FEATURES[layer.type]] = list(map(by_start.get, cas.tokens.starts, repeat("")))
+            column = ids[layer.type]
+            if layer.starts != cas.tokens.starts:
+                by_start = dict(zip(layer.starts, column, strict=True))
+                column = list(map(by_start.get, cas.tokens.starts, repeat("")))
+            pointers[_TOKEN_FEATURES[layer.type]] = column
         ids[types.TOKEN] = self._add(cas.tokens, pointers)
         for chains in cas.chains:
             self._add_chains(chains)
@@ -96,7 +100,7 @@ class _XmiFile:
 
     def _next_ids(self, count: int) -> list[str]:
         first = _SOFA + len(self.lines) + 1
-        return list(map(str, range(first, first + count)))
+        return [f"{id}" for id in range(first, first + count)]
 
     def _add(self, layer: Layer, pointers: Mapping[str, Sequence[str]] | None = None) -> list[str]:
         """Adds the layer's annotations and returns their ids."""
@@ -120,6 +124,7 @@ class _XmiFile:
         package, _, name = type.rpartition(".")
         tag = f"{self.prefixes.setdefault(package, f'type{len(self.prefixes)}')}:{name}"
         ids = self._next_ids(len(columns[0]))
+        self.ids += ids
         opening, sofa = repeat(f'  <{tag} xmi:id="'), repeat(f'" sofa="{_SOFA}"')
         self.lines += map("".join, zip(opening, ids, sofa, *columns, repeat("/>"), strict=False))
         return ids
@@ -129,7 +134,7 @@ class _XmiFile:
         namespaces = {"xmi": "http://www.omg.org/XMI", "cas": "http:///uima/cas.ecore"}
         namespaces |= {prefix: f"http:///{name.replace('.', '/')}.ecore" for name, prefix in self.prefixes.items()}
         declared = " ".join(f'xmlns:{prefix}="{name}"' for prefix, name in namespaces.items())
-        members = " ".join(map(str, range(_SOFA + 1, _SOFA + len(self.lines) + 1)))
+        members = " ".join(self.ids)
         sofa = f'xmi:id="{_SOFA}" sofaNum="1" sofaID="_InitialView" mimeType="text"'
         lines = [
             '<?xml version="1.0" encoding="UTF-8"?>',

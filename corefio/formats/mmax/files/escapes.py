@@ -25,7 +25,7 @@ def legal(text: str) -> str:
 
 def as_value(text: str) -> str:
     """Returns the text as it is written between the quotes of an attribute."""
-    return legal(text).translate(_IN_VALUE) if _NEEDS_CARE.search(text) else text
+    return text if text.isalnum() or not _NEEDS_CARE.search(text) else legal(text).translate(_IN_VALUE)
 
 
 def as_content(text: str) -> str:

@@ -184,8 +184,9 @@ def _project_file(words_file: str, header: ProjectHeader) -> str:
     return f"{DECLARATION}<mmax_project>\n<words>{words}</words>\n<{HEADER}>{json}</{HEADER}>\n</mmax_project>\n"
 
 
-def _words_file(ids: Iterable[str], attribute_texts: Iterable[str], forms: Iterable[str]) -> str:
-    words = zip(ids, attribute_texts, map(as_content, forms), strict=True)
+def _words_file(ids: Iterable[str], attribute_texts: Iterable[str], forms: Sequence[str]) -> str:
+    contents = {form: as_content(form) for form in set(forms)}
+    words = zip(ids, attribute_texts, map(contents.__getitem__, forms), strict=True)
     lines = "".join([f'<word id="{id}"{attributes}>{form}</word>\n' for id, attributes, form in words])
     return f'{DECLARATION}<!DOCTYPE words SYSTEM "words.dtd">\n<words>\n{lines}</words>\n'
 

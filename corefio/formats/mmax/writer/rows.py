@@ -92,7 +92,8 @@ class DocumentRows:
         columns = []
         for field, column in self._columns():
             name, cells = self._vocabulary.name(field), list(column)
-            texts = {cell: _attribute(name, cell) for cell in set(cells) if cell}
+            spelled_name = as_name(name)
+            texts = {cell: f' {spelled_name}="{as_value(cell)}"' for cell in set(cells) if cell}
             columns.append(list(map(texts.get, cells, repeat(""))))
             if texts:
                 names.add(name)
