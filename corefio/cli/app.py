@@ -57,7 +57,7 @@ def application(commands: Iterable[str]) -> typer.Typer:
 
 def main() -> None:
     named = COMMANDS.keys() & sys.argv[1:2]
-    run(application(named or COMMANDS))
+    run(lambda: application(named or COMMANDS)())
 
 
 def _print_version(wanted: bool) -> None:

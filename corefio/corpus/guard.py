@@ -12,7 +12,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from corefio.corpus.parser import read_again
-from corefio.corpus.survival import lost_aspects
 from corefio.formats.base import Format
 from corefio.formats.table import formats_for
 from corefio.formats.toolkit.source import DEFAULT_ENCODING, plain_name
@@ -182,6 +181,8 @@ class OutputGuard:
         return None
 
     def _lost_aspects(self, old: Document, new: Document, is_edited: bool) -> list[Aspect]:
+        from corefio.corpus.survival import lost_aspects  # It is slow to import, and few runs replace their input.
+
         lost = lost_aspects(old, new)
         if is_edited and self.written:
             # Any other difference is the user's own edit.

@@ -13,7 +13,7 @@ from corefio.corpus.selection import NameSelection
 from corefio.formats.base import Format
 from corefio.formats.table import format_named
 from corefio.formats.toolkit.source import Piece, Report, Source
-from corefio.language import tokenizer
+from corefio.language import limits
 from corefio.model import Document
 from corefio.model.document import CORPUS_NAME
 from corefio.model.history import History, Origin
@@ -141,11 +141,11 @@ def _document(format: str, piece: Piece, report: Report) -> Document:
     assert parse, "discovery finds only readable formats"
     piece.check_decoded()
     try:
-        if word_marker and len(piece.text) > 2 * tokenizer.MAX_WORDS:
-            words = islice(word_marker.finditer(piece.text), tokenizer.MAX_WORDS + 1)
-            tokenizer.check_word_count(sum(1 for _ in words))
+        if word_marker and len(piece.text) > 2 * limits.MAX_WORDS:
+            words = islice(word_marker.finditer(piece.text), limits.MAX_WORDS + 1)
+            limits.check_word_count(sum(1 for _ in words))
         document = parse(piece, report)
-        tokenizer.check_word_count(len(document.tokens))
+        limits.check_word_count(len(document.tokens))
     except CorefioError as error:
         problem = error.problems[0]
         if problem.file or isinstance(error, UsageError):

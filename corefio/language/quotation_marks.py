@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from corefio.language.plain_text import paragraph_starts
 from corefio.model import Document, Span
 
 # Each mark that can open a quotation, with the marks that can close it.
@@ -35,6 +34,9 @@ def quotations(document: Document) -> list[Span]:
 
     A quotation that is not closed ends with its paragraph, or where the same mark opens the next one.
     """
+    # Imported here, so that scoring, which needs only the heads of the syntax view, does not load the tokenizer.
+    from corefio.language.plain_text import paragraph_starts
+
     finder = _QuotationFinder(document)
     paragraphs = pairwise([*paragraph_starts(document), len(document.tokens)])
     return [quotation for start, end in paragraphs for quotation in finder.in_paragraph(start, end)]

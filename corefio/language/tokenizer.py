@@ -9,14 +9,11 @@ from itertools import accumulate, pairwise
 from operator import ne
 from typing import Self
 
+from corefio.language.limits import check_text_length, check_word_count
 from corefio.language.orthography import Orthography, orthography_of
 from corefio.language.word_pattern import word_pattern
 from corefio.model import Sentence, Tokens
-from corefio.support.errors import CorefioError, unknown_name
-
-MAX_TEXT_CHARACTERS = 15_000_000
-MAX_WORDS = 3_000_000
-"""The limits on one document. A word takes several hundred bytes of memory while it is read and written."""
+from corefio.support.errors import unknown_name
 
 GUESSED = {"tokens": "guessed"}
 """The `conventions` of a document whose words were found by this tokenizer, because its file marks none."""
@@ -61,9 +58,7 @@ class TokenizedText:
     @classmethod
     def of(cls, text: str, *, spaced: bool = False, language: str | None = None) -> Self:
         """Finds the words. With `spaced`, only spaces separate them. If no language is given, it is detected."""
-        if len(text) > MAX_TEXT_CHARACTERS:
-            cause = f"the text is longer than the limit of {MAX_TEXT_CHARACTERS:,} characters"
-            raise CorefioError(cause, "divide it into several documents")
+        check_text_length(text)
         orthography, edges = _word_edges(text, spaced, language)
         check_word_count(len(edges) // 2)
         return cls(text, edges[0:-1:2], edges[1::2], orthography)
@@ -157,12 +152,6 @@ def _word_edges(text: str, spaced: bool, language: str | None) -> tuple[Orthogra
     """Returns the rules of the text's language, and the start and the end of each word in turn."""
     orthography = orthography_of(text, language)
     return orthography, list(accumulate(map(len, (_SPACED_WORD if spaced else word_pattern(orthography)).split(text))))
-
-
-def check_word_count(count: int) -> None:
-    """Refuses a document that has more words than the limit."""
-    if count > MAX_WORDS:
-        raise CorefioError(f"the document has more words than the limit of {MAX_WORDS:,}", "divide it into several")
 
 
 def sentences_at(starts: Iterable[int], word_count: int) -> tuple[Sentence, ...]:

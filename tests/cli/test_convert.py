@@ -87,6 +87,7 @@ def test_converting_imports_nothing_heavy(tmp_path):
     imports = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stderr
     names = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
     assert names & {"pydantic", "numpy", "scipy", "sklearn"} == {"pydantic"}
+    assert "corefio.language.tokenizer" not in names
 
 
 PARSED = tabbed("""

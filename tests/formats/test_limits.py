@@ -38,7 +38,7 @@ def test_one_item_of_an_array_may_not(tmp_path, small_limit):
     ],
 )
 def test_a_long_text_is_refused_with_its_file_and_line(tmp_path, monkeypatch, limit, name, text):
-    monkeypatch.setattr(f"corefio.language.tokenizer.{limit}", 2)
+    monkeypatch.setattr(f"corefio.language.limits.{limit}", 2)
     with pytest.raises(corefio.CorefioError, match=f"{name}:1: .* the limit of 2"):
         list(corefio.read(saved(tmp_path, name, text)))
 
@@ -76,5 +76,5 @@ def test_each_file_of_a_muc4_folder_is_opened_a_fixed_number_of_times(tmp_path, 
     ],
 )
 def test_too_many_words_are_refused_before_the_brackets_are_parsed(tmp_path, monkeypatch, name, text):
-    monkeypatch.setattr("corefio.language.tokenizer.MAX_WORDS", 2)
+    monkeypatch.setattr("corefio.language.limits.MAX_WORDS", 2)
     assert refusal(saved(tmp_path, name, text)) == [(1, "the document has more words than the limit of 2")]

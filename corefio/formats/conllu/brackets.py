@@ -38,6 +38,9 @@ def count_enclosed_zeros(document: Document, nodes: Nodes, losses: Losses) -> No
 def _pieces(markable: Markable, nodes: Nodes) -> Pieces:
     if SKIPS_ZEROS in markable.attributes:
         return nodes.pieces([markable])[0]
+    if len(markable.spans) == 1 and not markable.zeros:
+        start, end = markable.spans[0]
+        return ((nodes.of_word[start], nodes.of_word[end - 1] + 1),)
     runs = [(nodes.of_word[start], nodes.of_word[end - 1] + 1) for start, end in markable.spans]
     runs += [(nodes.of_zero[zero], nodes.of_zero[zero] + 1) for zero in markable.zeros]
     return tuple(runs) if len(runs) == 1 else joined(runs)

@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import chain, pairwise, repeat
 from typing import Self
 
+from corefio import language
 from corefio.formats.conllu.comments import OPENING_CONVENTION
 from corefio.formats.conllu.entity_fields import (
     FIELDS_CONVENTION,
@@ -24,7 +25,6 @@ from corefio.formats.conllu.entity_fields import (
 )
 from corefio.formats.conllu.misc import MISC_CONVENTION
 from corefio.formats.toolkit.nodes import Nodes, Pieces
-from corefio.language import Syntax, has_syntax
 from corefio.model import Document, Markable
 from corefio.model.descriptions import describe
 from corefio.model.losses import Aspect, Losses
@@ -153,10 +153,11 @@ def field_texts(
     if HEAD in header:
         columns[HEAD] = _heads(markables, pieces, nodes)
         if needs.lacks_heads and OTHER in header:
-            syntax = Syntax(document)
             later = [columns[name] for name in header[header.index(HEAD) + 1 :]]
+            syntax = None
             for index, (head, runs) in enumerate(zip(columns[HEAD], pieces, strict=True)):
                 if not head and (_udapi_needs_head(runs) or any(column[index] for column in later)):
+                    syntax = syntax or language.Syntax(document)  # It is slow to import, and rarely needed.
                     columns[HEAD][index] = _position(_required_head(syntax, markables[index], runs, nodes), runs)
                     columns[OTHER][index] = f"{columns[OTHER][index]},{HEADLESS}".removeprefix(",")
     rows: Iterable[tuple[str, ...]] = zip([""] * len(markables), *(columns[name] for name in header[1:]), strict=True)
@@ -191,9 +192,9 @@ def _head(markable: Markable, pieces: Pieces, nodes: Nodes) -> str:
     return "" if markable.head_zero is None else _position(nodes.of_zero[markable.head_zero], pieces)
 
 
-def _required_head(syntax: Syntax, markable: Markable, pieces: Pieces, nodes: Nodes) -> int:
+def _required_head(syntax: "language.Syntax", markable: Markable, pieces: Pieces, nodes: Nodes) -> int:
     """Returns the node to write for a mention that has no head, where the field cannot be left empty."""
-    if markable.spans and has_syntax(syntax.document):
+    if markable.spans and language.has_syntax(syntax.document):
         return nodes.of_word[syntax.head_among(markable.words)]
     # A scorer takes the first node of a mention that has no head, so only a minimal span is a reason to differ.
     return nodes.of_word[markable.minimal[0][-1].end - 1] if markable.minimal else pieces[0][0]
@@ -204,12 +205,13 @@ def _minimal(document: Document, pieces: Sequence[Pieces], nodes: Nodes, losses:
     texts = []
     for markable, runs in zip(document.markables, pieces, strict=True):
         minimal = markable.minimal
+        first = markable.spans[0].start if minimal else 0
         if len(minimal) > 1:
             losses.add(Aspect.MINIMAL_SPANS, f"alternatives in: {describe(document, markable)}")
         if not minimal:
             texts.append("")
-        elif len(minimal[0]) == len(runs) == 1 and not nodes.of_zero:
-            (start, end), first = minimal[0][0], runs[0][0]
+        elif len(minimal[0]) == len(runs) == 1 and runs[0][1] - runs[0][0] == markable.spans[0].end - first:
+            start, end = minimal[0][0]
             texts.append(_numbers(start - first, end - first))
         else:
             words = [word for start, end in minimal[0] for word in range(start, end)]

@@ -1,7 +1,7 @@
 """The limits on input. A reader refuses input that exceeds one. Real corpora stay far below them.
 
-The sizes are chosen so that a document within them can be converted in 4 GB of memory. The tokenizer has two more, for
-the length of a raw text and the number of words.
+The sizes are chosen so that a document within them can be converted in 4 GB of memory. `language.limits` has two more,
+for the length of a raw text and the number of words.
 """
 
 MAX_NESTING = 500
