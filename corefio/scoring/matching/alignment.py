@@ -81,13 +81,19 @@ class _PlacementWithZeros(Placement):
     """The positions are the words and, between them, the zeros of all sides."""
 
     def __init__(
-        self, document: Document, offsets: _Offsets, role: str, line: "_PieceNumbers", counts_empty_nodes: bool
+        self,
+        document: Document,
+        role: str,
+        offsets: _Offsets,
+        zeros: Iterable[_ZeroKey],
+        line: "_PieceNumbers",
+        counts_empty_nodes: bool,
     ) -> None:
         super().__init__(document, role)
         self._offsets = offsets
         self._line = line
         self._counts_empty_nodes = counts_empty_nodes
-        self._zeros = [line.of_zero[zero] for zero in _zero_keys(document, offsets)]
+        self._zeros = [line.of_zero[zero] for zero in zeros]
 
     def of_words(self, spans: Spans) -> Spans:
         if len(spans) == 1:
@@ -210,10 +216,10 @@ def align(documents: Sequence[Document], roles: Sequence[str], *, require_same_t
     else:
         offsets = [_Offsets(spelling.starts, spelling.ends) for spelling in common_spelling(documents, roles)]
         placement, cuts = _PlacementByCharacters, sorted(set().union(*map(_cuts, documents, offsets)))
-    sides = list(zip(documents, offsets, strict=True))
-    line = _PieceNumbers(cuts, zeros=(zero for side in sides for zero in _zero_keys(*side)))
+    zeros = list(map(_zero_keys, documents, offsets))
+    line = _PieceNumbers(cuts, chain.from_iterable(zeros))
     counts_empty_nodes = all(map(_follows_corefud, documents))
-    return [placement(*side, role, line, counts_empty_nodes) for side, role in zip(sides, roles, strict=True)]
+    return [placement(*side, line, counts_empty_nodes) for side in zip(documents, roles, offsets, zeros, strict=True)]
 
 
 def _can_align_by_word(documents: Sequence[Document], require_same_text: bool) -> bool:

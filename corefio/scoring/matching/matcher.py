@@ -151,15 +151,15 @@ def _part_weights(key: list[ScoredMention], response: list[ScoredMention]) -> We
 def _zero_weights(key: list[ScoredMention], response: list[ScoredMention]) -> Weights:
     """Weighs zeros by how similar their dependencies are and, far less, by how similar their parents alone are."""
     in_key, in_response = ([zero.dependencies or frozenset() for zero in side] for side in (key, response))
+    key_parents, response_parents = list(map(_parents, in_key)), list(map(_parents, in_response))
     columns_by_parent: dict[Hashable, list[int]] = {}
-    for column, dependencies in enumerate(in_response):
-        for parent in _parents(dependencies):
+    for column, parents in enumerate(response_parents):
+        for parent in parents:
             columns_by_parent.setdefault(parent, []).append(column)
     return {
-        (row, column): _RELATION_WEIGHT * _f1(dependencies, in_response[column])
-        + _f1(_parents(dependencies), _parents(in_response[column]))
-        for row, dependencies in enumerate(in_key)
-        for parent in _parents(dependencies)
+        (row, column): _RELATION_WEIGHT * _f1(in_key[row], in_response[column]) + _f1(parents, response_parents[column])
+        for row, parents in enumerate(key_parents)
+        for parent in parents
         for column in columns_by_parent.get(parent, ())
     }
 

@@ -1,6 +1,6 @@
 """Tests whether one response is better than another, by the paired bootstrap and approximate randomisation."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from statistics import fmean
 from typing import Unpack
@@ -82,7 +82,13 @@ def comparison(a: Score, b: Score, sampling: Sampling, metrics: Sequence[str] = 
     if _basis(a) != _basis(b):
         raise UsageError("the two scores differ in settings or documents", "score both against one key, in one way")
     check_metric_names(metrics, [*a.metrics, "conll"])
-    by_metric = differences([a], [b], sampling)
+    return comparison_from(differences([a], [b], sampling), a, b, sampling, metrics)
+
+
+def comparison_from(
+    by_metric: Mapping[str, Difference], a: Score, b: Score, sampling: Sampling, metrics: Sequence[str]
+) -> Comparison:
+    """Builds the comparison of two scores whose differences are known."""
     return Comparison(
         signature=sampling.added_to(common_signature([a.signature, b.signature])),
         documents=len(a.documents),

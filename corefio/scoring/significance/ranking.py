@@ -1,7 +1,6 @@
 """Ranks any number of responses: which is the best, and which are not significantly worse."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
 from math import isclose
 from os import PathLike
 from statistics import fmean
@@ -14,7 +13,7 @@ from corefio.scoring.metrics import shown_metrics
 from corefio.scoring.responses import Progress, ScoredResponse, score_responses
 from corefio.scoring.results import Score
 from corefio.scoring.settings import ScoringOptions, common_signature
-from corefio.scoring.significance.comparison import check_metric_names, comparison, differences, metric_names
+from corefio.scoring.significance.comparison import check_metric_names, comparison_from, differences, metric_names
 from corefio.scoring.significance.resampling import FEW_DOCUMENTS, check_documents
 from corefio.scoring.significance.results import Difference, RankedSystem, Ranking, Sampling, Standing
 from corefio.support.errors import UsageError, warn
@@ -57,15 +56,45 @@ def rank(
     check_documents(scores[0])
     check_metric_names(requested, [*scores[0].metrics, "conll"])
     with_counts = {name for score in scores for name in shown_metrics(score.metrics)}
+    tests = _Tests([[score] for score in scores], sampling)
+    systems = _ranked_systems(list(named), results, by, requested, tests)
+    of_two = (
+        comparison_from(tests.between(0, 1), scores[0], scores[1], sampling, requested) if len(scores) == 2 else None
+    )
     return Ranking(
         signature=sampling.added_to(common_signature(score.signature for score in scores)),
         documents=len(scores[0].documents),
         confidence=confidence,
-        systems=tuple(_ranked_systems(list(named), results, by, requested, sampling)),
+        systems=tuple(systems),
         shown_metrics=tuple(requested or [*(name for name in scores[0].metrics if name in with_counts), "conll"]),
         unscored=scores[0].unscored,
-        comparison=comparison(scores[0], scores[1], sampling, requested) if len(scores) == 2 else None,
+        comparison=of_two,
     )
+
+
+class _Tests:
+    """Tests systems against each other, each pair once. A system's figure is the mean of its scores."""
+
+    def __init__(self, systems: Sequence[Sequence[Score]], sampling: Sampling) -> None:
+        self._systems, self.sampling = systems, sampling
+        self._by_pair: dict[tuple[int, int], dict[str, Difference]] = {}
+
+    def between(self, earlier: int, later: int) -> dict[str, Difference]:
+        if (earlier, later) not in self._by_pair:
+            self._by_pair[earlier, later] = differences(self._systems[earlier], self._systems[later], self.sampling)
+        return self._by_pair[earlier, later]
+
+    def standings(self, metrics: Sequence[str]) -> _Standings:
+        """Tests each system against the best one in each metric. The tests are two-sided, so order does not matter."""
+        standings: _Standings = [{} for _ in self._systems]
+        for metric in metrics:
+            figures = [fmean(score.f1(metric) for score in scores) for scores in self._systems]
+            best = figures.index(max(figures))
+            for index, f1 in enumerate(figures):
+                p = None if isclose(f1, figures[best]) else self.between(*sorted((best, index)))[metric].p
+                is_worse = p is not None and p < 1 - self.sampling.confidence
+                standings[index][metric] = Standing(f1=f1, best=p is None, significantly_worse=is_worse, p=p)
+        return standings
 
 
 def _ranked_systems(
@@ -73,12 +102,12 @@ def _ranked_systems(
     results: Sequence[ScoredResponse],
     by: str | None,
     requested: Sequence[str],
-    sampling: Sampling,
+    tests: _Tests,
 ) -> list[RankedSystem]:
     metrics = [name for name in requested or results[0].score.metrics if name != "conll"]
-    overall = _standings([[result.score] for result in results], [*metrics, "conll"], sampling)
+    overall = tests.standings([*metrics, "conll"])
     group_metrics = metrics if requested else []
-    by_group, macro = _group_standings(results, by, [*group_metrics, "conll"], sampling) if by else ({}, None)
+    by_group, macro = _group_standings(results, by, [*group_metrics, "conll"], tests.sampling) if by else ({}, None)
     systems = []
     for index, (name, result) in enumerate(zip(names, results, strict=True)):
         in_groups = {
@@ -118,27 +147,11 @@ def _group_standings(
             check_metric_names(metrics, [*score.metrics, "conll"])
     elif groups:
         _warn_of_small_groups(groups)
-        macro = _standings([list(result.groups.values()) for result in results], metrics, sampling)
-    by_group = {name: _standings([[result.groups[name]] for result in results], metrics, sampling) for name in groups}
+        macro = _Tests([list(result.groups.values()) for result in results], sampling).standings(metrics)
+    by_group = {
+        name: _Tests([[result.groups[name]] for result in results], sampling).standings(metrics) for name in groups
+    }
     return by_group, macro
-
-
-def _standings(systems: Sequence[Sequence[Score]], metrics: Sequence[str], sampling: Sampling) -> _Standings:
-    """Tests each system against the best one in each metric. A system's figure is the mean of its scores."""
-
-    @cache
-    def test(best: int, rival: int) -> dict[str, Difference]:
-        return differences(systems[best], systems[rival], sampling)
-
-    standings: _Standings = [{} for _ in systems]
-    for metric in metrics:
-        figures = [fmean(score.f1(metric) for score in scores) for scores in systems]
-        best = figures.index(max(figures))
-        for index, f1 in enumerate(figures):
-            p = None if isclose(f1, figures[best]) else test(best, index)[metric].p
-            is_worse = p is not None and p < 1 - sampling.confidence
-            standings[index][metric] = Standing(f1=f1, best=p is None, significantly_worse=is_worse, p=p)
-    return standings
 
 
 def _named(responses: Sequence[Documents]) -> dict[str, Documents]:
