@@ -28,7 +28,7 @@ PARAGRAPH_BREAK = re.compile(rf"(?>{LINE_END.pattern})[^\S\n\r]*?(?:{LINE_END.pa
 _JOINER = re.compile(r"(?<=\w)[-‐‑/](?=\w)")
 _SPACED_WORD = re.compile(r"(\S+)")
 _LOOSE_PUNCTUATION = re.compile(r" [,.](?!\S)")
-_ATTACHED_PUNCTUATION = re.compile(r"[^\W\d](?:,(?!\S)|\.[ \t]*+\r?$)", re.MULTILINE)
+_ATTACHED_PUNCTUATION = re.compile(r"[,.](?<=[^\W\d].)(?:(?<=,)(?!\S)|(?<=\.)[ \t]*+\r?$)", re.MULTILINE)
 
 _STOPS = ".?!…؟۔।։።"
 _CLOSERS = "\"'”’»)\\]」』“‘«"

@@ -227,6 +227,8 @@ class Document(BaseModel):
 
     def bounds(self, markable: Markable) -> Span:
         """Returns the span from the markable's first word to its last. If it has only zeros, the span is empty."""
+        if len(markable.spans) == 1:
+            return markable.spans[0]
         if markable.spans:
             return Span(markable.spans[0].start, markable.spans[-1].end)
         position = self.zeros[markable.zeros[0]].position

@@ -35,7 +35,7 @@ def unvalidated(kind: type[_Record], count: int, /, **columns: Iterable[object])
         else:
             cells = starmap(field.default_factory, repeat(()))
         # This calls the slot's own setter, which a frozen class does not block.
-        deque(map(getattr(kind, name).__set__, records, cells), maxlen=0)
+        deque(starmap(getattr(kind, name).__set__, zip(records, cells, strict=False)), maxlen=0)
     return records
 
 

@@ -33,7 +33,7 @@ _KEY_CODE = re.compile("|".join(_KEY_CODES.values()))
 _UNSAFE = re.compile(rf"[-(),|\t\n\r\0 ]|(?={_CODE.pattern})%")
 _UNSAFE_IN_KEY = re.compile(rf"[-(),|\t\n\r\0 :]|(?={_KEY_CODE.pattern})%")
 _POSITIONS = re.compile(r"[1-9]\d{0,8}(?:,[1-9]\d{0,8})*")
-_CACHE_SIZE = 4096
+_CACHE_SIZE = 16_384
 
 
 class EntityFields(NamedTuple):
@@ -100,7 +100,7 @@ def escape(value: str, unsafe: re.Pattern[str] = _UNSAFE) -> str:
 
 
 def escaped_column(values: list[str]) -> list[str]:
-    escaped = {value: escape(value) for value in set(values) if _UNSAFE.search(value)}
+    escaped = {value: escape(value) for value in set(values) if not value.isalnum() and _UNSAFE.search(value)}
     return list(map(escaped.get, values, values)) if escaped else values
 
 

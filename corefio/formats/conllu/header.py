@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain, pairwise, repeat
+from itertools import pairwise, repeat
+from operator import attrgetter
 from typing import Self
 
 from corefio import language
@@ -55,13 +56,13 @@ class HeaderNeeds:
         markables = document.markables
         names = document.conventions.get(FIELDS_CONVENTION, "").split("-")
         attributes = [markable.attributes for markable in markables if markable.attributes]
-        with_head = len([markable for markable in markables if markable.has_head])
+        with_head = sum(map(attrgetter("has_head"), markables))
         return cls(
             source=tuple(
                 dict.fromkeys(name for name in names if name not in ID_FIELDS and _FIELD_NAME.fullmatch(name))
             ),
             attributes=frozenset().union(*attributes) - {SKIPS_ZEROS},
-            needs_other="" in chain.from_iterable(values.values() for values in attributes)
+            needs_other=not all(map(all, [values.values() for values in attributes]))
             or any(markable.minimal for markable in markables if MINSPAN in markable.attributes),
             source_id=source_id,
             has_minimal=any(markable.minimal for markable in markables),

@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from itertools import compress, islice, repeat
+from itertools import compress, repeat
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -52,10 +52,13 @@ class _IrregularMention(NamedTuple):
 
 def _shifted(minimal: Sequence[tuple[Span, ...]], firsts: Sequence[int]) -> list[tuple[tuple[Span, ...], ...]]:
     """Returns minimal spans that count through the document, given ones that count from these first words."""
-    starts = [first + span[0] for relative, first in zip(minimal, firsts, strict=True) for span in relative]
-    ends = [first + span[1] for relative, first in zip(minimal, firsts, strict=True) for span in relative]
-    spans = iter(spans_from(starts, ends))
-    return [(tuple(islice(spans, len(relative))),) if relative else () for relative in minimal]
+    shifted: list[tuple[tuple[Span, ...], ...]] = []
+    for relative, first in zip(minimal, firsts, strict=True):
+        spans: tuple[Span, ...] = ()
+        for start, end in relative:
+            spans += (tuple.__new__(Span, (first + start, first + end)),)  # Span's own constructor is slow.
+        shifted.append((spans,) if spans else ())
+    return shifted
 
 
 class EntityMentions:

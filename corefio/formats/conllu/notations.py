@@ -42,7 +42,8 @@ class Notation:
 
 def read_entities(items: Items, header: str, report: Report, line_of: LineOf) -> tuple[PairedBrackets, Notation]:
     """Returns the mentions in the values of Entity. `header` names their fields."""
-    text = "\n".join([value for _, value in items])
+    nodes, values = zip(*items, strict=True)
+    text = "\n".join(values)
     notation = _entity_notation(text, header, report, line_of, items[0][0])
     if not BRACKETS.fullmatch(text):
         for node, value in items:
@@ -52,7 +53,7 @@ def read_entities(items: Items, header: str, report: Report, line_of: LineOf) ->
         report.check()
     if notation.id_index:
         return pair_brackets((node, _with_id_first(value, notation)) for node, value in items), notation
-    return pair_brackets([(node, BRACKET.findall(value)) for node, value in items]), notation
+    return pair_brackets(zip(nodes, map(BRACKET.findall, values), strict=True)), notation
 
 
 def _entity_notation(text: str, header: str, report: Report, line_of: LineOf, first_node: int) -> Notation:

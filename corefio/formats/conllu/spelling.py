@@ -18,8 +18,10 @@ _SORTED_KEYS = (NO_SPACE, *LINK_KEYS.values())
 def as_in_source(cells: list[str], document: Document) -> list[str]:
     """Returns the MISC cells of the words and then the zeros, each as the source spelled it if it is unchanged."""
     text = document.conventions.get(MISC_CONVENTION, "")
+    if text == "\t".join(cells):
+        return cells
     source_cells = text.split("\t")
-    if len(source_cells) != len(cells) or source_cells == cells or any(character in text for character in "\n\r\0"):
+    if len(source_cells) != len(cells) or any(character in text for character in "\n\r\0"):
         return cells
     names = document.conventions.get(FIELDS_CONVENTION, "").split("-")[1:]
     for row in list(compress(count(), map(ne, cells, source_cells))):

@@ -95,6 +95,8 @@ def _lacking(facts: list[Hashable], available: list[Hashable]) -> list[int]:
     """Returns the indices of the facts that are not available, or not as often."""
     if facts == available:
         return []
+    if len(distinct := set(facts)) == len(facts):
+        return list(compress(range(len(facts)), map(distinct.difference(available).__contains__, facts)))
     unmatched = dict(Counter(available))
     lacking = []
     for index, fact in enumerate(facts):
