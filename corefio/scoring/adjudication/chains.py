@@ -81,18 +81,20 @@ class MajorityChains:
 
     def _undecided(self) -> Iterator[int]:
         """Yields the main block of each chain that at least half of its annotations attach to another chain."""
-        hosts = {chain: self._main_chain(blocks) for chain, blocks in self._blocks.in_chain.items()}
+        in_chain = self._blocks.in_chain
+        # An annotated chain of one block goes wherever that block does, so only the others can be elsewhere.
+        hosts = {chain: self._main_chain(blocks) for chain, blocks in in_chain.items() if len(blocks) > 1}
         for chain in self.chains:
-            main_block = max(sorted(chain), key=self._sizes.__getitem__)
+            main_block = max(sorted(chain), key=self._sizes.__getitem__) if len(chain) > 1 else chain[0]
             annotated = self._blocks.chains[main_block].items()
-            elsewhere = [annotated_chain for annotated_chain in annotated if hosts[annotated_chain] is not chain]
+            elsewhere = [
+                annotated_chain for annotated_chain in annotated if hosts.get(annotated_chain, chain) is not chain
+            ]
             if 2 * len(elsewhere) >= len(annotated):
                 yield main_block
 
     def _main_chain(self, blocks: Sequence[int]) -> list[int]:
         """Returns the chain that has most of these blocks' mentions. If several have as many, it is the earliest."""
-        if len(blocks) == 1:
-            return self._chain_of[blocks[0]]
         sizes: dict[int, int] = {}
         for block in sorted(blocks):
             chain = self._chain_of[block][0]

@@ -32,6 +32,7 @@ from corefio.support.parallel import Workers
 _CUTS = (START_CUT, END_CUT)
 _SHAPE = ("spans", "zeros", "head", "head_zero", "minimal", "optional", "type_attribute")
 _shape_of = attrgetter(*_SHAPE)
+_reading_of = attrgetter("attributes", *_SHAPE)
 
 
 @dataclass(frozen=True)
@@ -120,10 +121,11 @@ class _Vote:
             warn(cause, "the mention is left out; name an annotation that has the zeros first")
             return None
         self._units.append(unit)
-        attributes = self._agreed_attributes(unit)
-        if self._has_cuts:
-            attributes = {name: value for name, value in attributes.items() if name not in _CUTS} | self._cuts(winner)
-        return f"m{len(self._units)}", attributes, *_agreed_shape(markables)
+        reading, *others = map(_reading_of, markables)
+        # Most mentions are the same for all who have them, and need no further vote.
+        if len(markables) == len(unit) and others.count(reading) == len(others) and not self._has_cuts:
+            return f"m{len(self._units)}", dict(reading[0]), *reading[1:]
+        return f"m{len(self._units)}", self._agreed_attributes(unit) | self._cuts(winner), *_agreed_shape(markables)
 
     def _cuts(self, winner: Unit) -> dict[str, str]:
         """Returns the attributes that cut a mention's words. They are valid only for the base document's words."""
@@ -136,7 +138,7 @@ class _Vote:
         """An annotator who uses an attribute nowhere in the text has no vote on it."""
         first, *others = [mention.markable.attributes for mention in unit.values()]
         if others.count(first) == len(others):
-            return dict(first)
+            return {name: value for name, value in first.items() if name not in _CUTS}
         readings = {annotator: mention.markable.attributes for annotator, mention in unit.items()}
         agreed = {}
         for name in dict.fromkeys(name for attributes in readings.values() for name in attributes if name not in _CUTS):
@@ -188,10 +190,7 @@ class _Vote:
 
 def _agreed_shape(markables: Sequence[Markable]) -> tuple[object, ...]:
     """The head, the minimal spans and the optional status are voted on together, by those who record any of them."""
-    shapes: list[tuple[object, ...]] = list(map(_shape_of, markables))
-    if shapes.count(shapes[0]) == len(shapes):
-        return shapes[0]
-    shapes = list(map(_shape_of, filter(_has_details, markables))) or shapes
+    shapes: list[tuple[object, ...]] = list(map(_shape_of, list(filter(_has_details, markables)) or markables))
     return max(shapes, key=shapes.count)
 
 
