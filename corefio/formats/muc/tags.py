@@ -31,18 +31,22 @@ def record(scan: Scan) -> dict[str, str]:
 def as_in_source(body: str, conventions: Mapping[str, str]) -> str:
     """Returns the SGML with the tags of each element spelled as the source spelled those of the same meaning."""
     try:
-        spellings = {_meaning(start): (start, str(end)) for start, end in json.loads(conventions[_CONVENTION])}
+        source_ends = {str(start): str(end) for start, end in json.loads(conventions[_CONVENTION])}
     except (KeyError, TypeError, ValueError):
         return body
+    # Working out a tag's meaning is slow, and needless where we have written the source's very tag.
+    written = {found[0] for found in TAG.finditer(body)}
+    spellings = {_meaning(start): start for start in source_ends if start not in written}
     spellings.pop(None, None)
     end_tags: dict[str, list[str]] = {name: [] for name in _NAMES}
 
     def spelled(found: re.Match[str]) -> str:
         name = found[2] or ""
         if name in end_tags:
-            start, end = spellings.get(_meaning(found[0]), (found[0], ""))
+            start = spellings.get(_meaning(found[0]), found[0]) if spellings else found[0]
+            end = source_ends.get(start, "")
             end_tags[name].append(end if re.fullmatch(rf"</{name}\s*>", end, re.IGNORECASE) else f"</{name}>")
-            return str(start)
+            return start
         return end_tags[name[1:]].pop() if name.startswith("/") and end_tags.get(name[1:]) else found[0]
 
     return TAG.sub(spelled, body)
