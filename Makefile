@@ -7,7 +7,7 @@ ENGLISH_CORPORA = ontonotes=$(CORPORA)/ontogum/conllu/train gum=$(CORPORA)/gum/c
 	litbank=$(CORPORA)/litbank/conll/train gap=$(CORPORA)/gap/train \
 	--dev ontonotes=$(CORPORA)/ontogum/conllu/dev --dev litbank=$(CORPORA)/litbank/conll/dev
 
-.PHONY: demo test lint docs schemas benchmarks graphs model english english-small multilingual
+.PHONY: demo test lint docs schemas benchmarks graphs model english english-small multilingual multilingual-large
 
 demo: $(VENV)/.core
 	$(VENV)/bin/corefio demo
@@ -32,7 +32,7 @@ schemas: $(VENV)/.core
 graphs: $(VENV)/.neural
 	$(VENV)/bin/python -m corefio_resolvers.neural.network.export
 
-# These five need the corpora, in the folder that COREFIO_SHARED names.
+# These six need the corpora, in the folder that COREFIO_SHARED names.
 benchmarks: $(VENV)/.benchmark
 	$(VENV)/bin/python -m benchmarks
 
@@ -63,14 +63,24 @@ english-small: $(VENV)/.neural build/unlabelled.jsonl
 		$(ENGLISH_CORPORA) --set start=build/adapted.model --set languages=en --set epochs=2 \
 		--set learning_rate=0.001 --set max_words=gap:80000
 
+# The first scheme serves every other language. It also serves French and German, whose own corpora are novels and plays.
+MULTILINGUAL_CORPORA = gum=$(CORPORA)/gum/conllu/train ancora=$(CORPORA)/ancora-train/ancora-train.conllu.gz \
+	$(foreach name,frlitbank gerdracor senticoref rucor fullstack korkor cdt-da cdt-it indocoref craft,$(name)=$(CORPORA)/$(name)/train) \
+	--dev cdt-da=$(CORPORA)/cdt-da/dev \
+	--set languages=gum:en+gum:fr+gum:de+craft:en+frlitbank:fr+gerdracor:de+senticoref:sl+rucor:ru+fullstack:lv+ancora:es+ancora:ca+korkor:hu+cdt-da:da+cdt-it:it+indocoref:id
+
 multilingual: $(VENV)/.neural
-	$(VENV)/bin/corefio train neural -o $(NEURAL_MODELS)/multilingual.model --checkpoint build/multilingual \
-		gum=$(CORPORA)/gum/conllu/train frlitbank=$(CORPORA)/frlitbank/train gerdracor=$(CORPORA)/gerdracor/train \
-		senticoref=$(CORPORA)/senticoref/train rucor=$(CORPORA)/rucor/train fullstack=$(CORPORA)/fullstack/train \
-		craft=$(CORPORA)/craft/train --dev frlitbank=$(CORPORA)/frlitbank/dev \
-		--dev rucor=$(CORPORA)/rucor/ru_rucor-corefud-dev.conllu --dev fullstack=$(CORPORA)/fullstack/dev \
-		--set languages=gum:en+craft:en+frlitbank:fr+gerdracor:de+senticoref:sl+rucor:ru+fullstack:lv --set epochs=7 \
-		--set max_words=gum:55000+frlitbank:70000+gerdracor:55000+senticoref:60000+rucor:80000+fullstack:50000+craft:10000
+	$(VENV)/bin/corefio train neural -o $(NEURAL_MODELS)/$@.model --checkpoint build/$@ $(MULTILINGUAL_CORPORA) \
+		--set epochs=7 --set max_words=gum:55000+ancora:90000+frlitbank:70000+gerdracor:55000+senticoref:60000+rucor:80000+fullstack:50000+indocoref:30000+craft:10000
+
+# The second run adds more text in five of the languages.
+multilingual-large: $(VENV)/.neural
+	$(VENV)/bin/corefio train neural -o build/large.model --checkpoint build/large $(MULTILINGUAL_CORPORA) \
+		--set encoder=FacebookAI/xlm-roberta-large --set epochs=7 \
+		--set max_words=gum:50000+ancora:80000+frlitbank:60000+gerdracor:45000+senticoref:45000+rucor:60000+fullstack:40000+indocoref:20000+craft:10000
+	$(VENV)/bin/corefio train neural -o $(NEURAL_MODELS)/$@.model --checkpoint build/$@ $(MULTILINGUAL_CORPORA) \
+		--set start=build/large.model --set epochs=3 --set learning_rate=0.001 \
+		--set max_words=gum:50000+ancora:80000+frlitbank:105000+gerdracor:80000+senticoref:70000+rucor:105000+fullstack:60000+indocoref:20000+craft:10000
 
 $(VENV)/bin/python:
 	$(PYTHON) -m venv $(VENV)

@@ -14,12 +14,24 @@ import corefio
 from benchmarks.harness import Result, report, shared
 from corefio import Document, Sentence, Tokens
 
-_LANGUAGES = {
+DEV = {
     "frlitbank": "frlitbank/dev",
     "gerdracor": "gerdracor/dev",
     "senticoref": "senticoref/dev",
     "rucor": "rucor/ru_rucor-corefud-dev.conllu",
     "fullstack": "fullstack/dev",
+    "ancora": "ancora/es_ancora-corefud-dev.conllu",
+    "cdt-da": "cdt-da/dev",
+    "cdt-it": "cdt-it/dev",
+    "korkor": "korkor/dev",
+    "indocoref": "indocoref/dev",
+    "openboek": "openboek/conll",
+    "democrat": "democrat/dev.conll",
+    "pcc": "pcc/conll",
+}
+_FLOORS = {
+    "multilingual": {"mean": 66.9, "ancora": 71, "ancora zero": 70},
+    "multilingual-large": {"mean": 70, "ancora": 75, "ancora zero": 73, "cdt-da": 67},
 }
 
 
@@ -71,51 +83,60 @@ def bias(model: str, cache: str | None) -> Iterator[Result]:
             yield _conll(f"{model}: WinoBias {kind}, {half}", key, _responses(key, model, cache=cache))
 
 
-def multilingual(cache: str | None) -> Iterator[Result]:
+def multilingual(model: str, cache: str | None) -> Iterator[Result]:
+    floors = _FLOORS.get(model, {})
     rows = []
-    for name, path in _LANGUAGES.items():
-        key = read_key(path)
-        rows.append(_conll(f"multilingual: {name}", key, _responses(key, "multilingual", cache=cache)))
+    for scheme in ("frlitbank", "gerdracor", "senticoref", "rucor", "fullstack"):
+        key = read_key(DEV[scheme])
+        rows.append(_conll(f"{model}: {scheme}", key, _responses(key, model, cache=cache, scheme=scheme)))
     yield from rows
-    yield Result("multilingual: the mean of these", "CoNLL F1", "", mean(row.figure for row in rows), floor=58)
-    key = read_key("ancora/es_ancora-corefud-dev.conllu")
-    responses = _responses(key, "multilingual", cache=cache)
-    yield _conll("multilingual: ancora, head match", key, responses, match="head", floor=50)
-    whole = corefio.resolve(key, corefio.load_resolver("neural", "multilingual", {"cache": cache}))
+    average = mean(row.figure for row in rows)
+    yield Result(f"{model}: the mean of these", "CoNLL F1", "", average, floors.get("mean"))
+    for name in ("ancora", "cdt-da", "cdt-it", "korkor", "indocoref"):
+        key = read_key(DEV[name])
+        responses = _responses(key, model, cache=cache)
+        yield _conll(f"{model}: {name}, head match", key, responses, preset="corefud", floor=floors.get(name))
+        if any(document.zeros for document in key):
+            zeros = 100 * corefio.score(key, responses[0], preset="corefud").f1("zero")
+            yield Result(f"{model}: {name}, predicted zeros", "F1 of zero", "", zeros, floors.get(f"{name} zero"))
+    key = read_key(DEV["ancora"])
+    whole = corefio.resolve(key, corefio.load_resolver("neural", model, {"cache": cache}))
     responses = list(whole), list(corefio.resolve(key, "sieve"))
-    yield _conll("multilingual: ancora, head match, the file with its zeros", key, responses, preset="corefud")
+    yield _conll(f"{model}: ancora, head match, the file with its zeros", key, responses, preset="corefud")
+    key = read_key(DEV["openboek"])
+    yield _conll(f"{model}: openboek, in a language never trained on", key, _responses(key, model, cache=cache))
 
 
-def books(cache: str | None) -> Iterator[Result]:
+def books(model: str, cache: str | None) -> Iterator[Result]:
     """Measures what the second pass over a long text gains. OntoGUM's texts are too short to get one."""
     corpora = [
-        ("frlitbank/dev", "multilingual", None, 2),
-        ("openboek/conll", "multilingual", None, 2),
+        ("frlitbank/dev", model, "frlitbank", 2),
+        ("openboek/conll", model, None, 2),
         ("litbank/conll/dev", "english", "litbank", 0),
     ]
-    for path, model, scheme, least_gain in corpora:
+    for path, name, scheme, least_gain in corpora:
         key = read_key(path)
         scores = []
         for characters in (True, False):
             settings = {"cache": cache, "scheme": scheme, "characters": characters}
-            response = corefio.resolve(map(words_alone, key), corefio.load_resolver("neural", model, settings))
+            response = corefio.resolve(map(words_alone, key), corefio.load_resolver("neural", name, settings))
             scores.append(100 * corefio.score(key, response, singletons=scheme == "litbank").conll)
         with_pass, without = scores
-        work = f"{model}: points that the second pass gains on {path}"
+        work = f"{name}: points that the second pass gains on {path}"
         yield Result(work, f"{with_pass:.1f}", f"{without:.1f} without it", with_pass - without, floor=least_gain)
 
 
 if __name__ == "__main__":
     parser = ArgumentParser(usage=__doc__)
     parser.add_argument("parts", nargs="*")
-    parser.add_argument("--model", default="english", help="the model for the parts english and bias")
+    parser.add_argument("--model", help="a model in place of english or multilingual")
     parser.add_argument("--cache", help="keep the encoder's output in this folder")
     arguments = parser.parse_args()
     parts = {
-        "english": english(arguments.model, arguments.cache),
-        "bias": bias(arguments.model, arguments.cache),
-        "multilingual": multilingual(arguments.cache),
-        "books": books(arguments.cache),
+        "english": english(arguments.model or "english", arguments.cache),
+        "bias": bias(arguments.model or "english", arguments.cache),
+        "multilingual": multilingual(arguments.model or "multilingual", arguments.cache),
+        "books": books(arguments.model or "multilingual", arguments.cache),
     }
     warnings.simplefilter("ignore", corefio.CorefioWarning)  # The sieve warns that it has no parse.
     report(result for name in arguments.parts or parts for result in parts[name])

@@ -7,7 +7,7 @@ from corefio.cli.printing import note
 
 def fetch(
     model: Annotated[
-        str, Argument(metavar="[MODEL]", help="english, english-small, multilingual, or a model file.")
+        str, Argument(metavar="[MODEL]", help="A shipped model, such as english-small, or a model file.")
     ] = "english",
 ) -> None:
     """Download a model's encoder ahead of time, for a machine or an image that will be offline.

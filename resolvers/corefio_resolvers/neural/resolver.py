@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from corefio_resolvers.neural.inference.predictor import Predictor
 
 _MODELS = files("corefio_resolvers.neural") / "models"
-_BUNDLED = ("english", "english-small", "multilingual")
+_BUNDLED = ("english", "english-small", "multilingual", "multilingual-large")
 _STARTING = threading.Lock()
 
 

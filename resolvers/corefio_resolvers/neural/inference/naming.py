@@ -14,7 +14,7 @@ from corefio_resolvers.neural.inference.entities import Candidate, GrowingEntity
 NAMED_TYPES = frozenset({"person", "organization", "place"})
 _ENGLISH_SCALING = 0.61, 0.22
 """The slope and intercept for a pair's log odds (Platt scaling), fitted on OntoGUM dev with the model `english`."""
-_OTHER_SCALING = 0.92, 0.13
+_OTHER_SCALING = 0.71, 0.29
 """The same for other languages, fitted with `multilingual` on samples of PCC, AnCora, OpenBoek and Democrat."""
 _ADAPTED_SHIFT = -0.6
 """This is added to the intercept for an adapted encoder, which makes the head too sure.
