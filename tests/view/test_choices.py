@@ -112,9 +112,9 @@ def test_words_are_found_as_people_type_them(show):
 
 
 def test_a_listed_name_is_found_though_no_mention_spells_it(show):
-    page = show(corefio.view(chained("Meet [a Ida (Idy) Brandt] and [b Tom].")).html)
+    page = show(corefio.view(chained("Meet [a Ida (Idy) Brandt] and [b Tom]. [a She] paints.")).html)
     page.get_by_label("Find an entity").fill("Ida Brandt")
-    assert (texts(page, "#list .name"), texts(page, ".found")) == (["Ida Brandt"], ["Ida (Idy) Brandt"])
+    assert (texts(page, "#list .name"), texts(page, ".found")) == (["Ida Brandt"], ["Ida (Idy) Brandt", "She"])
 
 
 def test_every_name_that_is_listed_for_a_gum_document_is_found(show, corpora):
