@@ -34,13 +34,13 @@ class NamedChain:
 
 def named_chains(columns: Columns) -> list[NamedChain]:
     """Returns the document's chains in order, without those that have only zeros."""
-    members = {chain.id: _with_words(chain, columns) for chain in columns.document.chains}
+    members = {chain.id: members_with_words(chain, columns) for chain in columns.document.chains}
     return [named_chain(id, mentions, columns) for id, mentions in members.items() if mentions]
 
 
 def chain_name(chain: Chain, columns: Columns) -> str:
     """Returns the chain's best name, or "" if it has only zeros."""
-    mentions = _with_words(chain, columns)
+    mentions = members_with_words(chain, columns)
     return named_chain(chain.id, mentions, columns).spelled_name(columns) if mentions else ""
 
 
@@ -55,7 +55,8 @@ def named_chain(id: str, mentions: Sequence[Markable], columns: Columns) -> Name
     return NamedChain(id, mentions, referent, names, best_name(names, columns))
 
 
-def _with_words(chain: Chain, columns: Columns) -> list[Markable]:
+def members_with_words(chain: Chain, columns: Columns) -> list[Markable]:
+    """Returns the chain's mentions, without those that are only zeros."""
     return [mention for mention in columns.document.members(chain) if mention.spans]
 
 

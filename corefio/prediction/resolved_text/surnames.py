@@ -3,7 +3,7 @@
 from collections import defaultdict
 from functools import cached_property
 
-from corefio.language.names.chains import named_chain
+from corefio.language.names.chains import members_with_words, named_chain
 from corefio.language.names.columns import Columns
 from corefio.language.names.ranking import name_key
 from corefio.model import Chain
@@ -27,8 +27,7 @@ class Surnames:
     def _key(self, chain: Chain) -> tuple[str, ...]:
         """Returns the telling words of the chain's best name, if that is a proper name."""
         if chain.id not in self._keys:
-            mentions = [mention for mention in self._columns.document.members(chain) if mention.spans]
-            name = named_chain(chain.id, mentions, self._columns).best
+            name = named_chain(chain.id, members_with_words(chain, self._columns), self._columns).best
             self._keys[chain.id] = name_key(name, self._columns) if name and name.is_proper else ()
         return self._keys[chain.id]
 

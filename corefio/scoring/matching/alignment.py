@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from itertools import chain, pairwise
 
 from corefio.language.alignment import common_spelling, same_word
-from corefio.model import END_CUT, START_CUT, Document, Markable, joined
+from corefio.model import Document, Markable, joined
+from corefio.model.coreference import cuts_in
 from corefio.scoring.matching.spans import Spans, positions
 from corefio.support.errors import warn
 
@@ -36,8 +37,8 @@ class _Offsets:
     def of_markable(self, markable: Markable) -> list[tuple[int, int]]:
         stretches = self.of(markable.spans)
         if stretches and markable.attributes:
-            start = stretches[0][0] + _cut(markable, START_CUT)
-            end = stretches[-1][1] - _cut(markable, END_CUT)
+            before, after = cuts_in(markable.attributes)
+            start, end = stretches[0][0] + before, stretches[-1][1] - after
             return [(max(first, start), min(last, end)) for first, last in stretches] if start < end else stretches
         return stretches
 
@@ -259,11 +260,6 @@ def _zero_keys(document: Document, offsets: _Offsets) -> list[_ZeroKey]:
         seen[gap] = max(seen.get(gap, 0) + 1, zero.ordinal if zero.kind == "empty" else 0)
         keys.append((*gap, seen[gap]))
     return keys
-
-
-def _cut(markable: Markable, name: str) -> int:
-    value = markable.attributes.get(name, "")
-    return int(value) if value.isdecimal() else 0
 
 
 def _warn_of_different_words(first: Placement, second: Placement) -> None:

@@ -148,8 +148,10 @@ class Encoder:
             from corefio.sdk.encoders.transformers_network import TransformersNetwork
 
             return TransformersNetwork(self.folder, device)
-        pieces = self.tokenizer.encode(CALIBRATION_TEXT, add_special_tokens=False).ids[: self.max_pieces]
-        calibration = self.with_markers(np.array([pieces])) if int8 else None
+        calibration = None
+        if int8:
+            pieces = self.tokenizer.encode(CALIBRATION_TEXT, add_special_tokens=False).ids[: self.max_pieces]
+            calibration = self.with_markers(np.array([pieces]))
         weights = EncoderWeights(self.folder, adapter)
         return OnnxNetwork(self.architecture, weights, self.depth, calibration, device, self.identity)
 
